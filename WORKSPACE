@@ -1,0 +1,5 @@
+workspace(name = "malibench")
+
+load("//third_party:repositories.bzl", "dependencies")
+
+dependencies()

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Usage: embed.sh HEADER FUNCTION FILE...
+# Prints C++ that defines `std::string_view FUNCTION(std::string_view file_name)`.
+set -euo pipefail
+
+printf '#include "%s"\n#include <stdexcept>\n#include <string>\n' "$1"
+printf 'std::string_view malibench::%s(std::string_view file_name) {\n' "$2"
+for file in "${@:3}"; do
+  printf 'if (file_name == "%s") return R"embedded(' "$(basename "$file")"
+  cat "$file"
+  printf ')embedded";\n'
+done
+printf 'throw std::logic_error("no embedded file " + std::string(file_name));\n}\n'

@@ -1,0 +1,55 @@
+# shellcheck shell=bash
+# Pinned tools and sources, kept in the user's cache folder.
+
+BAZEL_VERSION=7.7.1
+BAZEL_HOME=$MALIBENCH_CACHE/bazel-$BAZEL_VERSION
+BAZEL_RELEASES=${MALIBENCH_BAZEL_RELEASES:-https://github.com/bazelbuild/bazel/releases/download}
+declare -A BAZEL_SHA256=(
+  [x86_64]=115a1b62be95f29e5821d4dddffba1b058905a48019b499919c285e7f708d5e2
+  [arm64]=71df04ec724f1b577f1f47ec9a6b81d13f39683f6c3215cacf45fdaf40b2c5c1
+)
+BENCHMARK_SHA256=32131c08ee31eeff2c8968d7e874f3cb648034377dfc32a4c377fa8796d84981
+DISTDIR=$MALIBENCH_CACHE/distdir
+
+# Usage: from_conda_forge FOLDER PACKAGE=VERSION
+# Fails if there is no conda client, or if it cannot install the package.
+from_conda_forge() {
+  local client
+  for client in micromamba mamba conda; do
+    has "$client" || continue
+    say "installing $2 from conda-forge into $1"
+    "$client" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "$2" >&2 && return
+    rm -rf "$1"
+  done
+  return 1
+}
+
+install_bazel() {
+  from_conda_forge "$BAZEL_HOME" "bazel=$BAZEL_VERSION" && return
+  local machine url
+  machine=$(uname -m)
+  machine=${machine/aarch64/arm64}
+  [[ -n ${BAZEL_SHA256[$machine]:-} ]] ||
+    die "Bazel has no release for $machine. Cross-build on a desktop: see docs/boards.md."
+  url=$BAZEL_RELEASES/$BAZEL_VERSION/bazel-$BAZEL_VERSION-linux-$machine
+  say "installing $url into $BAZEL_HOME"
+  download "$url" "${BAZEL_SHA256[$machine]}" "$BAZEL_HOME/bin/bazel" ||
+    die "cannot download $url. Check the network, or install micromamba."
+  chmod +x "$BAZEL_HOME/bin/bazel"
+}
+
+need_bazel() { once "$BAZEL_HOME" install_bazel; }
+
+# Debian's source archive is the same file as the makers', so it serves where theirs is out of reach.
+download_benchmark() {
+  say "downloading Google Benchmark 1.9.1 into $DISTDIR"
+  local url
+  for url in https://github.com/google/benchmark/archive/refs/tags/v1.9.1.tar.gz \
+    "$(debian_mirror)/pool/main/b/benchmark/benchmark_1.9.1.orig.tar.gz"; do
+    download "${url/\/\/pool//pool}" "$BENCHMARK_SHA256" "$DISTDIR/v1.9.1.tar.gz" && return
+    say "trying another source"
+  done
+  die "cannot download Google Benchmark 1.9.1. Check the network."
+}
+
+need_benchmark() { once "$DISTDIR" download_benchmark; }
