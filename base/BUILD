@@ -1,0 +1,14 @@
+load("//toolchains:rules.bzl", "library")
+
+package(default_visibility = ["//:__subpackages__"])
+
+library(
+    name = "base",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    linkopts = ["-pthread"],
+    deps = [
+        "//third_party:fmt",
+        "@json//:headers",
+    ],
+)

@@ -1,0 +1,23 @@
+// Reading files within a limit, and writing them so that no crash leaves half of one.
+// Every function throws InputError, naming the file and the cause.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace malibench {
+
+std::string ReadFile(const std::filesystem::path& path, uint64_t limit);
+
+// At any moment, a power cut included, `path` holds all of its old text or all of the new.
+void ReplaceFile(const std::filesystem::path& path, std::string_view text);
+
+// As ReplaceFile, but if `path` exists it writes NAME-2.EXT, NAME-3.EXT... Returns the path used.
+std::filesystem::path CreateNewFile(const std::filesystem::path& path, std::string_view text);
+
+// Returns false, with errno set, if not all of `text` could be written.
+bool WriteAll(int descriptor, std::string_view text);
+
+}  // namespace malibench

@@ -1,0 +1,84 @@
+// Child processes, lines of text from pipes, and Ctrl-C.
+#pragma once
+
+#include <sys/types.h>
+
+#include <functional>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <utility>
+
+namespace malibench {
+
+// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor() { Close(); }
+
+  int get() const { return number_; }
+  void Close();
+
+ private:
+  int number_;
+};
+
+struct Pipe {
+  Pipe();
+  Descriptor read_end;
+  Descriptor write_end;
+};
+
+// A forked process that never outlives this object, nor its parent if that is killed.
+class Child {
+ public:
+  // `body` runs in the child, and returns its exit code.
+  explicit Child(const std::function<int()>& body);
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child();
+
+  // The wait status, or nothing if the child is still running after `seconds`.
+  std::optional<int> Wait(double seconds);
+  void Signal(int signal) const;
+
+ private:
+  pid_t pid_;
+  std::optional<int> status_;
+};
+
+// "crashed with signal 11 (Segmentation fault)" or "exited with code 1".
+std::string DescribeExit(int wait_status);
+
+class LineReader {
+ public:
+  explicit LineReader(Descriptor source) : source_(std::move(source)) {}
+
+  // The next line that has already arrived. The last one needs no line feed.
+  std::optional<std::string> Pop();
+  bool closed() const { return source_.get() < 0; }
+
+  // Reads from each of `readers` that has something within `seconds`. A line that passes the limit
+  // on length closes its reader. Throws Interrupted after Ctrl-C.
+  static void Await(std::initializer_list<LineReader*> readers, double seconds);
+
+ private:
+  void Read();
+
+  Descriptor source_;
+  std::string pending_;
+  size_t searched_ = 0;
+};
+
+// Turns SIGINT, SIGTERM and SIGHUP into the exception Interrupted, thrown at the next wait, and a
+// write to a closed pipe into an error code.
+void CatchInterrupts();
+void ThrowIfInterrupted();
+
+}  // namespace malibench

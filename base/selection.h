@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "base/json.h"
+
+namespace malibench {
+
+// Which cases the user asked for. It is plain data, so that it can travel to a board and be saved.
+struct Selection {
+  std::string preset;  // "quick", "full", or empty for the default.
+  std::string filter;
+  Json suite;          // Spatter entries, or null.
+  std::string domain;  // "X,Y,WIDTH,HEIGHT", or empty.
+
+  bool operator==(const Selection&) const = default;
+};
+MALIBENCH_JSON(Selection);
+
+}  // namespace malibench

@@ -1,0 +1,168 @@
+#include "base/text.h"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+#include <numeric>
+#include <sstream>
+
+namespace malibench {
+namespace {
+
+size_t EditDistance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      const size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string_view Trim(std::string_view text) {
+  constexpr std::string_view kSpace(" \t\r\n\0", 5);
+  const size_t first = text.find_first_not_of(kSpace);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
+}
+
+std::string Lower(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return lower;
+}
+
+bool Contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+std::vector<std::string> Split(std::string_view text, char separator) {
+  std::vector<std::string> parts(1);
+  for (const char c : text) {
+    if (c == separator) {
+      parts.emplace_back();
+    } else {
+      parts.back() += c;
+    }
+  }
+  return parts;
+}
+
+std::vector<std::string> Words(std::string_view text) {
+  std::istringstream stream{std::string(text)};
+  std::vector<std::string> words;
+  for (std::string word; stream >> word;) words.push_back(word);
+  return words;
+}
+
+std::string Join(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string joined;
+  for (size_t i = 0; i < parts.size(); ++i) {
+    if (i > 0) joined += separator;
+    joined += parts[i];
+  }
+  return joined;
+}
+
+std::optional<uint64_t> ParseCount(std::string_view text) {
+  text = Trim(text);
+  uint64_t value = 0;
+  const char* end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), end, value);
+  if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
+  return value;
+}
+
+std::optional<double> ParseNumber(std::string_view text) {
+  const std::string number(Trim(text));
+  char* end = nullptr;
+  const double value = std::strtod(number.c_str(), &end);
+  if (number.empty() || end != number.c_str() + number.size() || !std::isfinite(value)) return {};
+  return value;
+}
+
+std::string Printable(std::string_view text) {
+  std::string printable;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (byte >= 0x80 && byte <= 0x9f && printable.ends_with('\xc2')) {
+      printable.back() = '?';  // A C1 control, in UTF-8.
+    } else if (c == '\t') {
+      printable += ' ';
+    } else if (c != '\r') {
+      printable += (byte < 0x20 && c != '\n') || byte == 0x7f ? '?' : c;
+    }
+  }
+  return printable;
+}
+
+std::string OneLine(std::string_view text) {
+  std::string line = Printable(text);
+  std::ranges::replace(line, '\n', ' ');
+  return line;
+}
+
+std::string Excerpt(std::string_view text, size_t limit) {
+  if (text.size() <= limit) return std::string(text);
+  while (limit > 0 && (text[limit] & 0xc0) == 0x80) --limit;  // Keep UTF-8 characters whole.
+  return std::string(text.substr(0, limit)) + "...";
+}
+
+std::string Slug(std::string_view text) {
+  std::string slug;
+  for (const char c : Lower(text.substr(0, 80))) {
+    if (std::isalnum(static_cast<unsigned char>(c)) != 0) {
+      slug += c;
+    } else if (!slug.empty() && slug.back() != '-') {
+      slug += '-';
+    }
+  }
+  if (slug.ends_with('-')) slug.pop_back();
+  return slug.empty() ? "unnamed" : slug;
+}
+
+std::string ShellQuote(std::string_view text) {
+  const bool plain = !text.empty() && std::ranges::all_of(text, [](unsigned char c) {
+    return std::isalnum(c) != 0 || Contains("_-./:@,+", std::string(1, static_cast<char>(c)));
+  });
+  return plain ? std::string(text) : "'" + Join(Split(text, '\''), "'\\''") + "'";
+}
+
+std::string DidYouMean(std::string_view typed, const std::vector<std::string>& choices) {
+  const std::string word = Lower(typed.substr(0, 100));
+  size_t best_distance = std::max<size_t>(2, word.size() / 3) + 1;
+  std::string suggestion;
+  for (const std::string& choice : choices) {
+    const size_t distance = EditDistance(word, Lower(choice));
+    if (distance < best_distance) {
+      best_distance = distance;
+      suggestion = " Did you mean '" + choice + "'?";
+    }
+  }
+  return suggestion;
+}
+
+std::string Wrap(std::string_view text, size_t width, size_t indent) {
+  std::string wrapped;
+  size_t column = indent;
+  for (const std::string& word : Words(text)) {
+    if (!wrapped.empty()) {
+      const bool fits = column + 1 + word.size() <= width;
+      wrapped += fits ? " " : "\n" + std::string(indent, ' ');
+      column = fits ? column + 1 : indent;
+    }
+    wrapped += word;
+    column += word.size();
+  }
+  return wrapped;
+}
+
+}  // namespace malibench

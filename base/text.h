@@ -1,0 +1,45 @@
+// Small operations on text.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace malibench {
+
+std::string_view Trim(std::string_view text);
+std::string Lower(std::string_view text);
+bool Contains(std::string_view text, std::string_view part);
+
+// Keeps empty parts.
+std::vector<std::string> Split(std::string_view text, char separator);
+std::vector<std::string> Words(std::string_view text);
+std::string Join(const std::vector<std::string>& parts, std::string_view separator);
+
+// The whole text must be the number, apart from surrounding white space.
+std::optional<uint64_t> ParseCount(std::string_view text);
+std::optional<double> ParseNumber(std::string_view text);
+
+// Replaces control characters other than line feeds, so that text from a driver, a board or a file
+// cannot steer the terminal.
+std::string Printable(std::string_view text);
+std::string OneLine(std::string_view text);
+
+// Cuts long text short, for quoting in a message.
+std::string Excerpt(std::string_view text, size_t limit = 60);
+
+// Lower-case letters, digits and hyphens only, for file names.
+std::string Slug(std::string_view text);
+
+// One word to a POSIX shell, whatever it holds.
+std::string ShellQuote(std::string_view text);
+
+// " Did you mean 'x'?" for the nearest choice, or nothing if none is near.
+std::string DidYouMean(std::string_view typed, const std::vector<std::string>& choices);
+
+// Breaks lines at spaces; lines after the first are indented.
+std::string Wrap(std::string_view text, size_t width, size_t indent);
+
+}  // namespace malibench

@@ -1,0 +1,64 @@
+#include "base/units.h"
+
+#include <cmath>
+#include <map>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "fmt/format.h"
+
+namespace malibench {
+namespace {
+
+std::string ThreeFigures(double value) {
+  if (value > 0 && value < 0.9995) return fmt::format("{:#.3g}", value);
+  return fmt::format("{:.{}f}", value, value < 9.995 ? 2 : value < 99.95 ? 1 : 0);
+}
+
+}  // namespace
+
+uint64_t ParseSize(std::string_view text) {
+  const std::map<std::string, double> units = {
+      {"", 1},     {"b", 1},      {"k", kKiB}, {"kib", kKiB}, {"kb", 1e3},
+      {"m", kMiB}, {"mib", kMiB}, {"mb", 1e6}, {"g", kGiB},   {"gib", kGiB},
+      {"gb", 1e9}, {"tb", 1e12},  {"t", 1024.0 * kGiB},       {"tib", 1024.0 * kGiB}};
+  const size_t digits = std::min(text.find_first_not_of(" 0123456789."), text.size());
+  const auto number = ParseNumber(text.substr(0, digits));
+  const auto unit = units.find(Lower(Trim(text.substr(digits))));
+  if (!number || unit == units.end() || *number * unit->second > 1e18) {
+    throw InputError(fmt::format("'{}' is not a size. Write it like 32MiB, 1GB or 4096.", text));
+  }
+  return static_cast<uint64_t>(*number * unit->second);
+}
+
+std::string FormatBytes(uint64_t bytes) {
+  for (const auto& [unit, name] : {std::pair(kGiB, "GiB"), {kMiB, "MiB"}, {kKiB, "KiB"}}) {
+    if (bytes < unit) continue;
+    if (bytes % unit == 0) return fmt::format("{} {}", bytes / unit, name);
+    return ThreeFigures(static_cast<double>(bytes) / static_cast<double>(unit)) + " " + name;
+  }
+  return fmt::format("{} B", bytes);
+}
+
+std::string FormatTime(double nanoseconds) {
+  for (const auto& [unit, name] : {std::pair(1e9, " s"), {1e6, " ms"}, {1e3, " us"}}) {
+    if (nanoseconds >= unit) return ThreeFigures(nanoseconds / unit) + name;
+  }
+  return ThreeFigures(nanoseconds) + " ns";
+}
+
+std::string FormatRate(double bytes_per_second) {
+  return ThreeFigures(bytes_per_second / 1e9) + " GB/s";
+}
+
+std::string FormatRatio(double ratio) {
+  return fmt::format("{:.{}f}×", ratio, ratio < 1.995 ? 2 : ratio < 9.95 ? 1 : 0);
+}
+
+std::string FormatDuration(double seconds) {
+  if (seconds < 100) return fmt::format("{:.0f} s", std::ceil(seconds));
+  if (seconds < 6000) return fmt::format("{:.0f} min", seconds / 60);
+  return fmt::format("{:.1f} h", seconds / 3600);
+}
+
+}  // namespace malibench

@@ -1,0 +1,27 @@
+load("//toolchains:rules.bzl", "embedded_files", "library")
+
+embedded_files(
+    name = "sources",
+    files = glob(["*.cl"]),
+    function = "KernelFile",
+    header = "sources.h",
+)
+
+library(
+    name = "kernels",
+    srcs = glob(["**/*.cc"]),
+    hdrs = glob(
+        ["**/*.h"],
+        exclude = ["sources.h"],
+    ),
+    # Inputs are made and outputs checked by these loops, which only -O3 vectorises.
+    copts = ["-O3"],
+    visibility = [
+        "//bench:__pkg__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        ":sources",
+        "//base",
+    ],
+)

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "base/selection.h"
+#include "kernels/case.h"
+
+namespace malibench {
+
+// Every built-in case, with each family's cases together.
+Cases Catalogue();
+
+// With nothing given, the quick preset. A filter alone searches every case, and a suite or a domain
+// alone selects only itself. Throws InputError if that leaves nothing.
+Cases Select(const Selection& selection);
+
+}  // namespace malibench

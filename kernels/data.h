@@ -1,0 +1,60 @@
+// Test data are functions of the index. Any piece of an array can therefore be made, or checked,
+// on its own and in parallel, and the host never holds a second copy.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <functional>
+#include <span>
+#include <type_traits>
+
+namespace malibench {
+
+// Every byte of an output, and of the guard regions around it, holds this before a checked launch.
+inline constexpr uint8_t kPoisonByte = 0xa5;
+
+template <typename T>
+inline constexpr T kPoison = static_cast<T>(0x0101010101010101ULL * kPoisonByte);
+
+// A bijection in which every output bit depends on every input bit.
+constexpr uint32_t Mix(uint32_t x) {
+  x = (x ^ (x >> 16)) * 0x85ebca6bU;
+  x = (x ^ (x >> 13)) * 0xc2b2ae35U;
+  return x ^ (x >> 16);
+}
+
+// The random value at position i. It is never the poison, so an unwritten element always shows.
+template <typename T = uint32_t>
+struct Noise {
+  uint32_t salt = 0;  // Tells one array from another.
+
+  constexpr T operator()(uint32_t i) const {
+    const uint32_t bits = Mix(i + (salt + 1) * 0x9e3779b9U);
+    if constexpr (std::is_floating_point_v<T>) {
+      // Whole numbers this small add exactly in any order, so results can be compared bit for bit.
+      return static_cast<T>(static_cast<int32_t>(bits >> 12) + 1);
+    } else {
+      const auto value = static_cast<T>(uint64_t{Mix(~bits)} << 32 | bits);
+      return value == kPoison<T> ? T{1} : value;
+    }
+  }
+};
+
+// Writes the elements from `first` on into `bytes`. It is called from several threads at once.
+using Contents = std::function<void(uint32_t first, std::span<std::byte> bytes)>;
+
+// The contents whose element i is value(i).
+template <typename Function>
+Contents Tabulate(Function value) {
+  return [value](uint32_t first, std::span<std::byte> bytes) {
+    const Function local = value;  // The stores below cannot alias a local, so the loop vectorises.
+    const size_t count = bytes.size() / sizeof(local(0));
+    for (size_t i = 0; i < count; ++i) {
+      const auto element = local(first + static_cast<uint32_t>(i));
+      std::memcpy(bytes.data() + i * sizeof(element), &element, sizeof(element));
+    }
+  };
+}
+
+}  // namespace malibench

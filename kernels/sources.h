@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace malibench {
+
+// The text of a .cl file in this folder, embedded at build time.
+std::string_view KernelFile(std::string_view file_name);
+
+}  // namespace malibench

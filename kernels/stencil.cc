@@ -1,0 +1,119 @@
+// The divergence of a 2-D vector field, added to an accumulator: how to treat the border, and where
+// to put the result.
+#include <bit>
+
+#include "kernels/families.h"
+
+namespace malibench {
+namespace {
+
+constexpr Noise<float> kGx{1};
+constexpr Noise<float> kGy{2};
+constexpr Noise<float> kAcc{3};
+
+class Field {
+ public:
+  explicit Field(const Params& params)
+      : grid_(Grid::Of(params.Elements())),
+        gx_(In("gx", grid_.elements(), kGx)),
+        gy_(In("gy", grid_.elements(), kGy)) {}
+
+  // The accumulator as an input only.
+  Array Accumulator() const { return In("acc", grid_.elements(), kAcc); }
+
+  // An output that ends as the accumulator after `updates`.
+  Array Result(const std::string& name, int updates) const {
+    return Out(name, grid_.elements(), After(updates, false));
+  }
+
+  // The accumulator, itself updated.
+  Array Updated(int updates) const {
+    return InOut("acc", grid_.elements(), kAcc, After(updates, true));
+  }
+
+  Kernel Update(const std::string& kernel, const Array& acc, const Array& out) const {
+    constexpr uint32_t kTileColumns = 32;
+    return {"stencil.cl",
+            kernel,
+            kernel == "tiled" ? Area(grid_, kTileColumns) : Area(grid_),
+            {Gathered(gx_), Gathered(gy_), Read(acc), Write(out), grid_.columns, grid_.rows,
+             grid_.pitch}};
+  }
+
+  Plan With(std::vector<Step> steps, uint32_t updates = 1) const {
+    return {.steps = std::move(steps),
+            .useful_bytes = 16 * grid_.cells() * updates,
+            .operations = updates};
+  }
+
+ private:
+  struct Reference {
+    Grid grid;
+    float updates;
+    bool in_place;
+
+    float operator()(uint32_t i) const {
+      const uint32_t x = i % grid.pitch;
+      // The padding at the end of a row must stay as it was.
+      if (x >= grid.columns) return in_place ? kAcc(i) : std::bit_cast<float>(kPoison<uint32_t>);
+      const float left = x > 0 ? kGx(i - 1) : 0;
+      const float above = i >= grid.pitch ? kGy(i - grid.pitch) : 0;
+      return kAcc(i) + updates * ((kGx(i) - left) + (kGy(i) - above));
+    }
+  };
+
+  Reference After(int updates, bool in_place) const {
+    return {grid_, static_cast<float>(updates), in_place};
+  }
+
+  Grid grid_;
+  Array gx_;
+  Array gy_;
+};
+
+auto OutOfPlace(const std::string& kernel) {
+  return [kernel](const Params& params) {
+    const Field field(params);
+    return field.With({field.Update(kernel, field.Accumulator(), field.Result("out", 1))});
+  };
+}
+
+Plan InPlace(const Params& params) {
+  const Field field(params);
+  const Array acc = field.Updated(1);
+  return field.With({field.Update("vectorised", acc, acc)});
+}
+
+Plan PingPong(const Params& params) {
+  const Field field(params);
+  const Array ping = field.Updated(2);
+  const Array pong = field.Result("pong", 1);
+  return field.With(
+      {field.Update("vectorised", ping, pong), field.Update("vectorised", pong, ping)}, 2);
+}
+
+Plan DeepCopy(const Params& params) {
+  const Field field(params);
+  const Array acc = field.Updated(1);
+  const Array copy = Out("copy", acc->count, kAcc);
+  return field.With({DriverCopy{acc, copy}, field.Update("vectorised", copy, acc)});
+}
+
+}  // namespace
+
+Cases StencilCases() {
+  const ShapeSpace tiles = {.groups = {64, 128, 256}};
+  const std::string best = "stencil/vectorised";
+  const std::string in_place = "stencil/update:in-place";
+  return {
+      {best, OutOfPlace("vectorised"), Preset::kQuick, kLarge, AnyShape()},
+      {"stencil/branching", OutOfPlace("branching"), Preset::kQuick, kLarge, AnyGroup(), best},
+      {"stencil/branch-free", OutOfPlace("branch_free"), Preset::kQuick, kLarge, AnyGroup(), best},
+      {"stencil/local-tile", OutOfPlace("tiled"), Preset::kQuick, kLarge, tiles, best},
+      {in_place, InPlace, Preset::kQuick, kMedium, AnyShape()},
+      {"stencil/update:ping-pong", PingPong, Preset::kQuick, kMedium, AnyShape(), in_place},
+      {"stencil/update:deep-copy", DeepCopy, Preset::kQuick, kMedium, AnyShape(), in_place},
+  };
+}
+
+}  // namespace malibench
