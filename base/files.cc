@@ -10,7 +10,7 @@
 
 #include "base/error.h"
 #include "base/units.h"
-#include "fmt/format.h"
+#include "base/format.h"
 
 namespace malibench {
 namespace {
@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 [[noreturn]] void CannotWrite(const fs::path& path, std::string_view cause) {
-  throw InputError(fmt::format("cannot write {}: {}. Mend that, or name another place with --out.",
+  throw InputError(Format("cannot write {}: {}. Mend that, or name another place with --out.",
                                path.string(), cause));
 }
 
@@ -28,7 +28,7 @@ fs::path Folder(const fs::path& path) { return path.has_parent_path() ? path.par
 class Draft {
  public:
   Draft(const fs::path& target, std::string_view text)
-      : path_(Folder(target) / fmt::format(".malibench-{}.tmp", getpid())) {
+      : path_(Folder(target) / Format(".malibench-{}.tmp", getpid())) {
     std::error_code error;
     fs::create_directories(Folder(target), error);
     if (error) CannotWrite(target, error.message());
@@ -82,10 +82,10 @@ std::string ReadFile(const fs::path& path, uint64_t limit) {
   }
   if (text.size() > limit) {
     throw InputError(
-        fmt::format("{} is larger than the limit of {}.", path.string(), FormatBytes(limit)));
+        Format("{} is larger than the limit of {}.", path.string(), FormatBytes(limit)));
   }
   if (!file.eof() || file.bad()) {
-    throw InputError(fmt::format("cannot read {}: {}.", path.string(), std::strerror(errno)));
+    throw InputError(Format("cannot read {}: {}.", path.string(), std::strerror(errno)));
   }
   return text;
 }
@@ -109,7 +109,7 @@ fs::path CreateNewFile(const fs::path& path, std::string_view text) {
   fs::path target = path;
   for (int number = 2; !draft.Claim(target); ++number) {
     target.replace_filename(
-        fmt::format("{}-{}{}", path.stem().string(), number, path.extension().string()));
+        Format("{}-{}{}", path.stem().string(), number, path.extension().string()));
   }
   return target;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <string>
@@ -22,5 +23,20 @@ struct Shape {
   }
 };
 MALIBENCH_JSON(Shape);
+
+// `global` is rounded up to whole groups, so kernels test their bounds.
+struct Range {
+  uint32_t dimensions = 1;
+  std::array<uint64_t, 2> global{1, 1};
+  std::array<uint64_t, 2> local{1, 1};
+  std::array<uint64_t, 2> offset{0, 0};
+};
+
+struct Rectangle {
+  uint32_t x = 0;
+  uint32_t y = 0;
+  uint32_t width = 0;
+  uint32_t height = 0;
+};
 
 }  // namespace malibench

@@ -5,14 +5,14 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "fmt/format.h"
+#include "base/format.h"
 
 namespace malibench {
 namespace {
 
 std::string ThreeFigures(double value) {
-  if (value > 0 && value < 0.9995) return fmt::format("{:#.3g}", value);
-  return fmt::format("{:.{}f}", value, value < 9.995 ? 2 : value < 99.95 ? 1 : 0);
+  if (value > 0 && value < 0.9995) return Format("{:#.3g}", value);
+  return Format("{:.{}f}", value, value < 9.995 ? 2 : value < 99.95 ? 1 : 0);
 }
 
 }  // namespace
@@ -26,7 +26,7 @@ uint64_t ParseSize(std::string_view text) {
   const auto number = ParseNumber(text.substr(0, digits));
   const auto unit = units.find(Lower(Trim(text.substr(digits))));
   if (!number || unit == units.end() || *number * unit->second > 1e18) {
-    throw InputError(fmt::format("'{}' is not a size. Write it like 32MiB, 1GB or 4096.", text));
+    throw InputError(Format("'{}' is not a size. Write it like 32MiB, 1GB or 4096.", text));
   }
   return static_cast<uint64_t>(*number * unit->second);
 }
@@ -34,10 +34,10 @@ uint64_t ParseSize(std::string_view text) {
 std::string FormatBytes(uint64_t bytes) {
   for (const auto& [unit, name] : {std::pair(kGiB, "GiB"), {kMiB, "MiB"}, {kKiB, "KiB"}}) {
     if (bytes < unit) continue;
-    if (bytes % unit == 0) return fmt::format("{} {}", bytes / unit, name);
+    if (bytes % unit == 0) return Format("{} {}", bytes / unit, name);
     return ThreeFigures(static_cast<double>(bytes) / static_cast<double>(unit)) + " " + name;
   }
-  return fmt::format("{} B", bytes);
+  return Format("{} B", bytes);
 }
 
 std::string FormatTime(double nanoseconds) {
@@ -52,13 +52,13 @@ std::string FormatRate(double bytes_per_second) {
 }
 
 std::string FormatRatio(double ratio) {
-  return fmt::format("{:.{}f}×", ratio, ratio < 1.995 ? 2 : ratio < 9.95 ? 1 : 0);
+  return Format("{:.{}f}×", ratio, ratio < 1.995 ? 2 : ratio < 9.95 ? 1 : 0);
 }
 
 std::string FormatDuration(double seconds) {
-  if (seconds < 100) return fmt::format("{:.0f} s", std::ceil(seconds));
-  if (seconds < 6000) return fmt::format("{:.0f} min", seconds / 60);
-  return fmt::format("{:.1f} h", seconds / 3600);
+  if (seconds < 100) return Format("{:.0f} s", std::ceil(seconds));
+  if (seconds < 6000) return Format("{:.0f} min", seconds / 60);
+  return Format("{:.1f} h", seconds / 3600);
 }
 
 }  // namespace malibench

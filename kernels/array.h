@@ -8,20 +8,13 @@
 #include <string>
 #include <utility>
 
+#include "base/storage.h"
 #include "kernels/data.h"
 
 namespace malibench {
 
 // Kernels index with 32 bits, which is faster on every GPU.
 inline constexpr uint64_t kMaxElements = uint64_t{1} << 31;
-
-enum class Storage : uint8_t {
-  kBuffer,
-  kImage,         // Four 32-bit channels a pixel.
-  kHostMemory,    // Plain memory, which kernels cannot see.
-  kAllocHostPtr,  // A buffer made with CL_MEM_ALLOC_HOST_PTR.
-  kUseHostPtr,    // A buffer made with CL_MEM_USE_HOST_PTR.
-};
 
 struct ArraySpec {
   std::string name;

@@ -2,7 +2,7 @@
 // does the same useful work on average, so any time above the uniform case is the divergence.
 #include <array>
 
-#include "fmt/format.h"
+#include "base/format.h"
 #include "kernels/families.h"
 #include "kernels/permutation.h"
 
@@ -53,7 +53,7 @@ Case Branch(const std::string& variant, Preset preset, const std::string& kernel
                                  WorkItems(count),
                                  {Read(In("in", count, Noise{})), Read(In("choice", count, choice)),
                                   Write(Out("out", count, result)), count, kSteps},
-                                 fmt::format("-DWAYS={}", ways)}}};
+                                 Format("-DWAYS={}", ways)}}};
   };
   constexpr uint64_t kWorkItems = 1 << 23;
   return {.name = "branch/" + variant,
@@ -68,14 +68,14 @@ Case Branch(const std::string& variant, Preset preset, const std::string& kernel
 Cases BranchCases() {
   Cases cases = {Branch("uniform", Preset::kQuick, "two_way", [](auto, auto) { return 0; })};
   for (uint32_t run = 1; run <= 256; run *= 2) {
-    cases.push_back(Branch(fmt::format("two-way/run:{}", run), QuickIf(run <= 64), "two_way",
+    cases.push_back(Branch(Format("two-way/run:{}", run), QuickIf(run <= 64), "two_way",
                            [=](uint32_t i, auto) { return i / run % 2; }));
   }
   cases.push_back(
       Branch("select", Preset::kQuick, "branch_free", [](uint32_t i, auto) { return i % 2; }));
   for (uint32_t ways = 2; ways <= kMaxChoices; ways *= 2) {
     cases.push_back(Branch(
-        fmt::format("switch/ways:{}", ways), QuickIf(ways == kMaxChoices), "many_way",
+        Format("switch/ways:{}", ways), QuickIf(ways == kMaxChoices), "many_way",
         [=](uint32_t i, auto) { return i % ways; }, ways));
   }
   cases.push_back(

@@ -16,10 +16,12 @@ ShapeSpace AnyShape() { return {{1, 2, 4, 8, 16}, {1, 2, 4, 8}, AnyGroup().group
 
 ShapeSpace AnyGroup(uint32_t width) { return {{width}, {1}, {32, 64, 128, 256, 512}}; }
 
+ShapeSpace NoShape() { return {{1}, {1}, {1}}; }
+
 Params Case::AwkwardParams() const {
   constexpr uint64_t kElements = 70001;  // Above 16 x 8 x 512.
   constexpr uint64_t kWork = 263;
-  return {4 * kElements, fit ? std::min(fit->most, kWork) : 0};
+  return {4 * kElements, fit ? std::min(fit->most, kWork) : 0, true};
 }
 
 }  // namespace malibench

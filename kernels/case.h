@@ -41,6 +41,8 @@ struct ShapeSpace {
 // For kernels written with the macros of shape.cl.
 ShapeSpace AnyShape();
 ShapeSpace AnyGroup(uint32_t width = 1);
+// For a single work-item.
+ShapeSpace NoShape();
 
 // For a case whose amount of work is fitted to the device. Its time must be proportional to the
 // work, and is reported for the nominal amount.
@@ -55,6 +57,7 @@ struct Fit {
 struct Params {
   uint64_t array_bytes = 0;
   uint64_t work = 0;  // For a case with a Fit.
+  bool trial = false;  // A small run, only to check a shape.
 
   uint32_t Elements(uint32_t element_bytes = 4) const {
     return static_cast<uint32_t>(

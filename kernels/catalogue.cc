@@ -7,8 +7,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "fmt/format.h"
+#include "base/format.h"
 #include "kernels/families.h"
+#include "kernels/spatter/cases.h"
 
 namespace malibench {
 namespace {
@@ -23,7 +24,7 @@ void Append(Cases& cases, const Cases& more) {
     choices.push_back(known.name);
     for (const std::string& part : Split(known.name, '/')) choices.push_back(part);
   }
-  throw InputError(fmt::format(
+  throw InputError(Format(
       "no case{} matches the filter '{}'.{} 'malibench list --preset full' shows them all.",
       selection.preset.empty() ? "" : " of the " + selection.preset + " preset", Excerpt(filter),
       DidYouMean(filter, choices)));
@@ -34,7 +35,7 @@ void Filter(Cases& cases, const std::string& filter) {
   constexpr size_t kMaxLength = 4096;
   if (filter.empty() || filter == "all") return;
   if (filter.size() > kMaxLength) {
-    throw InputError(fmt::format("the filter is longer than the limit of {}.", kMaxLength));
+    throw InputError(Format("the filter is longer than the limit of {}.", kMaxLength));
   }
   const bool inverted = filter.starts_with('-');
   regex_t expression;
@@ -43,7 +44,7 @@ void Filter(Cases& cases, const std::string& filter) {
     std::array<char, 200> cause{};
     regerror(error, &expression, cause.data(), cause.size());
     throw InputError(
-        fmt::format("the filter '{}' is not a regular expression: {}. Write it like 'copy|gather'.",
+        Format("the filter '{}' is not a regular expression: {}. Write it like 'copy|gather'.",
                     Excerpt(filter), cause.data()));
   }
   std::erase_if(cases, [&](const Case& candidate) {
@@ -68,6 +69,8 @@ Cases Catalogue() {
 
 Cases Select(const Selection& selection) {
   Cases own;
+  if (!selection.domain.empty()) own = OwnDomainCases(selection.domain);
+  if (!selection.suite.is_null()) Append(own, SpatterCases(selection.suite));
   Cases cases;
   if (own.empty() || !selection.preset.empty()) cases = Catalogue();
   if (selection.preset == "quick" || (selection.preset.empty() && selection.filter.empty())) {

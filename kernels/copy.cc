@@ -1,5 +1,5 @@
 // How fast can this device move memory, and what does the vector width change?
-#include "fmt/format.h"
+#include "base/format.h"
 #include "kernels/families.h"
 #include "kernels/moves.h"
 
@@ -22,7 +22,7 @@ Cases CopyCases() {
       {"copy/driver", CopyByDriver, Preset::kQuick, kLarge, {}, "copy/best"},
   };
   for (const uint32_t width : AnyShape().widths) {
-    cases.push_back({fmt::format("copy/width:{}", width), CopyByKernel, Preset::kQuick, kLarge,
+    cases.push_back({Format("copy/width:{}", width), CopyByKernel, Preset::kQuick, kLarge,
                      AnyGroup(width), "copy/best"});
   }
   return cases;

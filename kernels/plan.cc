@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "fmt/format.h"
+#include "base/format.h"
 #include "kernels/sources.h"
 
 namespace malibench {
@@ -39,7 +39,7 @@ void RefuseAliasing(const Step& step) {
     for (const ArrayUse& use : UsesOf(step)) {
       if (use.access != ArrayUse::kGather || use.array != output) continue;
       throw std::invalid_argument(
-          fmt::format("'{}' is both a gathered input and an output of one step, so work-items "
+          Format("'{}' is both a gathered input and an output of one step, so work-items "
                       "would race. Write to another array, or gather from a copy.",
                       output->name));
     }
@@ -49,11 +49,11 @@ void RefuseAliasing(const Step& step) {
 }  // namespace
 
 std::string Kernel::Source() const {
-  return fmt::format("{}\n#line 1\n{}", KernelFile("shape.cl"), KernelFile(file));
+  return Format("{}\n#line 1\n{}", KernelFile("shape.cl"), KernelFile(file));
 }
 
 std::string Kernel::BuildOptions(const Shape& shape) const {
-  return fmt::format("-DWIDTH={} -DITEMS={}{}{}", shape.width, shape.items,
+  return Format("-DWIDTH={} -DITEMS={}{}{}", shape.width, shape.items,
                      options.empty() ? "" : " ", options);
 }
 
@@ -78,7 +78,7 @@ void Plan::Validate() const {
   for (const Step& step : AllSteps()) RefuseAliasing(step);
   for (const Array& array : ArraysWrittenBy(AllSteps())) {
     if (array->expected) continue;
-    throw std::invalid_argument(fmt::format(
+    throw std::invalid_argument(Format(
         "'{}' is written but has no expected value. Declare it with Out or InOut.", array->name));
   }
 }

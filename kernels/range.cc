@@ -23,6 +23,10 @@ RangeOf Linear(uint64_t elements) {
   };
 }
 
+RangeOf OneWorkItem() {
+  return [](const Shape&) { return Range{}; };
+}
+
 RangeOf WorkItems(uint64_t count) {
   return [=](const Shape& shape) {
     return Range{.global = {RoundUp(count, shape.group), 1}, .local = {shape.group, 1}};
@@ -31,15 +35,17 @@ RangeOf WorkItems(uint64_t count) {
 
 RangeOf Area(Rectangle area, uint32_t group_columns) {
   return [=](const Shape& shape) {
-    const uint64_t across = DivideUp(area.width, shape.width);
-    const uint64_t down = DivideUp(area.height, shape.items);
+    const uint64_t left = area.x / shape.width;
+    const uint64_t top = area.y / shape.items;
+    const uint64_t across = DivideUp(area.x + area.width, shape.width) - left;
+    const uint64_t down = DivideUp(area.y + area.height, shape.items) - top;
     const uint64_t group_across =
         std::min<uint64_t>({shape.group, group_columns, std::bit_ceil(across)});
     const uint64_t group_down = shape.group / group_across;
     return Range{.dimensions = 2,
                  .global = {RoundUp(across, group_across), RoundUp(down, group_down)},
                  .local = {group_across, group_down},
-                 .offset = {area.x, area.y}};
+                 .offset = {left, top}};
   };
 }
 

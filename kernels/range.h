@@ -1,7 +1,6 @@
 // How many work-items a kernel needs at a given shape.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <functional>
 
@@ -9,13 +8,6 @@
 
 namespace malibench {
 
-// `global` is rounded up to whole groups, so kernels test their bounds.
-struct Range {
-  uint32_t dimensions = 1;
-  std::array<uint64_t, 2> global{1, 1};
-  std::array<uint64_t, 2> local{1, 1};
-  std::array<uint64_t, 2> offset{0, 0};
-};
 using RangeOf = std::function<Range(const Shape&)>;
 
 // A row-major grid whose rows start `pitch` elements apart.
@@ -30,21 +22,17 @@ struct Grid {
   uint64_t cells() const { return uint64_t{columns} * rows; }
 };
 
-struct Rectangle {
-  uint32_t x = 0;
-  uint32_t y = 0;
-  uint32_t width = 0;
-  uint32_t height = 0;
-};
-
 // Each work-item takes width x items elements.
 RangeOf Linear(uint64_t elements);
+
+// A single work-item, whatever the shape.
+RangeOf OneWorkItem();
 
 // A fixed number of work-items, whatever the width and items.
 RangeOf WorkItems(uint64_t count);
 
 // Each work-item takes `width` columns of `items` rows. Groups are at most `group_columns` wide,
-// and no wider than the area needs. The area's corner is the global offset.
+// and no wider than the area needs. The global offset is the work-item that holds the area's corner.
 RangeOf Area(Rectangle area, uint32_t group_columns = UINT32_MAX);
 RangeOf Area(const Grid& grid, uint32_t group_columns = UINT32_MAX);
 

@@ -1,0 +1,18 @@
+// fmt::format, compiled once. The library is header-only here, so that it cross-compiles, and a
+// direct call would add seconds to the build of every file.
+#pragma once
+
+#include <string>
+
+#include "fmt/format.h"
+
+namespace malibench {
+
+std::string FormatArguments(fmt::string_view text, fmt::format_args arguments);
+
+template <typename... Arguments>
+std::string Format(fmt::format_string<Arguments...> text, Arguments&&... arguments) {
+  return FormatArguments(text, fmt::make_format_args(arguments...));
+}
+
+}  // namespace malibench

@@ -1,0 +1,51 @@
+// Spatter's kernels. Row i, column j reaches element offsets[j] + delta * i.
+//
+// A work-item keeps one column, and takes `span` rows that lie `lanes` apart; neighbouring
+// work-items take neighbouring columns, then neighbouring rows. The deltas are known only at run
+// time, so no load or store can be hoisted out of the loop, even where a delta is 0.
+#define LAYOUT uint work_items, uint length, uint lanes, uint span, uint rows
+
+#define FIND_PLACE                                                    \
+  const uint id = get_global_id(0);                                   \
+  if (id >= work_items) return;                                       \
+  const uint column = id % length;                                    \
+  const uint first = id / length / lanes * lanes * span + id / length % lanes; \
+  const uint turns = first < rows ? min(span, (rows - first + lanes - 1) / lanes) : 0
+
+// Spatter overwrites nearly all that it gathers. A sum keeps every load alive, and checkable.
+kernel void gather_rows(LAYOUT, global const ulong* restrict in, global ulong* restrict sums,
+                        global const uint* restrict offsets, uint delta) {
+  FIND_PLACE;
+  uint at = offsets[column] + delta * first;
+  ulong sum = 0;
+#pragma unroll 8
+  for (uint turn = 0; turn < turns; ++turn, at += delta * lanes) sum += in[at];
+  sums[id] = sum;
+}
+
+// The source repeats every `wrap` rows. Each stored value names its row, so the host can tell who
+// wrote it. With COUNT_ROWS, the stores are tallied instead of made.
+kernel void scatter_rows(LAYOUT, global const ulong* restrict in, global ulong* restrict out,
+                         global const uint* restrict from_offsets, uint from_delta, uint wrap,
+                         global const uint* restrict to_offsets, uint to_delta) {
+  FIND_PLACE;
+  const uint from = from_offsets[column];
+  const uint to = to_offsets[column];
+  const uint advance = lanes % wrap;
+  uint source_row = first % wrap;
+  ulong tally = 0;
+#pragma unroll 4
+  for (uint turn = 0, row = first; turn < turns; ++turn, row += lanes) {
+    const ulong value = in[from + from_delta * source_row] ^ row;
+#ifdef COUNT_ROWS
+    tally += value + (to + to_delta * row);
+#else
+    out[to + to_delta * row] = value;
+#endif
+    source_row += advance;
+    if (source_row >= wrap) source_row -= wrap;
+  }
+#ifdef COUNT_ROWS
+  out[id] = tally;
+#endif
+}

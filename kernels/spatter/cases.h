@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/json_fwd.h"
+#include "kernels/case.h"
+
+namespace malibench {
+
+// A case for each entry of a Spatter suite. Throws InputError.
+Cases SpatterCases(const Json& suite);
+
+}  // namespace malibench
