@@ -7,6 +7,7 @@ declare -A BUILD_PACKAGES=(
   [curl]=/usr/bin/curl
   [libcli11-dev]=/usr/include/CLI/CLI.hpp
   [libfmt-dev]=/usr/include/fmt/format.h
+  [libjs-chart.js]=/usr/share/javascript/chart.js/chart.min.js
   [nlohmann-json3-dev]=/usr/include/nlohmann/json.hpp
   [opencl-c-headers]=/usr/include/CL/cl.h
   [ocl-icd-libopencl1]=/etc/OpenCL/vendors

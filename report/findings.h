@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/results.h"
+
+namespace malibench {
+
+// What the run shows, in plain words. A finding that noise or throttling could explain is left out.
+std::vector<std::string> Findings(const Run& run);
+
+}  // namespace malibench

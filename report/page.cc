@@ -1,0 +1,150 @@
+// Gathers the data that the scripts in page/ draw; page/types.js describes it.
+#include "report/page.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/format.h"
+#include "base/text.h"
+#include "report/findings.h"
+#include "report/history.h"
+#include "report/page_files.h"
+#include "report/results_file.h"
+#include "report/summary.h"
+
+namespace malibench {
+namespace {
+
+// All that is kept of a case from any run but its latest, so that years of runs fit.
+struct Point {
+  size_t run;
+  double time;
+  double noise;
+  uint64_t bytes;
+  std::string shape;
+  bool throttled;
+};
+
+double Rounded(double value) { return ParseNumber(Format("{:.4g}", value)).value_or(value); }
+
+class DeviceHistory {
+ public:
+  void Add(const std::filesystem::path& file, Run run) {
+    const std::string date = run.Date();
+    for (const Outcome& outcome : run.outcomes) {
+      if (!cases_.contains(outcome.name)) names_.push_back(outcome.name);
+      CaseHistory& history = cases_[outcome.name];
+      if (date >= history.date) {
+        history.date = date;
+        history.driver = run.driver;
+        history.latest = outcome;
+      }
+      if (const Measurement* measured = outcome.measured()) {
+        history.points.push_back({runs_.size(), measured->Time(), measured->Spread(), measured->bytes.value_or(0),
+                                  measured->shape ? measured->shape->Text() : "", measured->throttled});
+      }
+    }
+    std::vector<std::string> quirks;
+    quirks.reserve(run.quirks.size());
+    for (const ActiveQuirk& quirk : run.quirks) quirks.push_back(quirk.name);
+    runs_.push_back({{"date", date}, {"file", file.filename().string()}, {"device", run.device.Title()},
+                     {"driver", run.driver.Title()}, {"version", run.version}, {"quirks", quirks},
+                     {"board", DescribeBoard(run.board)}, {"problems", Problems(run)}, {"warnings", run.warnings}});
+    if (date >= latest_.Date()) latest_ = std::move(run);
+  }
+
+  Json Finish() {
+    // The picture of a device is each case's latest outcome under its latest driver.
+    latest_.outcomes.clear();
+    for (const std::string& name : names_) {
+      if (cases_[name].driver == latest_.driver) latest_.outcomes.push_back(cases_[name].latest);
+    }
+    Json device = {{"title", latest_.Title()}, {"driver", latest_.driver.Title()}, {"date", latest_.Date()},
+                   {"findings", Findings(latest_)}, {"problems", Problems(latest_)}, {"runs", runs_},
+                   {"cases", Json::array()}, {"series", Json::array()}};
+    WriteField(device, "peak", latest_.board.peak_bytes_per_second);
+    for (const Outcome& outcome : latest_.outcomes) device["cases"].push_back(Latest(outcome));
+    for (const std::string& name : names_) device["series"].push_back(Series(name));
+    return device;
+  }
+
+ private:
+  struct CaseHistory {
+    std::string date;
+    DriverInfo driver;
+    Outcome latest;
+    std::vector<Point> points;
+  };
+
+  Json Latest(const Outcome& outcome) const {
+    Json json = outcome;
+    if (outcome.measured() != nullptr) {
+      WriteField(json, "slowdown", latest_.Slowdown(*outcome.measured()));
+      json["noise"] = outcome.measured()->Spread();
+    }
+    return json;
+  }
+
+  Json Series(const std::string& name) {
+    std::vector<Point> points = std::move(cases_[name].points);
+    std::ranges::stable_sort(points, {}, [&](const Point& point) -> const Json& { return runs_[point.run]["date"]; });
+    Json series = {{"name", name}, {"points", Json::array()}, {"shifts", Json::array()}};
+    // Only like is set against like: the latest size, and no throttled run.
+    std::vector<double> times;
+    std::vector<double> noises;
+    std::vector<size_t> places;
+    for (const Point& point : points) {
+      if (point.bytes == points.back().bytes && !point.throttled) {
+        times.push_back(point.time);
+        noises.push_back(point.noise);
+        places.push_back(series["points"].size());
+      }
+      series["points"].push_back({point.run, Rounded(point.time), std::round(point.noise * 1e4) / 1e4,
+                                  point.bytes, point.shape, point.throttled ? 1 : 0});
+    }
+    for (const Shift& shift : FindShifts(times, noises)) {
+      series["shifts"].push_back({{"at", places[shift.at]}, {"kind", shift.kind}, {"ratio", Rounded(shift.ratio)}});
+    }
+    return series;
+  }
+
+  Run latest_;
+  std::vector<Json> runs_;
+  std::vector<std::string> names_;
+  std::map<std::string, CaseHistory> cases_;
+};
+
+std::string Replaced(std::string_view text, char from, std::string_view to) {
+  return Join(Split(text, from), to);
+}
+
+}  // namespace
+
+std::string ReportPage(const std::vector<std::string>& paths) {
+  std::vector<std::string> titles;
+  std::map<std::string, DeviceHistory> devices;
+  ForEachResults(paths, [&](const std::filesystem::path& file, Run run) {
+    const std::string title = run.Title();
+    if (!devices.contains(title)) titles.push_back(title);
+    devices[title].Add(file, std::move(run));
+  });
+  std::vector<std::string> data;
+  data.reserve(titles.size());
+  // With no '<', nothing in the data can end its script element.
+  for (const std::string& title : titles) {
+    data.push_back(Replaced(JsonText(devices[title].Finish()), '<', "\\u003c"));
+  }
+  // The template names what goes into it as @FILE@.
+  std::vector<std::string> parts = Split(PageFile("page.html"), '@');
+  for (size_t i = 1; i < parts.size(); i += 2) {
+    if (parts[i] == "data") {
+      parts[i] = "[" + Join(data, ",\n") + "]";
+    } else {
+      const std::string_view file = PageFile(parts[i]);
+      parts[i] = parts[i] == "copyright" ? Replaced(file, '<', "&lt;") : std::string(file);
+    }
+  }
+  return Join(parts, "");
+}
+
+}  // namespace malibench

@@ -1,0 +1,109 @@
+#include "report/verdicts.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "base/format.h"
+
+namespace malibench {
+namespace {
+
+constexpr double kAlpha = 0.05;
+// Runs drift apart by more than their own rounds do, so a rank test alone raises false alarms. A
+// change must also pass this many times the spread that the runs recorded.
+constexpr double kSpreadsWithTest = 2;
+constexpr double kSpreadsWithoutTest = 6;
+constexpr double kLeastChangeWithoutTest = 0.25;
+constexpr size_t kAdvisedRounds = 10;
+
+std::string WhyNotComparable(const Measurement& before, const Measurement& after) {
+  if (before.size != after.size || before.bytes != after.bytes) return "the sizes differ";
+  if (before.timer != after.timer) return "one was timed on the host, one on the device";
+  return "";
+}
+
+void Decide(CaseVerdict& row, const Measurement& before, const Measurement& after, double threshold,
+            size_t tests) {
+  const auto can_test = [&](size_t a, size_t b) { return SmallestP(a, b) * static_cast<double>(tests) < kAlpha; };
+  const bool tested = can_test(before.round_times.size(), after.round_times.size());
+  const double spread = std::max(before.Spread(), after.Spread());
+  RatioEstimate& estimate = row.estimate.emplace(EstimateRatio(before.round_times, after.round_times));
+  if (!tested) {
+    row.p_value.reset();
+    estimate.low = std::min(estimate.low, estimate.ratio / (1 + spread));
+    estimate.high = std::max(estimate.high, estimate.ratio * (1 + spread));
+  }
+  const double change = std::max(estimate.ratio, 1 / estimate.ratio) - 1;
+  const bool real = tested ? row.p_value < kAlpha && change > kSpreadsWithTest * spread
+                           : change > std::max(kLeastChangeWithoutTest, kSpreadsWithoutTest * spread);
+  const bool slower = estimate.ratio > 1;
+  row.verdict = Verdict::kInconclusive;
+  if (real && change > threshold) {
+    if ((slower ? after : before).throttled) {
+      row.reason = "the slower run was throttled";
+    } else {
+      row.verdict = slower ? Verdict::kSlower : Verdict::kFaster;
+    }
+  } else if (!tested) {
+    size_t needed = 2;
+    while (!can_test(needed, needed)) ++needed;
+    row.reason = Format("run both with --rounds {}", std::max(needed, kAdvisedRounds));
+  } else if (std::max(estimate.high, 1 / estimate.low) - 1 <= threshold) {
+    row.verdict = Verdict::kSame;
+  } else {
+    row.reason = Format("noise of {:.1f}%", 100 * spread);
+  }
+}
+
+std::string Describe(const Outcome* outcome) {
+  if (outcome == nullptr) return "missing";
+  return Format("{}: {}", outcome->not_measured()->StatusName(), outcome->not_measured()->reason);
+}
+
+}  // namespace
+
+const char* VerdictName(Verdict verdict) {
+  constexpr std::array kNames = {"broken", "slower", "faster", "inconclusive", "same", "not comparable"};
+  return kNames.at(static_cast<size_t>(verdict));
+}
+
+bool SameDevice(const Run& a, const Run& b) {
+  if (!a.label.empty() && !b.label.empty()) return a.label == b.label;
+  return a.device.Title() == b.device.Title();
+}
+
+std::vector<CaseVerdict> Judge(const Run& before, const Run& after, double threshold) {
+  std::vector<CaseVerdict> rows;
+  for (const Outcome& outcome : before.outcomes) rows.push_back({outcome.name});
+  for (const Outcome& outcome : after.outcomes) {
+    if (before.Find(outcome.name) == nullptr) rows.push_back({outcome.name});
+  }
+  std::vector<CaseVerdict*> comparable;
+  std::vector<double> p_values;
+  for (CaseVerdict& row : rows) {
+    const Measurement* old_case = before.Measured(row.name);
+    const Measurement* new_case = after.Measured(row.name);
+    if (old_case != nullptr) row.old_time = old_case->Time();
+    if (new_case != nullptr) row.new_time = new_case->Time();
+    if (old_case == nullptr) {
+      row.reason = "was " + Describe(before.Find(row.name));
+    } else if (new_case == nullptr) {
+      row.verdict = Verdict::kBroken;
+      row.reason = "now " + Describe(after.Find(row.name));
+    } else if (row.reason = WhyNotComparable(*old_case, *new_case); row.reason.empty()) {
+      comparable.push_back(&row);
+      p_values.push_back(MannWhitneyP(old_case->round_times, new_case->round_times));
+    }
+  }
+  p_values = Holm(p_values);
+  for (size_t i = 0; i < comparable.size(); ++i) {
+    CaseVerdict& row = *comparable[i];
+    row.p_value = p_values[i];
+    Decide(row, *before.Measured(row.name), *after.Measured(row.name), threshold, comparable.size());
+  }
+  std::ranges::stable_sort(rows, {}, &CaseVerdict::verdict);
+  return rows;
+}
+
+}  // namespace malibench
