@@ -1,0 +1,4 @@
+alias(
+    name = "malibench",
+    actual = "//cli:malibench",
+)

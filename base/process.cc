@@ -139,8 +139,10 @@ void CatchInterrupts() {
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
+bool WasInterrupted() { return interrupted != 0; }
+
 void ThrowIfInterrupted() {
-  if (interrupted != 0) throw Interrupted();
+  if (WasInterrupted()) throw Interrupted();
 }
 
 }  // namespace malibench

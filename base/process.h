@@ -79,6 +79,7 @@ class LineReader {
 // Turns SIGINT, SIGTERM and SIGHUP into the exception Interrupted, thrown at the next wait, and a
 // write to a closed pipe into an error code.
 void CatchInterrupts();
+bool WasInterrupted();
 void ThrowIfInterrupted();
 
 }  // namespace malibench

@@ -67,6 +67,14 @@ Cases Catalogue() {
   return cases;
 }
 
+Cases SpatterSamples() {
+  return SpatterCases(ParseJson(R"([
+    {"kernel": "gather", "pattern": "MS1:7:2,3:20,22", "count": 999},
+    {"kernel": "scatter", "pattern": "UNIFORM:5:3:NR", "count": 999, "wrap": 4},
+    {"kernel": "scatter", "pattern": "LAPLACIAN:2:1:10", "count": 999},
+    {"kernel": "gs", "pattern-gather": "3,0,7", "pattern-scatter": "1,0,2", "count": 999}])"));
+}
+
 Cases Select(const Selection& selection) {
   Cases own;
   if (!selection.domain.empty()) own = OwnDomainCases(selection.domain);

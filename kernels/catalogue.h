@@ -8,6 +8,9 @@ namespace malibench {
 // Every built-in case, with each family's cases together.
 Cases Catalogue();
 
+// One small case for each of the kernels that a Spatter suite can reach.
+Cases SpatterSamples();
+
 // With nothing given, the quick preset. A filter alone searches every case, and a suite or a domain
 // alone selects only itself. Throws InputError if that leaves nothing.
 Cases Select(const Selection& selection);

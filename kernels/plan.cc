@@ -66,11 +66,6 @@ std::vector<Step> Plan::AllSteps() const {
 
 std::vector<Array> Plan::Arrays() const { return ArraysOf(AllSteps(), false); }
 
-bool Plan::HasKernel() const {
-  return std::ranges::any_of(steps,
-                             [](const Step& step) { return std::holds_alternative<Kernel>(step); });
-}
-
 void Plan::Validate() const {
   if (ArraysWrittenBy(steps).empty()) {
     throw std::invalid_argument("the plan writes no array, so nothing could be checked");
@@ -81,6 +76,14 @@ void Plan::Validate() const {
     throw std::invalid_argument(Format(
         "'{}' is written but has no expected value. Declare it with Out or InOut.", array->name));
   }
+}
+
+std::vector<Kernel> KernelsIn(const std::vector<Step>& steps) {
+  std::vector<Kernel> kernels;
+  for (const Step& step : steps) {
+    if (const auto* kernel = std::get_if<Kernel>(&step)) kernels.push_back(*kernel);
+  }
+  return kernels;
 }
 
 std::vector<Array> ArraysWrittenBy(const std::vector<Step>& steps) { return ArraysOf(steps, true); }

@@ -87,12 +87,12 @@ struct Plan {
 
   std::vector<Step> AllSteps() const;
   std::vector<Array> Arrays() const;
-  bool HasKernel() const;  // Among the timed steps.
 
   // Throws std::invalid_argument for a plan whose result could not be checked or would be a race.
   void Validate() const;
 };
 
+std::vector<Kernel> KernelsIn(const std::vector<Step>& steps);
 std::vector<Array> ArraysWrittenBy(const std::vector<Step>& steps);
 
 }  // namespace malibench

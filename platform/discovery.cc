@@ -89,9 +89,7 @@ class Search {
   }
 
   Discovery Finish() {
-    for (const Vendor& vendor : Vendors()) {
-      if (!HasGpu() && vendor.advise != nullptr) vendor.advise(found_);
-    }
+    if (!HasGpu()) AddAdvice(found_);
     return found_;
   }
 
@@ -152,6 +150,12 @@ class Search {
 };
 
 }  // namespace
+
+void AddAdvice(Discovery& discovery) {
+  for (const Vendor& vendor : Vendors()) {
+    if (vendor.advise != nullptr) vendor.advise(discovery);
+  }
+}
 
 void PrepareLoader(const DeviceAddress& address) {
   if (!address.icd_file.empty()) setenv("OCL_ICD_VENDORS", address.icd_file.c_str(), 1);

@@ -40,6 +40,8 @@ MALIBENCH_JSON(Discovery);
 // `timeout` bounds each silence of a driver, in seconds.
 Discovery Discover(const QuirkOverrides& overrides, double timeout);
 
+void AddAdvice(Discovery& discovery);
+
 // Sets the loader's environment for this address. Call it before loading the library.
 void PrepareLoader(const DeviceAddress& address);
 

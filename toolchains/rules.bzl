@@ -6,24 +6,49 @@ _COPTS = [
     "-Wshadow",
     # Plans and cases name only the fields that they need.
     "-Wno-missing-field-initializers",
+    # GCC takes an included source file for a header, and would warn of its private types.
+    "-Wno-subobject-linkage",
+    "-Wno-unknown-warning-option",
 ]
 
-def library(name, copts = [], **kwargs):
-    native.cc_library(name = name, copts = _COPTS + copts, **kwargs)
+def _one_unit(name, srcs):
+    """Declares a source file that includes all of `srcs`, and returns it in a list.
+
+    Most of a small file's build time goes on the same few headers. Compiling a folder at once makes
+    a first build four times as fast; in return, private names must differ within a folder.
+    """
+    lines = ["'#include \"{}/{}\"'".format(native.package_name(), src) for src in srcs]
+    native.genrule(
+        name = name + "_unit",
+        outs = [name + ".unit.cc"],
+        cmd = "printf '%s\\n' {} > $@".format(" ".join(lines)),
+    )
+    return [name + ".unit.cc"]
+
+def library(name, srcs, copts = [], **kwargs):
+    native.cc_library(
+        name = name,
+        srcs = _one_unit(name, srcs),
+        textual_hdrs = srcs,
+        copts = _COPTS + copts,
+        linkstatic = True,
+        **kwargs
+    )
 
 def binary(name, **kwargs):
     native.cc_binary(name = name, copts = _COPTS, **kwargs)
 
-def unit_test(name, deps, size = "small", **kwargs):
-    # Test bodies gain nothing from optimisation, which doubles their build time.
-    native.cc_test(
-        name = name,
-        srcs = [name + ".cc"],
-        copts = _COPTS + ["-O0", "-U_FORTIFY_SOURCE"],
+def unit_test(name, srcs, deps, **kwargs):
+    library(
+        name = name + "_cases",
+        srcs = srcs,
+        # Test bodies gain nothing from optimisation, which doubles their build time.
+        copts = ["-O0", "-U_FORTIFY_SOURCE"],
         deps = deps + ["@googletest"],
-        size = size,
-        **kwargs
+        alwayslink = True,
+        testonly = True,
     )
+    native.cc_test(name = name, deps = [name + "_cases"], **kwargs)
 
 def embedded_files(name, header, function, files, **kwargs):
     """A library in which `function`, declared in `header`, returns each file's text by name."""
@@ -38,4 +63,4 @@ def embedded_files(name, header, function, files, **kwargs):
         ),
         tools = ["//toolchains:embed.sh"],
     )
-    library(name = name, srcs = [name + ".cc"], hdrs = [header], **kwargs)
+    native.cc_library(name = name, srcs = [name + ".cc"], hdrs = [header], linkstatic = True, **kwargs)

@@ -1,0 +1,32 @@
+#include "base/format.h"
+#include "base/terminal.h"
+#include "cli/commands.h"
+#include "report/comparison.h"
+#include "report/results_file.h"
+#include "report/verdicts.h"
+
+namespace malibench {
+
+ExitCode CompareCommand(const Options& options) {
+  if (options.files.size() != 2) throw InputError("compare takes two results files: OLD.json NEW.json.");
+  std::string percent = options.threshold.value_or("5");
+  if (percent.ends_with('%')) percent.pop_back();
+  const double threshold = NumberOf("--threshold", percent, 0, 1000) / 100;
+  Run before = ReadResults(options.files[0]);
+  Run after = ReadResults(options.files[1]);
+  if (options.label) before.label = after.label = *options.label;
+  const bool same = SameDevice(before, after);
+  const Comparison comparison = same ? CompareRuns(before, after, threshold) : CompareDevices(before, after);
+  if (options.format == "json") {
+    PrintExactly(JsonText(comparison.json, 1) + "\n");
+  } else {
+    Print((options.format == "markdown" ? AsMarkdown : AsText)(comparison.document));
+  }
+  if (comparison.regression) return ExitCode::kFailed;
+  if (!options.gate || comparison.decided) return ExitCode::kOk;
+  if (same) throw InputError("the gate could decide no case. Run both sides with --rounds 10, at the same size.");
+  throw InputError(Format("the gate needs one device, not {} and {}. If a driver renamed it, pass --label.",
+                          before.Title(), after.Title()));
+}
+
+}  // namespace malibench
