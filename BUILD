@@ -1,4 +1,21 @@
+exports_files([
+    "LICENSE",
+    "README.md",
+    "bazelw",
+])
+
 alias(
     name = "malibench",
     actual = "//cli:malibench",
 )
+
+# These need zig, so //... leaves them out.
+[alias(
+    name = name,
+    actual = "//release:" + name,
+    tags = ["manual"],
+) for name in [
+    "board",
+    "dist",
+    "install",
+]]

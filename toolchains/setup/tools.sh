@@ -8,6 +8,10 @@ declare -A BAZEL_SHA256=(
   [x86_64]=115a1b62be95f29e5821d4dddffba1b058905a48019b499919c285e7f708d5e2
   [arm64]=71df04ec724f1b577f1f47ec9a6b81d13f39683f6c3215cacf45fdaf40b2c5c1
 )
+ZIG_VERSION=0.14.1
+ZIG_HOME=$MALIBENCH_CACHE/zig-$ZIG_VERSION
+ZIG_RELEASES=https://ziglang.org/download
+ZIG_SHA256=24aeeec8af16c381934a6cd7d95c807a8cb2cf7df9fa40d359aa884195c4716c
 BENCHMARK_SHA256=32131c08ee31eeff2c8968d7e874f3cb648034377dfc32a4c377fa8796d84981
 DISTDIR=$MALIBENCH_CACHE/distdir
 
@@ -53,3 +57,17 @@ download_benchmark() {
 }
 
 need_benchmark() { once "$DISTDIR" download_benchmark; }
+
+install_zig() {
+  from_conda_forge "$ZIG_HOME" "zig=$ZIG_VERSION" && return
+  [[ $(uname -m) == x86_64 ]] || die "to cross-compile on this machine, install micromamba."
+  need_packages xz-utils
+  local url=$ZIG_RELEASES/$ZIG_VERSION/zig-x86_64-linux-$ZIG_VERSION.tar.xz
+  say "installing $url into $ZIG_HOME"
+  download "$url" "$ZIG_SHA256" "$ZIG_HOME/bin/zig.tar.xz" ||
+    die "cannot download $url. Check the network, or install micromamba."
+  tar --extract --file "$ZIG_HOME/bin/zig.tar.xz" --directory "$ZIG_HOME/bin" --strip-components 1
+  rm "$ZIG_HOME/bin/zig.tar.xz"
+}
+
+need_zig() { once "$ZIG_HOME" install_zig; }

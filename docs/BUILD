@@ -1,0 +1,8 @@
+filegroup(
+    name = "docs",
+    srcs = glob(
+        ["**"],
+        exclude = ["BUILD"],
+    ),
+    visibility = ["//:__subpackages__"],
+)

@@ -1,0 +1,38 @@
+# shellcheck shell=bash
+# Debian's ARM packages, unpacked for toolchains/emulate.sh.
+
+# Usage: unpack_debian FOLDER ARCHITECTURE SUITE PACKAGE,PACKAGE...
+unpack_debian() {
+  say "unpacking Debian $3 for $2 into $1: $4"
+  local mirror
+  mirror=$(debian_mirror)
+  mmdebstrap --quiet --variant=extract --mode=chrootless --skip=check/qemu,check/chrootless \
+    --keyring=/usr/share/keyrings/debian-archive-keyring.gpg "--architectures=$2" "--include=$4" \
+    "$3" "$1" ${mirror:+"$mirror"} >&2 ||
+    die "cannot unpack Debian $3. Check the network, or name a mirror in MALIBENCH_DEBIAN_MIRROR."
+  [[ -e $1/lib ]] || ln -s usr/lib "$1/lib"
+}
+
+# Usage: unpack_pocl FOLDER ARCHITECTURE TRIPLE LINKER
+unpack_pocl() {
+  local root=$1 triple=$3
+  unpack_debian "$root" "$2" bookworm pocl-opencl-icd,ocl-icd-libopencl1,libstdc++6
+  # PoCL links each kernel with whatever has this name on the PATH.
+  mkdir "$root/linker"
+  cat >"$root/linker/$4" <<END
+#!/bin/sh
+exec $triple-ld --sysroot='$root' -L'$root/usr/lib/gcc/$triple/12' -L'$root/usr/lib/$triple' -L'$root/lib/$triple' "\$@"
+END
+  chmod +x "$root/linker/$4"
+}
+
+# Usage: need_root armhf|arm64|panfrost
+need_root() {
+  local root=$MALIBENCH_CACHE/root-$1
+  need_packages qemu-user mmdebstrap debian-archive-keyring binutils-arm-linux-gnueabihf binutils-aarch64-linux-gnu
+  case $1 in
+    armhf) once "$root" unpack_pocl "$root" armhf arm-linux-gnueabihf armv7-unknown-linux-gnueabihf-ld ;;
+    arm64) once "$root" unpack_pocl "$root" arm64 aarch64-linux-gnu aarch64-unknown-linux-gnu-ld ;;
+    panfrost) once "$root" unpack_debian "$root" arm64 trixie mesa-opencl-icd,mesa-drm-shim,ocl-icd-libopencl1 ;;
+  esac
+}
