@@ -58,9 +58,13 @@ void Batch::Copy(const Memory& from, const Memory& to) {
 void Batch::CopyRectangle(const Memory& from, const Memory& to, uint32_t pitch,
                           const Rectangle& area) {
   constexpr size_t kBytes = sizeof(cl_uint);
-  const std::array<size_t, 3> origin{area.x * kBytes, area.y, 0};
+  const bool direct = device_.profile().behaviour.rectangles_in_sub_buffers;
+  const auto buffer = [&](const Memory& memory) { return direct ? memory.handle() : memory.with_guards(); };
+  const auto origin = [&](const Memory& memory) {
+    return std::array<size_t, 3>{area.x * kBytes + (direct ? 0 : memory.guard_bytes()), area.y, 0};
+  };
   const std::array<size_t, 3> region{area.width * kBytes, area.height, 1};
-  ENQUEUE(clEnqueueCopyBufferRect, from.handle(), to.handle(), origin.data(), origin.data(),
+  ENQUEUE(clEnqueueCopyBufferRect, buffer(from), buffer(to), origin(from).data(), origin(to).data(),
           region.data(), pitch * kBytes, 0, pitch * kBytes, 0);
 }
 

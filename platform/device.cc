@@ -73,14 +73,13 @@ Device::Program Device::BuildProgram(const std::string& source, const std::strin
   const char* text = source.c_str();
   Owned<cl_program> program(CL_CREATE(api_, clCreateProgramWithSource, context(), 1, &text, nullptr),
                             api_.clReleaseProgram);
-  const std::string all_options = options + profile_.behaviour.build_options;
   const cl_int code =
-      api_.clBuildProgram(program.get(), 1, &query_.device, all_options.c_str(), nullptr, nullptr);
+      api_.clBuildProgram(program.get(), 1, &query_.device, options.c_str(), nullptr, nullptr);
   if (code != CL_SUCCESS) {
     constexpr size_t kLongestLog = 4000;
     const std::string log = QueriedText(
         CL_QUERY(api_, clGetProgramBuildInfo, program.get(), query_.device, CL_PROGRAM_BUILD_LOG));
-    throw ClError(Format("clBuildProgram with {}", all_options), code, log.substr(0, kLongestLog));
+    throw ClError(Format("clBuildProgram with {}", options), code, log.substr(0, kLongestLog));
   }
   return {std::move(program), stopwatch.Seconds()};
 }

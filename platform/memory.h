@@ -22,6 +22,8 @@ class Memory {
   Memory(Device& device, Storage storage, uint64_t bytes, uint32_t image_width, bool guarded);
 
   cl_mem handle() const { return part_ ? part_.get() : whole_.get(); }  // Null for host memory.
+  cl_mem with_guards() const { return whole_.get(); }
+  size_t guard_bytes() const { return guard_; }
   std::byte* host() const { return host_.get(); }
   size_t bytes() const { return bytes_; }
 

@@ -24,7 +24,8 @@ struct Behaviour {
   std::optional<double> longest_launch_seconds;
   std::optional<uint64_t> largest_default_array;
   size_t shapes_to_search = 12;
-  std::string build_options;
+  bool search_group_sizes = true;
+  bool rectangles_in_sub_buffers = true;
   // Adds what sysfs does not tell.
   std::function<void(BoardState&)> read_sensors;
 };

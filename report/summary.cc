@@ -140,6 +140,7 @@ std::vector<std::string> Problems(const Run& run) {
 Document Summarise(const Run& run) {
   Footnotes footnotes;
   Section results{.heading = "Results, each from a checked output",
+ .lines = {"Slowdown is against stream/output for a pattern, and otherwise against the first case of its kind. A shape is vector width x vectors per work-item x group size."},
                   .table = {{"case", ">time", ">noise", ">GB/s", ">+index", ">of peak", ">slowdown",
                              ">array", ">shape", ""}}};
   for (size_t i = 0; i < run.outcomes.size(); ++i) {

@@ -47,6 +47,8 @@ void RecordWork(const Case& known, const Params& params, const Executor& executo
     if (run < nominal && plan.useful_bytes) {
       measurement.notes.push_back(Format("count scaled down from {} to {} {}, to fit the memory and a short launch",
                                          nominal, run, known.fit->unit));
+    } else if (run < nominal) {
+      measurement.notes.push_back(Format("the time for {} {}, scaled up from fewer", nominal, known.fit->unit));
     }
   }
   if (const std::vector<Kernel> kernels = KernelsIn(plan.steps); !kernels.empty()) {

@@ -103,7 +103,10 @@ std::vector<ShapeTime> Measurer::Search(Attempt& attempt) {
   executor.Use(SeedShapes(known.shapes)[0]);
   thermostat_.WarmUp([&] { executor.Pass(false); });
   if (settings_.tune) return FullSearch(known.shapes, time);
-  return ShortSearch(known.shapes, device_.profile().behaviour.shapes_to_search, time);
+  const Behaviour& behaviour = device_.profile().behaviour;
+  ShapeSpace space = known.shapes;
+  if (!behaviour.search_group_sizes) space.groups = {SeedShapes(space)[0].group};
+  return ShortSearch(space, behaviour.shapes_to_search, time);
 }
 
 // Samples, and once more after a rest if the board was throttled. Either way the last pass is checked.

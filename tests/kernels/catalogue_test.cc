@@ -1,0 +1,98 @@
+#include "kernels/catalogue.h"
+
+#include <set>
+
+#include "base/text.h"
+#include "kernels/moves.h"
+#include "tests/support/support.h"
+
+namespace malibench {
+namespace {
+
+Plan PlanNamed(const std::string& name, uint64_t array_bytes) {
+  return Select({.filter = "^" + name + "$"}).at(0).plan({array_bytes});
+}
+
+}  // namespace
+
+TEST(Catalogue, TheQuickSuiteIsSmallAndHasEveryFamily) {
+  std::set<std::string> families;
+  for (const Case& known : Select({})) families.insert(Split(known.name, '/')[0]);
+  EXPECT_LE(Select({}).size(), 60U);
+  EXPECT_THAT(families, ElementsAre("branch", "copy", "domain", "fanout", "gather", "image", "launch",
+                                    "scatter", "stencil", "stream", "transfer"));
+}
+
+TEST(Catalogue, NamesAreUniqueAndEachBaselineIsInItsPreset) {
+  for (const char* preset : {"quick", "full"}) {
+    const Cases cases = Select({preset});
+    std::set<std::string> names = {""};
+    for (const Case& known : cases) EXPECT_TRUE(names.insert(known.name).second) << known.name;
+    for (const Case& known : cases) EXPECT_TRUE(names.contains(known.baseline)) << known.name;
+  }
+}
+
+// A change here changes every dashboard's history, and needs a new name: see docs/architecture.md.
+TEST(Catalogue, BytesAreCountedAsPublished) {
+  for (const auto& [name, arrays] : std::map<std::string, double>{
+           {"copy/best", 2}, {"copy/driver", 2}, {"stream/output", 2}, {"gather/pattern:random", 2},
+           {"scatter/remedy:passes-4", 2}, {"stencil/vectorised", 4}, {"stencil/update:deep-copy", 4},
+           {"fanout/fused/outputs:8", 9}, {"fanout/separate/outputs:8", 9}, {"domain/kernel/area:tile", 0.5},
+           {"image/copy/storage:image", 2}, {"transfer/write", 1}, {"copy/element/bytes:1", 2}}) {
+    EXPECT_EQ(PlanNamed(name, 4 * kGiB / 4).useful_bytes, arrays * kGiB) << name;
+  }
+  EXPECT_EQ(PlanNamed("gather/pattern:random", 4 * kGiB).index_bytes, 4 * kGiB);
+  EXPECT_EQ(PlanNamed("transfer/map-only", kMiB).useful_bytes, std::nullopt);
+}
+
+TEST(Catalogue, AFilterThatMatchesNothingSuggestsTheNearest) {
+  EXPECT_THAT(ErrorOf([] { Select({.filter = "gahter"}); }), HasSubstr("'gather'"));
+  EXPECT_THAT(ErrorOf([] { Select({.filter = "("}); }), HasSubstr("not a regular expression"));
+}
+
+TEST(Catalogue, ADomainMustHoldSomethingAndLieInTheGrid) {
+  EXPECT_THAT(ErrorOf([] { Select({.domain = "0,0,0,5"}); }), HasSubstr("empty"));
+  EXPECT_THAT(ErrorOf([] { Select({.domain = "-1,0,5,5"}); }), HasSubstr("not a domain"));
+  EXPECT_THAT(ErrorOf([] { Select({.domain = "2147483647,0,2147483647,1"})[0].plan({kMiB}); }),
+              HasSubstr("does not lie within"));
+}
+
+TEST(Plan, RefusesToGatherFromItsOwnOutput) {
+  const Array data = InOut("data", 8, Noise{}, Noise{});
+  const Plan plan{.steps = {Kernel{"indexed.cl", "gather", Linear(8), {Gathered(data), Write(data)}}}};
+  EXPECT_THAT(ErrorOf([&] { plan.Validate(); }), HasSubstr("both a gathered input and an output"));
+}
+
+TEST(Plan, RefusesAnOutputThatCouldNotBeChecked) {
+  const Plan plan{.steps = {CopyKernel(In("in", 8, Noise{}), In("out", 8, Noise{}))}};
+  EXPECT_THAT(ErrorOf([&] { plan.Validate(); }), HasSubstr("no expected value"));
+  EXPECT_THAT(ErrorOf([] { Plan{}.Validate(); }), HasSubstr("writes no array"));
+}
+
+TEST(Grid, IsNotSquare) {
+  for (const uint32_t elements : {1000U, 70001U, 1U << 20, 1U << 21}) {
+    EXPECT_GT(Grid::Of(elements).columns, Grid::Of(elements).rows);
+  }
+}
+
+TEST(Permutation, EveryPatternCanBeUndoneAtAnyCount) {
+  for (uint32_t trial = 0; trial < 200; ++trial) {
+    const uint32_t count = 1 + Noise{1}(trial) % (trial < 100 ? 20 : 3000);
+    const auto kind = static_cast<Pattern::Kind>(trial % 5);
+    const bool sized = kind == Pattern::kStride || kind == Pattern::kBlocks;
+    const Permutation order({kind, sized ? 1 + Noise{2}(trial) % 70 : 1}, count);
+    for (uint32_t i = 0; i < count; ++i) {
+      ASSERT_LT(order(i), count) << trial;
+      ASSERT_EQ(order.Inverse(order(i)), i) << trial;
+    }
+  }
+}
+
+TEST(Permutation, RandomNeighboursLandFarApart) {
+  const Permutation order({Pattern::kRandom}, 1 << 20);
+  int near = 0;
+  for (uint32_t i = 0; i < 10000; ++i) near += order(i) / 1024 == order(i + 1) / 1024 ? 1 : 0;
+  EXPECT_LT(near, 40);  // Chance gives 10.
+}
+
+}  // namespace malibench

@@ -1,0 +1,138 @@
+// The trees follow published listings of each board and kernel. None was copied from a board.
+#include "platform/sensors.h"
+
+#include "base/format.h"
+#include "base/units.h"
+#include "platform/host.h"
+#include "tests/support/support.h"
+
+namespace malibench {
+
+class Sensors : public testing::Test {
+ protected:
+  void SetUp() override { setenv("MALIBENCH_SYSROOT", root_.c_str(), 1); }
+  void TearDown() override { unsetenv("MALIBENCH_SYSROOT"); }
+
+  void Write(const std::map<std::string, std::string>& files) { WriteTree(root_, files); }
+
+  void Devfreq(const std::string& device, const std::string& entry, int mhz, int top_mhz) {
+    const std::string folder = Format("/sys/devices/platform/{}/devfreq/{}", device, entry);
+    Write({{folder + "/cur_freq", Format("{}000000\n", mhz)},
+           {folder + "/max_freq", Format("{}000000\n", mhz)},
+           {folder + "/available_frequencies", Format("{}000000 {}000000\n", top_mhz, mhz)},
+           {folder + "/governor", "simple_ondemand\n"}});
+    std::filesystem::create_directories(root_ / "sys/class/devfreq");
+    std::filesystem::create_symlink(root_.string() + folder, root_ / "sys/class/devfreq" / entry);
+  }
+
+  void Zone(int number, const std::string& type, const std::string& reading,
+            const std::vector<std::pair<std::string, int>>& trips = {}) {
+    const std::string folder = Format("/sys/class/thermal/thermal_zone{}/", number);
+    Write({{folder + "type", type + "\n"}, {folder + "temp", reading + "\n"}});
+    for (size_t i = 0; i < trips.size(); ++i) {
+      Write({{Format("{}trip_point_{}_type", folder, i), trips[i].first},
+             {Format("{}trip_point_{}_temp", folder, i), Format("{}000", trips[i].second)}});
+    }
+  }
+
+  void Xu4() {
+    Write({{"/proc/device-tree/model", std::string("Hardkernel Odroid XU4\0", 22)}});
+    for (int cpu = 0; cpu < 8; ++cpu) {
+      const std::string folder = Format("/sys/devices/system/cpu/cpu{}/cpufreq/", cpu);
+      Write({{folder + "related_cpus", cpu < 4 ? "0 1 2 3" : "4 5 6 7"},
+             {folder + "cpuinfo_max_freq", cpu < 4 ? "1400000" : "2000000"},
+             {folder + "scaling_cur_freq", "200000"},
+             {folder + "scaling_governor", "performance"}});
+    }
+  }
+
+  static BoardState Read() { return ReadBoardState({}); }
+
+  std::filesystem::path root_ = TestFolder();
+};
+
+TEST_F(Sensors, Xu4OnLinux310) {
+  Xu4();
+  Write({{"/sys/devices/11800000.mali/clock", "543\n"},
+         {"/sys/devices/10060000.tmu/temp", "sensor0 : 51000\nsensor4 : 58000\n"},
+         {"/sys/bus/i2c/drivers/INA231/3-0040/sensor_W", "3.5"},
+         {"/sys/bus/i2c/drivers/INA231/3-0044/sensor_W", "1.25"}});
+  EXPECT_EQ(Read().model, "Hardkernel Odroid XU4");
+  EXPECT_EQ(Read().gpu.mhz, 543);
+  EXPECT_EQ(Read().Celsius(), 58);
+  EXPECT_EQ(Read().gpu_watts, 1.25);
+}
+
+TEST_F(Sensors, Xu4OnLinux414NamesNoGpu) {
+  Devfreq("soc:bus_wcore", "devfreq1", 84, 400);
+  Devfreq("11800000.mali", "devfreq0", 177, 600);
+  Zone(0, "cpu0-thermal", "61000", {{"active", 60}, {"passive", 90}, {"passive", 85}, {"critical", 115}});
+  EXPECT_EQ(Read().gpu.mhz, 177);
+  EXPECT_EQ(Read().gpu.max_mhz, 600);
+  EXPECT_EQ(Read().temperatures.at(0).passive_trip, 85);
+}
+
+TEST_F(Sensors, Xu4WithATrailingColon) {
+  Devfreq("11800000.mali:", "11800000.mali:", 420, 600);
+  EXPECT_EQ(Read().gpu.mhz, 420);
+}
+
+TEST_F(Sensors, Xu4OnLinux54) {
+  Xu4();
+  Devfreq("soc/11800000.gpu", "11800000.gpu", 600, 600);
+  Devfreq("soc/10c20000.memory-controller", "10c20000.memory-controller", 165, 825);
+  const BoardState board = Read();
+  EXPECT_EQ(board.memory.mhz, 165);
+  EXPECT_EQ(board.peak_bytes_per_second, 13.2e9);
+  EXPECT_EQ(board.gpu.pin_command, "echo performance | sudo tee /sys/class/devfreq/11800000.gpu/governor");
+  ASSERT_EQ(board.cpus.size(), 2U);
+  EXPECT_EQ(board.cpus[0].max_mhz, 1400);
+  EXPECT_EQ(board.cpus[1].name, "cpu4-7");
+  EXPECT_EQ(board.cpus[1].pin_command, std::nullopt);
+}
+
+TEST_F(Sensors, Xu4OnLinux6HasNoGpuClock) {
+  Devfreq("soc/bus-wcore", "bus-wcore", 89, 532);
+  Zone(0, "cpu0-thermal", "66000");
+  Zone(4, "gpu-thermal", "52000", {{"active", 50}, {"passive", 70}});
+  EXPECT_EQ(Read().gpu.mhz, std::nullopt);
+  EXPECT_EQ(Read().Celsius(), 52);
+}
+
+TEST_F(Sensors, Rk3399) {
+  Write({{"/sys/class/misc/mali0/device/devfreq/ff9a0000.gpu/cur_freq", "200000000"}});
+  Devfreq("dmc", "dmc", 328, 856);
+  EXPECT_EQ(Read().gpu.mhz, 200);
+  EXPECT_EQ(Read().memory.max_mhz, 856);
+  EXPECT_EQ(Read().peak_bytes_per_second, std::nullopt);
+}
+
+TEST_F(Sensors, Rk3588) {
+  Devfreq("fb000000.gpu", "fb000000.gpu", 300, 1000);
+  Devfreq("fdab0000.npu", "fdab0000.npu", 950, 1000);
+  Devfreq("dmc", "dmc", 528, 2112);
+  EXPECT_EQ(Read().gpu.mhz, 300);
+  EXPECT_NEAR(Read().peak_bytes_per_second.value_or(0), 33.8e9, 0.1e9);
+}
+
+TEST_F(Sensors, AbsurdOrUnreadableIsUnknown) {
+  Zone(0, "cpu0-thermal", "254000");
+  Zone(1, "cpu1-thermal", "");
+  std::filesystem::create_directories(root_ / "sys/class/thermal/thermal_zone2/temp");
+  Devfreq("11800000.gpu", "11800000.gpu", 0, 0);
+  Write({{"/sys/bus/i2c/drivers/INA231/3-0044/sensor_W", "0.000000"}});
+  EXPECT_EQ(Read().temperatures.size(), 3U);
+  EXPECT_EQ(Read().Celsius(), std::nullopt);
+  EXPECT_EQ(Read().gpu.mhz, std::nullopt);
+  EXPECT_EQ(Read().gpu_watts, std::nullopt);
+}
+
+TEST_F(Sensors, OldKernelsAndContainersStillGiveTheirMemory) {
+  Write({{"/proc/meminfo", "MemTotal: 8388608 kB\nMemFree: 1024 kB\nCached: 2048 kB\nSwapCached: 9 kB\n"}});
+  EXPECT_EQ(HostMemoryBytes(), 8 * kGiB);
+  EXPECT_EQ(AvailableHostMemoryBytes(), 3 * kMiB);
+  Write({{"/sys/fs/cgroup/memory.max", "1073741824\n"}});
+  EXPECT_EQ(HostMemoryBytes(), kGiB);
+}
+
+}  // namespace malibench

@@ -1,0 +1,73 @@
+#include "report/findings.h"
+
+#include "base/format.h"
+#include "report/document.h"
+#include "report/history.h"
+#include "tests/support/support.h"
+
+namespace malibench {
+namespace {
+
+malibench::Run RunWith(const std::map<std::string, double>& times, double noise = 0.002) {
+  malibench::Run run;
+  for (const auto& [name, time] : times) {
+    run.outcomes.push_back({name, Measurement{.round_times = {time}, .noise = noise}});
+  }
+  return run;
+}
+
+malibench::Run Branches(uint32_t width, double noise = 0.002) {
+  std::map<std::string, double> times = {{"branch/uniform", 100}};
+  for (uint32_t length = 1; length <= 64; length *= 2) {
+    times[Format("branch/two-way/run:{}", length)] = length < width ? 195 : 101;
+  }
+  return RunWith(times, noise);
+}
+
+std::vector<std::string> ShiftsIn(const std::vector<double>& times) {
+  std::vector<std::string> shifts;
+  for (const Shift& shift : FindShifts(times, std::vector(times.size(), 0.005))) {
+    shifts.push_back(Format("{} at {}", shift.kind, shift.at));
+  }
+  return shifts;
+}
+
+}  // namespace
+
+TEST(Findings, StateASlowdownInPlainWords) {
+  EXPECT_THAT(Findings(RunWith({{"stream/output", 10}, {"scatter/pattern:random", 280}})),
+              ElementsAre("Random scatter is 28× slower than stream output."));
+}
+
+TEST(Findings, AreHeldBackByNoiseOrThrottling) {
+  EXPECT_THAT(Findings(RunWith({{"stream/output", 10}, {"scatter/pattern:random", 13}}, 0.2)), IsEmpty());
+  EXPECT_THAT(Findings(Branches(32, 0.5)), IsEmpty());
+  auto hot = RunWith({{"stream/output", 10}, {"scatter/pattern:random", 280}});
+  std::get<Measurement>(hot.outcomes[0].result).throttled = true;
+  EXPECT_THAT(Findings(hot), IsEmpty());
+}
+
+TEST(Findings, ReadTheLockStepWidthFromTheCurve) {
+  for (const uint32_t width : {4U, 16U, 32U, 64U}) {
+    EXPECT_THAT(Findings(Branches(width)), ElementsAre(HasSubstr(Format("lock-step groups of {};", width))));
+  }
+  EXPECT_THAT(Findings(Branches(1)), ElementsAre(HasSubstr("Divergence is free")));
+  EXPECT_THAT(Findings(Branches(128)), IsEmpty());
+}
+
+TEST(History, TellsStepsFromSpikes) {
+  EXPECT_THAT(ShiftsIn({100, 101, 99, 100, 102, 100, 99}), IsEmpty());
+  EXPECT_THAT(ShiftsIn({100, 101, 140, 100, 99, 100, 120, 121, 120, 119, 120, 121, 90}),
+              ElementsAre("spike at 2", "step at 6", "new at 12"));
+}
+
+TEST(Document, AlignsColumnsAndDropsEmptyOnes) {
+  const Document document = {{"T", {}, {{"case", "unused", ">ratio"}, {"a", "", "2×"}}}};
+  EXPECT_EQ(AsText(document), "T\n  case  ratio\n  a        2×\n");
+}
+
+TEST(Document, MarkdownCellsStayText) {
+  EXPECT_THAT(AsMarkdown({{"T", {}, {{"case"}, {"a|b\n<i>*"}}}}), HasSubstr("| a\\|b &lt;i&gt;\\* |"));
+}
+
+}  // namespace malibench
