@@ -9,8 +9,8 @@
 #include <fstream>
 
 #include "base/error.h"
-#include "base/units.h"
 #include "base/format.h"
+#include "base/units.h"
 
 namespace malibench {
 namespace {
@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 
 [[noreturn]] void CannotWrite(const fs::path& path, std::string_view cause) {
   throw InputError(Format("cannot write {}: {}. Mend that, or name another place with --out.",
-                               path.string(), cause));
+                          path.string(), cause));
 }
 
 fs::path Folder(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }

@@ -14,7 +14,8 @@ void PrintExactly(std::string_view text);
 void Note(std::string_view line);
 void Warn(std::string_view line);
 
-// On a terminal it replaces the last status, and is erased by the next output. In a log it is a line.
+// On a terminal it replaces the last status, and is erased by the next output. In a log it is a
+// line.
 void ShowStatus(std::string_view line);
 
 // Starts every later line on stderr, where several boards share it. Statuses then become lines.

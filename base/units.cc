@@ -4,8 +4,8 @@
 #include <map>
 
 #include "base/error.h"
-#include "base/text.h"
 #include "base/format.h"
+#include "base/text.h"
 
 namespace malibench {
 namespace {
@@ -19,9 +19,9 @@ std::string ThreeFigures(double value) {
 
 uint64_t ParseSize(std::string_view text) {
   const std::map<std::string, double> units = {
-      {"", 1},     {"b", 1},      {"k", kKiB}, {"kib", kKiB}, {"kb", 1e3},
-      {"m", kMiB}, {"mib", kMiB}, {"mb", 1e6}, {"g", kGiB},   {"gib", kGiB},
-      {"gb", 1e9}, {"tb", 1e12},  {"t", 1024.0 * kGiB},       {"tib", 1024.0 * kGiB}};
+      {"", 1},     {"b", 1},      {"k", kKiB},          {"kib", kKiB},         {"kb", 1e3},
+      {"m", kMiB}, {"mib", kMiB}, {"mb", 1e6},          {"g", kGiB},           {"gib", kGiB},
+      {"gb", 1e9}, {"tb", 1e12},  {"t", 1024.0 * kGiB}, {"tib", 1024.0 * kGiB}};
   const size_t digits = std::min(text.find_first_not_of(" 0123456789."), text.size());
   const auto number = ParseNumber(text.substr(0, digits));
   const auto unit = units.find(Lower(Trim(text.substr(digits))));

@@ -23,14 +23,17 @@ void ServeAsAgent() {
     }
     if (desk.closed() || silence.Seconds() > kLongestSilence) throw Interrupted();
   };
-  const auto say = [](const std::string& text) { WriteAll(STDOUT_FILENO, Format("\n{}{}\n", kAgentMark, text)); };
+  const auto say = [](const std::string& text) {
+    WriteAll(STDOUT_FILENO, Format("\n{}{}\n", kAgentMark, text));
+  };
   const auto machine = LocalMachine([&] { listen(0); });
   say("ready");
   try {
     for (;; requests.pop_front()) {
       while (requests.empty()) listen(1);
       const Json call = ParseJson(requests.front());
-      say(JsonText(PackReply([&] { return machine->Call(call.at("request"), call.at("timeout")); })));
+      say(JsonText(
+          PackReply([&] { return machine->Call(call.at("request"), call.at("timeout")); })));
     }
   } catch (const Interrupted&) {
     return;

@@ -38,7 +38,8 @@ else exec $MALIBENCH_RUN_UNDER "$file" agent; fi
 
 // What POSIX cksum prints, which is the one checksum that every board can compute.
 uint32_t Cksum(std::string bytes) {
-  for (size_t length = bytes.size(); length != 0; length >>= 8) bytes += static_cast<char>(length & 0xff);
+  for (size_t length = bytes.size(); length != 0; length >>= 8)
+    bytes += static_cast<char>(length & 0xff);
   uint32_t crc = 0;
   for (const char byte : bytes) {
     crc ^= uint32_t{static_cast<uint8_t>(byte)} << 24;
@@ -54,8 +55,9 @@ std::string Architecture(const std::string& host, const std::string& answer) {
   // A 64-bit kernel may run a 32-bit system.
   if (machine == "aarch64" || machine == "arm64") return words[1] == "32" ? "armhf" : "arm64";
   if (machine.starts_with("armv7") || machine.starts_with("armv8")) return "armhf";
-  throw NoDeviceError(Format("{} has the architecture '{}'; malibench runs on armv7, aarch64 and x86_64.",
-                             host, Excerpt(machine)));
+  throw NoDeviceError(
+      Format("{} has the architecture '{}'; malibench runs on armv7, aarch64 and x86_64.", host,
+             Excerpt(machine)));
 }
 
 std::string BinaryFor(const std::string& architecture) {
@@ -64,8 +66,10 @@ std::string BinaryFor(const std::string& architecture) {
       chosen != nullptr ? chosen : std::filesystem::read_symlink("/proc/self/exe").parent_path();
   const std::filesystem::path file = folder / ("malibench-" + architecture);
   if (!std::filesystem::exists(file)) {
-    throw InputError(Format("there is no {} to upload. Use an installed malibench, or './bazelw run //:board -- USER@HOST'.",
-                            file.string()));
+    throw InputError(
+        Format("there is no {} to upload. Use an installed malibench, or './bazelw run //:board -- "
+               "USER@HOST'.",
+               file.string()));
   }
   return ReadFile(file, 256 * kMiB);
 }
@@ -81,7 +85,9 @@ void Expect(const std::string& wanted, const std::string& answer, const std::str
       {"noexec", Format("{} is mounted noexec. Remount it, or {}", where, elsewhere)},
       {"unstartable", Format("{} does not start. It needs Linux with glibc 2.17 or later", where)},
   };
-  throw NoDeviceError(Format("on {}, {}.", host, causes.contains(word) ? causes.at(word) : "the shell gave a strange answer"));
+  throw NoDeviceError(
+      Format("on {}, {}.", host,
+             causes.contains(word) ? causes.at(word) : "the shell gave a strange answer"));
 }
 
 }  // namespace

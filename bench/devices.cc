@@ -11,7 +11,8 @@ namespace {
 
 Document WhatWasTried(const Discovery& discovery) {
   Section tried{"Tried without success", discovery.problems};
-  if (!discovery.absent.empty()) tried.lines.push_back("not installed: " + Join(discovery.absent, ", "));
+  if (!discovery.absent.empty())
+    tried.lines.push_back("not installed: " + Join(discovery.absent, ", "));
   return {tried, {"Likely cures", discovery.advice}};
 }
 
@@ -58,7 +59,8 @@ size_t ByIndexOrName(const Discovery& discovery, const std::string& wanted) {
 
 Discovery DiscoverOn(Machine& machine, const Settings& settings) {
   CheckQuirkNames(settings.quirks);
-  return ReplyAs<Discovery>(machine.Call({{"op", "discover"}, {"quirks", settings.quirks}}, DiscoveryTimeout(settings)));
+  return ReplyAs<Discovery>(
+      machine.Call({{"op", "discover"}, {"quirks", settings.quirks}}, DiscoveryTimeout(settings)));
 }
 
 std::vector<FoundDevice> ChooseDevices(const Discovery& discovery, const std::string& wanted) {
@@ -69,14 +71,16 @@ std::vector<FoundDevice> ChooseDevices(const Discovery& discovery, const std::st
   } else if (kind.empty() && !Usable(discovery, "gpu").empty()) {
     chosen = Usable(discovery, "gpu");
   } else if (kind.empty() && !chosen.empty()) {
-    Note(Format("No usable GPU was found, so this runs on {}.", discovery.devices[chosen[0]].device.Title()));
+    Note(Format("No usable GPU was found, so this runs on {}.",
+                discovery.devices[chosen[0]].device.Title()));
     for (const std::string& cure : discovery.advice) Note(cure);
   } else if (kind != "all" && !chosen.empty()) {
     chosen = {ByIndexOrName(discovery, wanted)};
   }
   if (chosen.empty() || !discovery.devices[chosen[0]].unusable.empty()) {
     const auto all = Where(discovery, [](const FoundDevice&) { return true; });
-    throw NoDeviceError(Format("no usable OpenCL device{} was found.{}\n{}", wanted.empty() ? "" : " for --device " + wanted,
+    throw NoDeviceError(Format("no usable OpenCL device{} was found.{}\n{}",
+                               wanted.empty() ? "" : " for --device " + wanted,
                                Listing(discovery, all), AsText(WhatWasTried(discovery))));
   }
   if (kind != "all") chosen.resize(1);
@@ -92,12 +96,14 @@ Document DescribeDevices(const Discovery& discovery) {
     const DeviceInfo& device = found.device;
     Section section{Format("{}: {}", document.size(), device.Title()),
                     {Format("{}; {} of memory{}, {} at a time; groups up to {}", device.type,
-                            FormatBytes(device.memory_bytes), device.shares_host_memory ? " shared with the host" : "",
+                            FormatBytes(device.memory_bytes),
+                            device.shares_host_memory ? " shared with the host" : "",
                             FormatBytes(device.max_allocation_bytes), device.max_group_size),
                      Format("{}; through {}", found.driver.Title(), found.address.library)}};
     if (!found.unusable.empty()) section.lines.push_back("unusable: " + found.unusable);
     for (const ActiveQuirk& quirk : found.quirks) {
-      section.lines.push_back(Format("quirk {}{}: {} {}", quirk.name, quirk.forced ? " (forced)" : "", quirk.reason, quirk.effect));
+      section.lines.push_back(Format("quirk {}{}: {} {}", quirk.name,
+                                     quirk.forced ? " (forced)" : "", quirk.reason, quirk.effect));
     }
     document.push_back(section);
   }
@@ -109,9 +115,13 @@ Json DevicesAsJson(const Discovery& discovery) {
   Json devices = Json::array();
   for (const FoundDevice& found : discovery.devices) {
     Json entry = found.device;
-    entry.update({{"index", devices.size()}, {"driver", found.driver}, {"library", found.address.library},
-                  {"usable", found.unusable.empty()}, {"why_unusable", found.unusable},
-                  {"quirks", found.quirks}, {"properties", found.properties}});
+    entry.update({{"index", devices.size()},
+                  {"driver", found.driver},
+                  {"library", found.address.library},
+                  {"usable", found.unusable.empty()},
+                  {"why_unusable", found.unusable},
+                  {"quirks", found.quirks},
+                  {"properties", found.properties}});
     devices.push_back(entry);
   }
   return devices;

@@ -49,7 +49,8 @@ class WorkerProcess {
       LineReader::Await({&reader_}, reader_.closed() ? 0.01 : timeout - stopwatch.Seconds());
       const auto line = reader_.Pop();
       if (line && !reader_.closed()) return UnpackReply(ParseJson(*line));
-      if (const auto status = child_.Wait(0)) throw WorkerDied("the driver " + DescribeExit(*status));
+      if (const auto status = child_.Wait(0))
+        throw WorkerDied("the driver " + DescribeExit(*status));
       while_waiting();
     }
     throw WorkerDied(Format("timed out after {:g} s; --timeout allows longer", timeout));
@@ -64,7 +65,8 @@ class WorkerProcess {
 
 class ThisMachine : public Machine {
  public:
-  explicit ThisMachine(std::function<void()> while_waiting) : while_waiting_(std::move(while_waiting)) {}
+  explicit ThisMachine(std::function<void()> while_waiting)
+      : while_waiting_(std::move(while_waiting)) {}
 
   Json Call(const Json& request, double timeout) override {
     if (request.at("op") == "discover") return Discover(request.at("quirks"), timeout);

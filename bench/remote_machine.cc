@@ -25,7 +25,9 @@ class Board : public Machine {
   Json Parse(const std::string& line) const {
     try {
       Json reply = ParseJson(line);
-      if (reply.contains("result") || reply.at(reply.contains("died") ? "died" : "error").is_string()) return reply;
+      if (reply.contains("result") ||
+          reply.at(reply.contains("died") ? "died" : "error").is_string())
+        return reply;
     } catch (const std::exception& error) {
       throw ConnectionLost(Format("{} sent a reply that cannot be read: {}.", host_, error.what()));
     }

@@ -49,7 +49,8 @@ class Progress {
     if (done > paced_from_) pace_ = since_.Seconds() / static_cast<double>(done - paced_from_);
     const std::string left = FormatDuration(pace_ * static_cast<double>(tasks_ - done));
     if (rounds_ > 1 && done == std::min(kEnoughToGuess, tasks_ / rounds_) && done > 0) {
-      Note(Format("{} rounds should take about {} more, or less: shapes are searched only once.", rounds_, left));
+      Note(Format("{} rounds should take about {} more, or less: shapes are searched only once.",
+                  rounds_, left));
     }
     ShowStatus(Format("[{}/{}{}] {}{}", done + 1, tasks_, done > 0 ? ", " + left + " left" : "",
                       rounds_ > 1 ? Format("round {}: ", task.round + 1) : "", task.name));
@@ -130,8 +131,8 @@ void RunRounds(Session& session, Run& run, const std::function<void()>& save) {
     if (outcome.IsFault()) session.Renew();
     patience.Count(outcome, died);
     if (patience.Exhausted() && i + 1 < tasks.size()) {
-      run.stopped = Format("the device failed {} cases in a row, the last with: {}", patience.failures(),
-                           outcome.not_measured()->reason);
+      run.stopped = Format("the device failed {} cases in a row, the last with: {}",
+                           patience.failures(), outcome.not_measured()->reason);
       return;
     }
   }

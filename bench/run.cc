@@ -24,8 +24,9 @@ std::string UtcNow(const char* format) {
 
 void RequireSame(const char* what, const std::string& then, const std::string& now) {
   if (then == now) return;
-  throw InputError(Format("cannot resume with another {}: the file has '{}', and this is '{}'. Start a new run.",
-                          what, then, now));
+  throw InputError(
+      Format("cannot resume with another {}: the file has '{}', and this is '{}'. Start a new run.",
+             what, then, now));
 }
 
 Json Survey(Session& session, const FoundDevice& device) {
@@ -52,7 +53,8 @@ void Begin(Run& run, const FoundDevice& device, Session& session) {
   context["date"] = UtcNow("%Y-%m-%dT%H:%M:%S+00:00");
   for (const auto& own : run.context.items()) {
     if (context.emplace(own.key(), own.value()).second) continue;
-    throw InputError(Format("the context key '{}' is Google Benchmark's own. Choose another.", own.key()));
+    throw InputError(
+        Format("the context key '{}' is Google Benchmark's own. Choose another.", own.key()));
   }
   run.context = context;
   run.device = device.device;
@@ -61,12 +63,14 @@ void Begin(Run& run, const FoundDevice& device, Session& session) {
   run.board = ReplyAs<BoardState>(survey["board"]);
   for (const ClockState& clock : {run.board.gpu, run.board.memory}) {
     if (!clock.pin_command) continue;
-    run.warnings.push_back(Format("the {} clock varies with load. To pin it: {}", clock.name, *clock.pin_command));
+    run.warnings.push_back(
+        Format("the {} clock varies with load. To pin it: {}", clock.name, *clock.pin_command));
   }
 }
 
 ExitCode CodeFor(const Run& run) {
-  if (!run.complete || std::ranges::any_of(run.outcomes, &Outcome::IsFault)) return ExitCode::kFailed;
+  if (!run.complete || std::ranges::any_of(run.outcomes, &Outcome::IsFault))
+    return ExitCode::kFailed;
   if (std::ranges::any_of(run.outcomes, &Outcome::measured)) return ExitCode::kOk;
   Note("malibench: nothing was measured, since the device supports none of the selected cases.");
   return ExitCode::kBadInput;
@@ -74,14 +78,16 @@ ExitCode CodeFor(const Run& run) {
 
 }  // namespace
 
-FinishedRun RunOnDevice(Machine& machine, const FoundDevice& device, Run run, const Destination& destination) {
+FinishedRun RunOnDevice(Machine& machine, const FoundDevice& device, Run run,
+                        const Destination& destination) {
   Session session(machine, device, run.settings);
   Begin(run, device, session);
   std::filesystem::path file = destination.path;
   const auto save = [&] { ReplaceFile(file, ResultsText(run)); };
   // The first save proves that the place can be written, before anything is measured.
   if (destination.is_folder) {
-    file = CreateNewFile(file / Format("{}-{}.json", Slug(run.Title()), UtcNow("%Y%m%d-%H%M%S")), ResultsText(run));
+    file = CreateNewFile(file / Format("{}-{}.json", Slug(run.Title()), UtcNow("%Y%m%d-%H%M%S")),
+                         ResultsText(run));
   } else {
     save();
   }

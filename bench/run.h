@@ -22,6 +22,7 @@ struct FinishedRun {
 // `run` brings the settings, the label, the version and the user's context; or all that an
 // incomplete file holds, which must then be of this very device and driver. What goes wrong before
 // the first case throws. After that, the run is saved and returned whatever happens.
-FinishedRun RunOnDevice(Machine& machine, const FoundDevice& device, Run run, const Destination& destination);
+FinishedRun RunOnDevice(Machine& machine, const FoundDevice& device, Run run,
+                        const Destination& destination);
 
 }  // namespace malibench

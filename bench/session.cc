@@ -4,11 +4,16 @@
 
 namespace malibench {
 
-double DiscoveryTimeout(const Settings& settings) { return std::clamp(settings.timeout, 5.0, 30.0); }
+double DiscoveryTimeout(const Settings& settings) {
+  return std::clamp(settings.timeout, 5.0, 30.0);
+}
 
 void Session::Open() {
   try {
-    machine_.Call({{"op", "open"}, {"address", device_.address}, {"name", device_.device.name}, {"settings", settings_}},
+    machine_.Call({{"op", "open"},
+                   {"address", device_.address},
+                   {"name", device_.device.name},
+                   {"settings", settings_}},
                   DiscoveryTimeout(settings_));
   } catch (const ConnectionLost&) {
     throw;
@@ -24,7 +29,8 @@ void Session::Open() {
 
 Json Session::Ask(const Json& request) {
   if (!std::exchange(open_, false)) Open();
-  Json reply = machine_.Call(request, request.at("op") == "survey" ? DiscoveryTimeout(settings_) : settings_.timeout);
+  Json reply = machine_.Call(
+      request, request.at("op") == "survey" ? DiscoveryTimeout(settings_) : settings_.timeout);
   open_ = true;
   return reply;
 }

@@ -16,11 +16,13 @@ namespace {
 
 constexpr int kNoProgram = 127;
 
-// The only remote command is "sh". All else travels on its stdin, where no login shell can misread it.
+// The only remote command is "sh". All else travels on its stdin, where no login shell can misread
+// it.
 int ExecSsh(const std::string& host) {
   const char* chosen = std::getenv("MALIBENCH_SSH");
   std::vector<std::string> words = Words(chosen != nullptr && *chosen != '\0' ? chosen : "ssh");
-  for (const std::string& word : Words("-T -o ConnectTimeout=20 -o ServerAliveInterval=5 -o ServerAliveCountMax=6 --")) {
+  for (const std::string& word :
+       Words("-T -o ConnectTimeout=20 -o ServerAliveInterval=5 -o ServerAliveCountMax=6 --")) {
     words.push_back(word);
   }
   words.insert(words.end(), {host, "sh"});
@@ -36,7 +38,8 @@ int ExecSsh(const std::string& host) {
 std::string WhyNoLogin(const std::string& host, const std::string& errors) {
   if (Contains(errors, "cannot run ")) return "there is no ssh client. Install openssh-client.";
   if (Contains(errors, "Host key verification failed")) {
-    return Format("the host key of {0} is unknown or has changed. Run 'ssh {0}' once, and check it.", host);
+    return Format(
+        "the host key of {0} is unknown or has changed. Run 'ssh {0}' once, and check it.", host);
   }
   if (Contains(errors, "Permission denied")) {
     return Format("{0} refused the key. Check the user name, or run 'ssh-copy-id {0}'.", host);
@@ -47,10 +50,14 @@ std::string WhyNoLogin(const std::string& host, const std::string& errors) {
 }  // namespace
 
 void CheckHostName(const std::string& host) {
-  const auto plain = [](char c) { return std::isalnum(static_cast<uint8_t>(c)) != 0 || Contains("@._-:/[]%+", {&c, 1}); };
-  if (host.empty() || host.starts_with('-') || Contains(host, "@-") || !std::ranges::all_of(host, plain)) {
-    throw InputError(Format("'{}' is not a host. Write USER@HOST, ssh://USER@HOST:PORT, or a name from ~/.ssh/config.",
-                            Excerpt(host)));
+  const auto plain = [](char c) {
+    return std::isalnum(static_cast<uint8_t>(c)) != 0 || Contains("@._-:/[]%+", {&c, 1});
+  };
+  if (host.empty() || host.starts_with('-') || Contains(host, "@-") ||
+      !std::ranges::all_of(host, plain)) {
+    throw InputError(Format(
+        "'{}' is not a host. Write USER@HOST, ssh://USER@HOST:PORT, or a name from ~/.ssh/config.",
+        Excerpt(host)));
   }
 }
 
@@ -93,7 +100,8 @@ void SshShell::Lost() {
   }
   ThrowIfInterrupted();
   PassOnErrors();
-  throw ConnectionLost(answered_ ? Format("the connection to {} was lost.", host_) : WhyNoLogin(host_, recent_errors_));
+  throw ConnectionLost(answered_ ? Format("the connection to {} was lost.", host_)
+                                 : WhyNoLogin(host_, recent_errors_));
 }
 
 std::optional<std::string> SshShell::Receive(double seconds) {

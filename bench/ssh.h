@@ -8,7 +8,8 @@
 
 namespace malibench {
 
-// Throws InputError for a name that ssh, or a ProxyCommand's shell, could take for more than a name.
+// Throws InputError for a name that ssh, or a ProxyCommand's shell, could take for more than a
+// name.
 void CheckHostName(const std::string& host);
 
 class SshShell {

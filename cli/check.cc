@@ -11,7 +11,8 @@ ExitCode CheckCommand(const Options& options) {
   return OnEachMachine(options, [&](Machine& machine, const std::string& host) {
     Json all = Json::array();
     ExitCode code = ExitCode::kOk;
-    for (const FoundDevice& device : ChooseDevices(DiscoverOn(machine, settings), options.device.value_or(""))) {
+    for (const FoundDevice& device :
+         ChooseDevices(DiscoverOn(machine, settings), options.device.value_or(""))) {
       Diagnosis diagnosis = diagnose(machine, device, settings);
       if (!diagnosis.passed) code = ExitCode::kFailed;
       if (!host.empty()) {

@@ -24,13 +24,14 @@ ExitCode Dispatch(const std::vector<std::string>& arguments, const std::string& 
     return ExitCode::kOk;
   }
   // Under `bazel run`, relative paths still mean the user's folder.
-  if (const char* folder = std::getenv("BUILD_WORKING_DIRECTORY")) std::filesystem::current_path(folder);
+  if (const char* folder = std::getenv("BUILD_WORKING_DIRECTORY"))
+    std::filesystem::current_path(folder);
   const auto options = ParseArguments(arguments, commit);
   if (!options) return ExitCode::kOk;
   const std::map<std::string, ExitCode (*)(const Options&)> commands = {
-      {"run", RunCommand},         {"tune", RunCommand},        {"devices", DevicesCommand},
-      {"list", ListCommand},       {"check", CheckCommand},     {"compile", CheckCommand},
-      {"compare", CompareCommand}, {"report", ReportCommand},   {"export", ExportCommand}};
+      {"run", RunCommand},         {"tune", RunCommand},      {"devices", DevicesCommand},
+      {"list", ListCommand},       {"check", CheckCommand},   {"compile", CheckCommand},
+      {"compare", CompareCommand}, {"report", ReportCommand}, {"export", ExportCommand}};
   return commands.at(options->command)(*options);
 }
 

@@ -8,7 +8,8 @@
 namespace malibench {
 
 ExitCode CompareCommand(const Options& options) {
-  if (options.files.size() != 2) throw InputError("compare takes two results files: OLD.json NEW.json.");
+  if (options.files.size() != 2)
+    throw InputError("compare takes two results files: OLD.json NEW.json.");
   std::string percent = options.threshold.value_or("5");
   if (percent.ends_with('%')) percent.pop_back();
   const double threshold = NumberOf("--threshold", percent, 0, 1000) / 100;
@@ -16,7 +17,8 @@ ExitCode CompareCommand(const Options& options) {
   Run after = ReadResults(options.files[1]);
   if (options.label) before.label = after.label = *options.label;
   const bool same = SameDevice(before, after);
-  const Comparison comparison = same ? CompareRuns(before, after, threshold) : CompareDevices(before, after);
+  const Comparison comparison =
+      same ? CompareRuns(before, after, threshold) : CompareDevices(before, after);
   if (options.format == "json") {
     PrintExactly(JsonText(comparison.json, 1) + "\n");
   } else {
@@ -24,9 +26,12 @@ ExitCode CompareCommand(const Options& options) {
   }
   if (comparison.regression) return ExitCode::kFailed;
   if (!options.gate || comparison.decided) return ExitCode::kOk;
-  if (same) throw InputError("the gate could decide no case. Run both sides with --rounds 10, at the same size.");
-  throw InputError(Format("the gate needs one device, not {} and {}. If a driver renamed it, pass --label.",
-                          before.Title(), after.Title()));
+  if (same)
+    throw InputError(
+        "the gate could decide no case. Run both sides with --rounds 10, at the same size.");
+  throw InputError(
+      Format("the gate needs one device, not {} and {}. If a driver renamed it, pass --label.",
+             before.Title(), after.Title()));
 }
 
 }  // namespace malibench

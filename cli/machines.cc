@@ -34,7 +34,8 @@ ExitCode OnEachMachine(const Options& options, const MachineJob& job) {
       if (!WasInterrupted()) continue;
       for (const Child& each : children) each.Signal(SIGINT);
     }
-    code = Worse(code, WIFEXITED(*status) ? static_cast<ExitCode>(WEXITSTATUS(*status)) : ExitCode::kFailed);
+    code = Worse(
+        code, WIFEXITED(*status) ? static_cast<ExitCode>(WEXITSTATUS(*status)) : ExitCode::kFailed);
   }
   return code;
 }

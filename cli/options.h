@@ -41,7 +41,8 @@ struct Options {
 };
 
 // Nothing, if it has printed help or the version. Throws InputError.
-std::optional<Options> ParseArguments(std::vector<std::string> arguments, const std::string& commit);
+std::optional<Options> ParseArguments(std::vector<std::string> arguments,
+                                      const std::string& commit);
 
 // `settings`, with all that the options give. Throws InputError.
 Settings WithOptions(Settings settings, const Options& options);

@@ -27,7 +27,8 @@ Json UserContext(const Options& options) {
 }
 
 Run NewRun(const Options& options) {
-  Settings defaults{.seed = std::random_device()() % 1'000'000'000, .tune = options.command == "tune"};
+  Settings defaults{.seed = std::random_device()() % 1'000'000'000,
+                    .tune = options.command == "tune"};
   if (defaults.tune) defaults.timeout = 3600;
   return {.context = UserContext(options),
           .version = kVersion,
@@ -39,7 +40,8 @@ Run NewRun(const Options& options) {
 Run ResumedRun(const Options& options, const std::string& file) {
   Run run = ReadResults(file);
   const auto refuse = [&](const std::string& what) {
-    throw InputError(Format("cannot resume {} with another {}. Leave that out, or start a new run.", file, what));
+    throw InputError(Format("cannot resume {} with another {}. Leave that out, or start a new run.",
+                            file, what));
   };
   if (options.hosts.size() > 1 || options.device == "all") refuse("device as well");
   if (options.out && options.out != file) refuse("--out");
@@ -55,7 +57,8 @@ Run ResumedRun(const Options& options, const std::string& file) {
   run.settings.timeout = settings.timeout;
   run.settings.cool_down = settings.cool_down;
   const Json differences = Json::diff(run.settings, settings);
-  if (!differences.empty()) refuse("setting for " + differences[0]["path"].get<std::string>().substr(1));
+  if (!differences.empty())
+    refuse("setting for " + differences[0]["path"].get<std::string>().substr(1));
   return run;
 }
 
@@ -65,7 +68,8 @@ Destination DestinationFor(const Options& options, bool several) {
   if (options.out->empty()) throw InputError("--out is empty. Name a file or a folder.");
   if (options.suite) ProtectInputs(*options.out, {*options.suite});
   std::error_code error;
-  return {*options.out, several || options.out->ends_with('/') || std::filesystem::is_directory(*options.out, error)};
+  return {*options.out, several || options.out->ends_with('/') ||
+                            std::filesystem::is_directory(*options.out, error)};
 }
 
 void Show(const FinishedRun& finished, const Options& options, const std::string& host) {
@@ -78,8 +82,9 @@ void Show(const FinishedRun& finished, const Options& options, const std::string
     Print(AsText(summary) + "\n");
   }
   if (!run.complete) {
-    Note(Format("malibench: the run is incomplete: {}\nTo finish it: malibench run --resume {}{}", run.stopped,
-                ShellQuote(finished.file.string()), host.empty() ? "" : " --on " + ShellQuote(host)));
+    Note(Format("malibench: the run is incomplete: {}\nTo finish it: malibench run --resume {}{}",
+                run.stopped, ShellQuote(finished.file.string()),
+                host.empty() ? "" : " --on " + ShellQuote(host)));
   }
   Note("Saved " + finished.file.string());
 }
@@ -102,12 +107,14 @@ ExitCode RunCommand(const Options& options) {
       Run run = start;
       // One label for several devices would merge their histories.
       if (devices.size() > 1 && !run.label.empty()) run.label += Format(" #{}", i + 1);
-      if (boards) run.label = (run.label.empty() ? devices[i].device.Title() : run.label) + " on " + host;
+      if (boards)
+        run.label = (run.label.empty() ? devices[i].device.Title() : run.label) + " on " + host;
       code = Worse(code, Reporting([&] {
-        const FinishedRun finished = RunOnDevice(machine, devices[i], run, destination);
-        Show(finished, options, host);
-        return finished.code;
-      }));
+                     const FinishedRun finished =
+                         RunOnDevice(machine, devices[i], run, destination);
+                     Show(finished, options, host);
+                     return finished.code;
+                   }));
     }
     return code;
   });

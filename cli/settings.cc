@@ -10,7 +10,8 @@ namespace {
 
 uint32_t WholeNumberOf(const char* flag, const std::string& text, double least, double most) {
   const double number = NumberOf(flag, text, least, most);
-  if (number != std::floor(number)) throw InputError(Format("{} takes a whole number, not {}.", flag, text));
+  if (number != std::floor(number))
+    throw InputError(Format("{} takes a whole number, not {}.", flag, text));
   return static_cast<uint32_t>(number);
 }
 
@@ -30,7 +31,8 @@ Selection WithSelection(Selection selection, const Options& options) {
   selection.domain = options.domain.value_or(selection.domain);
   if (options.domain == "") throw InputError("--domain is empty. Write X,Y,WIDTH,HEIGHT.");
   if (options.suite && !options.spatter_entry.empty()) {
-    throw InputError("--suite cannot go with --pattern, --kernel, --count and the like. Put those in the file.");
+    throw InputError(
+        "--suite cannot go with --pattern, --kernel, --count and the like. Put those in the file.");
   }
   if (options.suite) selection.suite = ReadSuite(*options.suite);
   if (!options.spatter_entry.empty()) selection.suite = Json::array({Json(options.spatter_entry)});
@@ -44,7 +46,8 @@ void SetMinTime(Settings& settings, const std::string& text) {
   if (text.ends_with('x')) {
     settings.iterations = WholeNumberOf(flag, text.substr(0, text.size() - 1), 1, 1e6);
   } else {
-    settings.min_time = NumberOf(flag, text.ends_with('s') ? text.substr(0, text.size() - 1) : text, 0, 3600);
+    settings.min_time =
+        NumberOf(flag, text.ends_with('s') ? text.substr(0, text.size() - 1) : text, 0, 3600);
   }
 }
 
@@ -53,13 +56,15 @@ void SetMinTime(Settings& settings, const std::string& text) {
 double NumberOf(const char* flag, const std::string& text, double least, double most) {
   const auto number = ParseNumber(text);
   if (number && *number >= least && *number <= most) return *number;
-  throw InputError(Format("{} takes a number from {} to {}, not '{}'.", flag, least, most, Excerpt(text)));
+  throw InputError(
+      Format("{} takes a number from {} to {}, not '{}'.", flag, least, most, Excerpt(text)));
 }
 
 Settings WithOptions(Settings settings, const Options& options) {
   settings.selection = WithSelection(settings.selection, options);
   if (options.size) settings.size = ParseSize(*options.size);
-  if (settings.size && *settings.size < 4) throw InputError("--size must hold one element, of 4 bytes.");
+  if (settings.size && *settings.size < 4)
+    throw InputError("--size must hold one element, of 4 bytes.");
   if (options.rounds) settings.rounds = WholeNumberOf("--rounds", *options.rounds, 1, 1000);
   if (options.seed) settings.seed = WholeNumberOf("--seed", *options.seed, 0, 1e9);
   if (options.min_time) SetMinTime(settings, *options.min_time);

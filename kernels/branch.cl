@@ -5,8 +5,8 @@
 // The chain starts from a few bits only, so that the host can work out every possible result.
 #define START(value) ((value) & 0xffu)
 
-#define ARM(arm)                                                 \
-  case arm:                                                      \
+#define ARM(arm)                                                \
+  case arm:                                                     \
     for (uint step = 0; step < steps; ++step) x = STEP(x, arm); \
     break;
 #define ARMS_2(first) ARM(first) ARM(first + 1)

@@ -56,7 +56,7 @@ struct Fit {
 
 struct Params {
   uint64_t array_bytes = 0;
-  uint64_t work = 0;  // For a case with a Fit.
+  uint64_t work = 0;   // For a case with a Fit.
   bool trial = false;  // A small run, only to check a shape.
 
   uint32_t Elements(uint32_t element_bytes = 4) const {

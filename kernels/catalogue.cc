@@ -6,8 +6,8 @@
 #include <map>
 
 #include "base/error.h"
-#include "base/text.h"
 #include "base/format.h"
+#include "base/text.h"
 #include "kernels/families.h"
 #include "kernels/spatter/cases.h"
 
@@ -24,10 +24,10 @@ void Append(Cases& cases, const Cases& more) {
     choices.push_back(known.name);
     for (const std::string& part : Split(known.name, '/')) choices.push_back(part);
   }
-  throw InputError(Format(
-      "no case{} matches the filter '{}'.{} 'malibench list --preset full' shows them all.",
-      selection.preset.empty() ? "" : " of the " + selection.preset + " preset", Excerpt(filter),
-      DidYouMean(filter, choices)));
+  throw InputError(
+      Format("no case{} matches the filter '{}'.{} 'malibench list --preset full' shows them all.",
+             selection.preset.empty() ? "" : " of the " + selection.preset + " preset",
+             Excerpt(filter), DidYouMean(filter, choices)));
 }
 
 // Google Benchmark's syntax: a POSIX extended expression, which a leading '-' inverts.
@@ -45,7 +45,7 @@ void Filter(Cases& cases, const std::string& filter) {
     regerror(error, &expression, cause.data(), cause.size());
     throw InputError(
         Format("the filter '{}' is not a regular expression: {}. Write it like 'copy|gather'.",
-                    Excerpt(filter), cause.data()));
+               Excerpt(filter), cause.data()));
   }
   std::erase_if(cases, [&](const Case& candidate) {
     return (regexec(&expression, candidate.name.c_str(), 0, nullptr, 0) == 0) == inverted;

@@ -1,7 +1,7 @@
 // What does running on part of an array cost? Everything outside the domain must keep its poison.
 #include "base/error.h"
-#include "base/text.h"
 #include "base/format.h"
+#include "base/text.h"
 #include "kernels/families.h"
 
 namespace malibench {
@@ -33,7 +33,8 @@ Plan CopyArea(const Params& params, const Locate& locate, Method method) {
   const uint32_t shift = method == Method::kNeighbour ? 1 : 0;
   const Array in = In("in", grid.elements(), Noise{});
   const Array out = Out("out", grid.elements(), [=](uint32_t i) {
-    const bool inside = i % grid.pitch - area.x < area.width && i / grid.pitch - area.y < area.height;
+    const bool inside =
+        i % grid.pitch - area.x < area.width && i / grid.pitch - area.y < area.height;
     return inside ? Noise{}(i + shift) : kPoison<uint32_t>;
   });
   const Kernel kernel{"domain.cl",
@@ -79,17 +80,18 @@ Cases OwnDomainCases(const std::string& domain) {
     if (number && *number < kMaxElements) numbers.push_back(static_cast<uint32_t>(*number));
   }
   if (parts.size() != 4 || numbers.size() != 4) {
-    throw InputError(Format(
-        "'{}' is not a domain. Write X,Y,WIDTH,HEIGHT in whole cells, like 8,8,640,480.",
-        Excerpt(domain)));
+    throw InputError(
+        Format("'{}' is not a domain. Write X,Y,WIDTH,HEIGHT in whole cells, like 8,8,640,480.",
+               Excerpt(domain)));
   }
   const Rectangle area{numbers[0], numbers[1], numbers[2], numbers[3]};
   if (area.width == 0 || area.height == 0) {
     throw InputError(Format("the domain '{}' is empty. Give it a width and a height.", domain));
   }
   Cases cases;
-  AddArea(cases, Format("{}x{}-at-{}-{}", area.width, area.height, area.x, area.y),
-          [=](const Grid&) { return area; }, Preset::kQuick, Preset::kQuick);
+  AddArea(
+      cases, Format("{}x{}-at-{}-{}", area.width, area.height, area.x, area.y),
+      [=](const Grid&) { return area; }, Preset::kQuick, Preset::kQuick);
   return cases;
 }
 

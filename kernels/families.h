@@ -24,10 +24,8 @@ Cases OwnDomainCases(const std::string& domain);
 
 // In the order in which they run.
 inline constexpr std::array kFamilies = {
-    CopyCases,
-    IndexedCases,
-    BranchCases,
-    StencilCases, RemedyCases, SweepCases, FanoutCases, DomainCases, ImageCases, TransferCases, LaunchCases,
+    CopyCases,   IndexedCases, BranchCases, StencilCases,  RemedyCases, SweepCases,
+    FanoutCases, DomainCases,  ImageCases,  TransferCases, LaunchCases,
 };
 
 }  // namespace malibench

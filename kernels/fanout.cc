@@ -9,8 +9,8 @@ namespace {
 Plan Fanout(const Params& params, uint32_t outputs, bool fused) {
   const uint32_t count = params.Elements();
   const Array in = In("in", count, Noise{});
-  Kernel kernel{"fanout.cl", "fan_out", Linear(count), {count, Read(in)},
-                Format("-DOUTPUTS={}", outputs)};
+  Kernel kernel{
+      "fanout.cl", "fan_out", Linear(count), {count, Read(in)}, Format("-DOUTPUTS={}", outputs)};
   Plan plan{.useful_bytes = uint64_t{4} * count * (1 + outputs)};
   for (uint32_t n = 0; n < outputs; ++n) {
     const Array out = Out(Format("out{}", n), count, Noise{});

@@ -9,11 +9,13 @@
 
 kernel void fan_out(uint count, global const uint* restrict in EACH_OUTPUT(PARAMETER)) {
   if (ALL_SLOTS_WHOLE(count)) {
-    FOR_EACH_SLOT(slot) {
+    FOR_EACH_SLOT (slot) {
       const VECTOR(uint) value = SOURCE(uint, in)[slot];
       EACH_OUTPUT(STORE_VECTOR)
     }
   } else {
-    FOR_EACH_TAIL_ELEMENT(i, count) { EACH_OUTPUT(STORE_ELEMENT); }
+    FOR_EACH_TAIL_ELEMENT (i, count) {
+      EACH_OUTPUT(STORE_ELEMENT);
+    }
   }
 }

@@ -20,7 +20,9 @@ Plan MovePixels(const char* kernel, const Grid& grid, Storage storage, auto sour
   });
   in->storage = out->storage = storage;
   in->image_width = out->image_width = grid.columns;
-  return {.steps = {Kernel{"image.cl", kernel, images ? Area(grid, kTileColumns) : Area(grid),
+  return {.steps = {Kernel{"image.cl",
+                           kernel,
+                           images ? Area(grid, kTileColumns) : Area(grid),
                            {Gathered(in), Write(out), grid.columns, grid.rows},
                            images ? "-DIMAGES" : ""}},
           .useful_bytes = 2 * grid.cells() * kPixelBytes};

@@ -10,7 +10,8 @@ Case Launch(const std::string& variant, Preset preset, Interval interval, uint32
     const Array out = Out("out", launches, Noise{});
     Plan plan{.operations = launches, .interval = interval};
     for (uint32_t i = 0; i < launches; ++i) {
-      plan.steps.emplace_back(Kernel{"small.cl", "mark", OneWorkItem(), {Write(out), i, Noise{}(i)}});
+      plan.steps.emplace_back(
+          Kernel{"small.cl", "mark", OneWorkItem(), {Write(out), i, Noise{}(i)}});
     }
     return plan;
   };

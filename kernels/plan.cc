@@ -40,8 +40,8 @@ void RefuseAliasing(const Step& step) {
       if (use.access != ArrayUse::kGather || use.array != output) continue;
       throw std::invalid_argument(
           Format("'{}' is both a gathered input and an output of one step, so work-items "
-                      "would race. Write to another array, or gather from a copy.",
-                      output->name));
+                 "would race. Write to another array, or gather from a copy.",
+                 output->name));
     }
   }
 }
@@ -53,8 +53,8 @@ std::string Kernel::Source() const {
 }
 
 std::string Kernel::BuildOptions(const Shape& shape) const {
-  return Format("-DWIDTH={} -DITEMS={}{}{}", shape.width, shape.items,
-                     options.empty() ? "" : " ", options);
+  return Format("-DWIDTH={} -DITEMS={}{}{}", shape.width, shape.items, options.empty() ? "" : " ",
+                options);
 }
 
 std::vector<Step> Plan::AllSteps() const {

@@ -32,7 +32,8 @@ RangeOf OneWorkItem();
 RangeOf WorkItems(uint64_t count);
 
 // Each work-item takes `width` columns of `items` rows. Groups are at most `group_columns` wide,
-// and no wider than the area needs. The global offset is the work-item that holds the area's corner.
+// and no wider than the area needs. The global offset is the work-item that holds the area's
+// corner.
 RangeOf Area(Rectangle area, uint32_t group_columns = UINT32_MAX);
 RangeOf Area(const Grid& grid, uint32_t group_columns = UINT32_MAX);
 

@@ -31,7 +31,9 @@ Plan ThroughInverse(const Params& params) {
   const uint32_t count = job.count;
   const Array inverse =
       Out("inverse", count, [order = job.order](uint32_t i) { return order.Inverse(i); });
-  Plan plan = job.With({Kernel{"indexed.cl", "gather", Linear(count),
+  Plan plan = job.With({Kernel{"indexed.cl",
+                               "gather",
+                               Linear(count),
                                {Gathered(job.in), Read(inverse), Write(job.out), count}}});
   plan.preparation = {
       Kernel{"remedy.cl", "invert", Linear(count), {Read(job.index), Write(inverse), count}}};
@@ -44,7 +46,9 @@ Plan InPasses(const Params& params, uint32_t passes) {
   std::vector<Step> steps;
   for (uint32_t pass = 0; pass < passes; ++pass) {
     steps.emplace_back(
-        Kernel{"remedy.cl", "scatter_slice", Linear(job.count),
+        Kernel{"remedy.cl",
+               "scatter_slice",
+               Linear(job.count),
                {Read(job.in), Read(job.index), Write(job.out), job.count, pass * length, length}});
   }
   Plan plan = job.With(steps);
@@ -67,7 +71,9 @@ Plan Atomic(const Params& params, uint32_t most_bins) {
   };
   const Array index = In("index", count, [=](uint32_t i) { return order(i) % bins; });
   return job.With(
-      {Kernel{"remedy.cl", "scatter_add", WorkItems(count),
+      {Kernel{"remedy.cl",
+              "scatter_add",
+              WorkItems(count),
               {Read(job.in), Read(index), Write(InOut("out", bins, Noise{1}, total)), count}}});
 }
 
@@ -86,11 +92,14 @@ Cases RemedyCases() {
   }
   const std::string low = "scatter/atomic/contention:low";
   const Size size{8 * kMiB};
-  cases.push_back({low, [](const Params& params) { return Atomic(params, UINT32_MAX); },
-                   Preset::kQuick, size});
+  cases.push_back(
+      {low, [](const Params& params) { return Atomic(params, UINT32_MAX); }, Preset::kQuick, size});
   cases.push_back({"scatter/atomic/contention:high",
-                   [](const Params& params) { return Atomic(params, 16); }, Preset::kQuick, size,
-                   {}, low});
+                   [](const Params& params) { return Atomic(params, 16); },
+                   Preset::kQuick,
+                   size,
+                   {},
+                   low});
   return cases;
 }
 

@@ -30,7 +30,7 @@
 #define LANES_8(F, a, b) LANES_4(F, a.lo, b.lo), LANES_4(F, a.hi, b.hi)
 #define LANES_16(F, a, b) LANES_8(F, a.lo, b.lo), LANES_8(F, a.hi, b.hi)
 
-#define SLOT(item)                                                             \
+#define SLOT(item)                                                                    \
   (((uint)get_global_id(0) - (uint)get_local_id(0)) * ITEMS + (uint)get_local_id(0) + \
    (item) * (uint)get_local_size(0))
 
@@ -42,5 +42,5 @@
   _Pragma("unroll") for (uint item = 0, slot = SLOT(0); item < ITEMS; ++item, slot = SLOT(item))
 
 #define FOR_EACH_TAIL_ELEMENT(i, count)                                  \
-  _Pragma("unroll 1") for (uint item = 0; item < ITEMS; ++item) _Pragma("unroll 1") \
-    for (uint i = SLOT(item) * WIDTH; i < min((SLOT(item) + 1) * WIDTH, count); ++i)
+  _Pragma("unroll 1") for (uint item = 0; item < ITEMS; ++item) _Pragma( \
+      "unroll 1") for (uint i = SLOT(item) * WIDTH; i < min((SLOT(item) + 1) * WIDTH, count); ++i)

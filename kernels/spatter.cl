@@ -5,10 +5,10 @@
 // time, so no load or store can be hoisted out of the loop, even where a delta is 0.
 #define LAYOUT uint work_items, uint length, uint lanes, uint span, uint rows
 
-#define FIND_PLACE                                                    \
-  const uint id = get_global_id(0);                                   \
-  if (id >= work_items) return;                                       \
-  const uint column = id % length;                                    \
+#define FIND_PLACE                                                             \
+  const uint id = get_global_id(0);                                            \
+  if (id >= work_items) return;                                                \
+  const uint column = id % length;                                             \
   const uint first = id / length / lanes * lanes * span + id / length % lanes; \
   const uint turns = first < rows ? min(span, (rows - first + lanes - 1) / lanes) : 0
 

@@ -17,7 +17,7 @@ kernel void branching(STENCIL_ARGUMENTS) {
 }
 
 // At the border it reads the cell itself, and multiplies that by 0.
-#define BRANCH_FREE_CELL(i, has_left, has_above)                    \
+#define BRANCH_FREE_CELL(i, has_left, has_above)               \
   (acc[i] + (gx[i] - (float)(has_left) * gx[i - (has_left)]) + \
    (gy[i] - (float)(has_above) * gy[i - (has_above) * pitch]))
 

@@ -6,11 +6,11 @@
 
 namespace malibench {
 
-#define ENQUEUE(name, ...)                                            \
-  do {                                                                \
-    cl_event event = nullptr;                                         \
+#define ENQUEUE(name, ...)                                                 \
+  do {                                                                     \
+    cl_event event = nullptr;                                              \
     CL_CALL(api_, name, device_.queue(), __VA_ARGS__, 0, nullptr, &event); \
-    Keep(#name, event);                                               \
+    Keep(#name, event);                                                    \
   } while (false)
 
 void Batch::Keep(const char* call, cl_event event) {
@@ -59,7 +59,9 @@ void Batch::CopyRectangle(const Memory& from, const Memory& to, uint32_t pitch,
                           const Rectangle& area) {
   constexpr size_t kBytes = sizeof(cl_uint);
   const bool direct = device_.profile().behaviour.rectangles_in_sub_buffers;
-  const auto buffer = [&](const Memory& memory) { return direct ? memory.handle() : memory.with_guards(); };
+  const auto buffer = [&](const Memory& memory) {
+    return direct ? memory.handle() : memory.with_guards();
+  };
   const auto origin = [&](const Memory& memory) {
     return std::array<size_t, 3>{area.x * kBytes + (direct ? 0 : memory.guard_bytes()), area.y, 0};
   };
@@ -69,7 +71,8 @@ void Batch::CopyRectangle(const Memory& from, const Memory& to, uint32_t pitch,
 }
 
 void Batch::MappedWrite(const Memory& from, const Memory& to) {
-  const cl_map_flags flags = from.bytes() == to.bytes() ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_WRITE;
+  const cl_map_flags flags =
+      from.bytes() == to.bytes() ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_WRITE;
   WithMapped(device_, to.handle(), flags, 0, to.bytes(), [&](std::span<std::byte> mapped) {
     std::memcpy(mapped.data(), from.host(), from.bytes());
   });
@@ -89,7 +92,8 @@ std::vector<Stamps> Batch::Check() const {
     for (const Command& command : commands_) {
       const auto read = [&](cl_profiling_info which) {
         cl_ulong time = 0;
-        CL_CALL(api_, clGetEventProfilingInfo, command.event.get(), which, sizeof(time), &time, nullptr);
+        CL_CALL(api_, clGetEventProfilingInfo, command.event.get(), which, sizeof(time), &time,
+                nullptr);
         return time;
       };
       stamps.push_back({read(CL_PROFILING_COMMAND_QUEUED), read(CL_PROFILING_COMMAND_SUBMIT),

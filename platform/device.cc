@@ -33,7 +33,8 @@ Device::Device(const DeviceAddress& address, const QuirkOverrides& overrides)
 
 Device::~Device() {
   if (!staging_.empty()) {
-    api_.clEnqueueUnmapMemObject(queue(), staging_buffer_.get(), staging_.data(), 0, nullptr, nullptr);
+    api_.clEnqueueUnmapMemObject(queue(), staging_buffer_.get(), staging_.data(), 0, nullptr,
+                                 nullptr);
   }
   api_.clFinish(queue());
 }
@@ -45,9 +46,10 @@ cl_context Device::CreateContext() {
       CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(query_.platform)};
   void* user_data = nullptr;
   if (const auto& keys = profile_.behaviour.printf_callback) {
-    properties.insert(properties.end(),
-                      {keys->callback, reinterpret_cast<cl_context_properties>(&PrintfCapture::Callback),
-                       keys->buffer_size, static_cast<cl_context_properties>(kMiB)});
+    properties.insert(
+        properties.end(),
+        {keys->callback, reinterpret_cast<cl_context_properties>(&PrintfCapture::Callback),
+         keys->buffer_size, static_cast<cl_context_properties>(kMiB)});
     user_data = &output_;
   }
   properties.push_back(0);
@@ -61,7 +63,8 @@ cl_context Device::CreateContext() {
 
 cl_command_queue Device::CreateQueue() const {
   try {
-    return CL_CREATE(api_, clCreateCommandQueue, context(), query_.device, CL_QUEUE_PROFILING_ENABLE);
+    return CL_CREATE(api_, clCreateCommandQueue, context(), query_.device,
+                     CL_QUEUE_PROFILING_ENABLE);
   } catch (const ClError& error) {
     if (error.code() != CL_INVALID_QUEUE_PROPERTIES) throw;
     return CL_CREATE(api_, clCreateCommandQueue, context(), query_.device, 0);
@@ -71,8 +74,9 @@ cl_command_queue Device::CreateQueue() const {
 Device::Program Device::BuildProgram(const std::string& source, const std::string& options) const {
   const Stopwatch stopwatch;
   const char* text = source.c_str();
-  Owned<cl_program> program(CL_CREATE(api_, clCreateProgramWithSource, context(), 1, &text, nullptr),
-                            api_.clReleaseProgram);
+  Owned<cl_program> program(
+      CL_CREATE(api_, clCreateProgramWithSource, context(), 1, &text, nullptr),
+      api_.clReleaseProgram);
   const cl_int code =
       api_.clBuildProgram(program.get(), 1, &query_.device, options.c_str(), nullptr, nullptr);
   if (code != CL_SUCCESS) {

@@ -70,7 +70,8 @@ std::vector<std::filesystem::path> IcdFiles() {
 
 class Search {
  public:
-  Search(const QuirkOverrides& overrides, double timeout) : overrides_(overrides), timeout_(timeout) {}
+  Search(const QuirkOverrides& overrides, double timeout)
+      : overrides_(overrides), timeout_(timeout) {}
 
   // Returns false if the library died before it named a platform.
   bool Try(DeviceAddress address) {
@@ -179,7 +180,8 @@ Discovery Discover(const QuirkOverrides& overrides, double timeout) {
   }
   libraries.emplace_back("libOpenCL.so");  // Last, since it is nearly always the loader again.
   for (const std::string& library : libraries) {
-    if (!search.HasGpu()) search.Try({library.starts_with('/') ? SystemPath(library).string() : library});
+    if (!search.HasGpu())
+      search.Try({library.starts_with('/') ? SystemPath(library).string() : library});
   }
   return search.Finish();
 }

@@ -43,7 +43,8 @@ Memory::Memory(Device& device, Storage storage, uint64_t bytes, uint32_t image_w
     return;
   }
   if (storage == Storage::kHostMemory || storage == Storage::kUseHostPtr) {
-    host_.reset(static_cast<std::byte*>(std::aligned_alloc(kPageBytes, RoundUp(bytes, kPageBytes))));
+    host_.reset(
+        static_cast<std::byte*>(std::aligned_alloc(kPageBytes, RoundUp(bytes, kPageBytes))));
     if (!host_) throw std::bad_alloc();
     if (storage == Storage::kHostMemory) return;
   }
@@ -142,7 +143,8 @@ std::optional<int64_t> Memory::DamagedGuard(uint8_t value) {
   for (const size_t start : {size_t{0}, guard_ + bytes_}) {
     if (guard_ == 0 || damaged) break;
     Visit(false, start, guard_, [&](uint64_t offset, std::span<std::byte> piece) {
-      const auto bad = std::ranges::find_if(piece, [=](std::byte b) { return b != std::byte{value}; });
+      const auto bad =
+          std::ranges::find_if(piece, [=](std::byte b) { return b != std::byte{value}; });
       if (bad == piece.end()) return;
       damaged = static_cast<int64_t>(start + offset) + (bad - piece.begin()) -
                 static_cast<int64_t>(guard_);

@@ -18,7 +18,8 @@ class Memory {
  public:
   using Visitor = std::function<void(uint64_t offset, std::span<std::byte> piece)>;
 
-  // Only a plain buffer can be guarded. Throws Unsupported for an image that the device cannot make.
+  // Only a plain buffer can be guarded. Throws Unsupported for an image that the device cannot
+  // make.
   Memory(Device& device, Storage storage, uint64_t bytes, uint32_t image_width, bool guarded);
 
   cl_mem handle() const { return part_ ? part_.get() : whole_.get(); }  // Null for host memory.

@@ -100,8 +100,8 @@ OpenCl::OpenCl(const std::string& library) {
 }
 
 ClError::ClError(const std::string& call, cl_int code, const std::string& detail)
-    : std::runtime_error(
-          Format("{}: {} ({}){}{}", call, ErrorName(code), code, detail.empty() ? "" : "\n", detail)),
+    : std::runtime_error(Format("{}: {} ({}){}{}", call, ErrorName(code), code,
+                                detail.empty() ? "" : "\n", detail)),
       code_(code) {}
 
 std::string QueriedText(const std::string& bytes) {

@@ -33,7 +33,9 @@ DeviceInfo DeviceQuery::Info() const {
   const auto required = [&](cl_device_info property) {
     return CL_QUERY(*api, clGetDeviceInfo, device, property);
   };
-  const auto narrow = [&](cl_device_info property) { return static_cast<uint32_t>(Number(property)); };
+  const auto narrow = [&](cl_device_info property) {
+    return static_cast<uint32_t>(Number(property));
+  };
   const uint64_t type = Number(CL_DEVICE_TYPE);
   const bool images = Number(CL_DEVICE_IMAGE_SUPPORT) != 0;
   DeviceInfo info{
@@ -77,11 +79,77 @@ std::string DeviceQuery::WhyUnusable() const {
 
 Json DeviceQuery::AllProperties() const {
 #define NAMED(name) {"CL_DEVICE_" #name, CL_DEVICE_##name}
-  const Names texts = {{"CL_DRIVER_VERSION", CL_DRIVER_VERSION}, NAMED(NAME), NAMED(VENDOR), NAMED(VERSION), NAMED(PROFILE), NAMED(OPENCL_C_VERSION), NAMED(EXTENSIONS), NAMED(BUILT_IN_KERNELS)};
-  const Names numbers = {NAMED(TYPE), NAMED(VENDOR_ID), NAMED(MAX_COMPUTE_UNITS), NAMED(MAX_WORK_ITEM_DIMENSIONS), NAMED(MAX_WORK_GROUP_SIZE), NAMED(MAX_CLOCK_FREQUENCY), NAMED(ADDRESS_BITS), NAMED(PREFERRED_VECTOR_WIDTH_CHAR), NAMED(PREFERRED_VECTOR_WIDTH_SHORT), NAMED(PREFERRED_VECTOR_WIDTH_INT), NAMED(PREFERRED_VECTOR_WIDTH_LONG), NAMED(PREFERRED_VECTOR_WIDTH_HALF), NAMED(PREFERRED_VECTOR_WIDTH_FLOAT), NAMED(PREFERRED_VECTOR_WIDTH_DOUBLE), NAMED(NATIVE_VECTOR_WIDTH_CHAR), NAMED(NATIVE_VECTOR_WIDTH_SHORT), NAMED(NATIVE_VECTOR_WIDTH_INT), NAMED(NATIVE_VECTOR_WIDTH_LONG), NAMED(NATIVE_VECTOR_WIDTH_HALF), NAMED(NATIVE_VECTOR_WIDTH_FLOAT), NAMED(NATIVE_VECTOR_WIDTH_DOUBLE), NAMED(MAX_MEM_ALLOC_SIZE), NAMED(IMAGE_SUPPORT), NAMED(MAX_READ_IMAGE_ARGS), NAMED(MAX_WRITE_IMAGE_ARGS), NAMED(IMAGE2D_MAX_WIDTH), NAMED(IMAGE2D_MAX_HEIGHT), NAMED(IMAGE3D_MAX_WIDTH), NAMED(IMAGE3D_MAX_HEIGHT), NAMED(IMAGE3D_MAX_DEPTH), NAMED(IMAGE_MAX_BUFFER_SIZE), NAMED(IMAGE_MAX_ARRAY_SIZE), NAMED(MAX_SAMPLERS), NAMED(MAX_PARAMETER_SIZE), NAMED(MEM_BASE_ADDR_ALIGN), NAMED(MIN_DATA_TYPE_ALIGN_SIZE), NAMED(SINGLE_FP_CONFIG), NAMED(DOUBLE_FP_CONFIG), NAMED(GLOBAL_MEM_CACHE_TYPE), NAMED(GLOBAL_MEM_CACHELINE_SIZE), NAMED(GLOBAL_MEM_CACHE_SIZE), NAMED(GLOBAL_MEM_SIZE), NAMED(MAX_CONSTANT_BUFFER_SIZE), NAMED(MAX_CONSTANT_ARGS), NAMED(LOCAL_MEM_TYPE), NAMED(LOCAL_MEM_SIZE), NAMED(ERROR_CORRECTION_SUPPORT), NAMED(HOST_UNIFIED_MEMORY), NAMED(PROFILING_TIMER_RESOLUTION), NAMED(ENDIAN_LITTLE), NAMED(AVAILABLE), NAMED(COMPILER_AVAILABLE), NAMED(LINKER_AVAILABLE), NAMED(EXECUTION_CAPABILITIES), NAMED(QUEUE_PROPERTIES), NAMED(PRINTF_BUFFER_SIZE), NAMED(PREFERRED_INTEROP_USER_SYNC), NAMED(PARTITION_MAX_SUB_DEVICES), NAMED(PARTITION_AFFINITY_DOMAIN)};
+  const Names texts = {{"CL_DRIVER_VERSION", CL_DRIVER_VERSION},
+                       NAMED(NAME),
+                       NAMED(VENDOR),
+                       NAMED(VERSION),
+                       NAMED(PROFILE),
+                       NAMED(OPENCL_C_VERSION),
+                       NAMED(EXTENSIONS),
+                       NAMED(BUILT_IN_KERNELS)};
+  const Names numbers = {NAMED(TYPE),
+                         NAMED(VENDOR_ID),
+                         NAMED(MAX_COMPUTE_UNITS),
+                         NAMED(MAX_WORK_ITEM_DIMENSIONS),
+                         NAMED(MAX_WORK_GROUP_SIZE),
+                         NAMED(MAX_CLOCK_FREQUENCY),
+                         NAMED(ADDRESS_BITS),
+                         NAMED(PREFERRED_VECTOR_WIDTH_CHAR),
+                         NAMED(PREFERRED_VECTOR_WIDTH_SHORT),
+                         NAMED(PREFERRED_VECTOR_WIDTH_INT),
+                         NAMED(PREFERRED_VECTOR_WIDTH_LONG),
+                         NAMED(PREFERRED_VECTOR_WIDTH_HALF),
+                         NAMED(PREFERRED_VECTOR_WIDTH_FLOAT),
+                         NAMED(PREFERRED_VECTOR_WIDTH_DOUBLE),
+                         NAMED(NATIVE_VECTOR_WIDTH_CHAR),
+                         NAMED(NATIVE_VECTOR_WIDTH_SHORT),
+                         NAMED(NATIVE_VECTOR_WIDTH_INT),
+                         NAMED(NATIVE_VECTOR_WIDTH_LONG),
+                         NAMED(NATIVE_VECTOR_WIDTH_HALF),
+                         NAMED(NATIVE_VECTOR_WIDTH_FLOAT),
+                         NAMED(NATIVE_VECTOR_WIDTH_DOUBLE),
+                         NAMED(MAX_MEM_ALLOC_SIZE),
+                         NAMED(IMAGE_SUPPORT),
+                         NAMED(MAX_READ_IMAGE_ARGS),
+                         NAMED(MAX_WRITE_IMAGE_ARGS),
+                         NAMED(IMAGE2D_MAX_WIDTH),
+                         NAMED(IMAGE2D_MAX_HEIGHT),
+                         NAMED(IMAGE3D_MAX_WIDTH),
+                         NAMED(IMAGE3D_MAX_HEIGHT),
+                         NAMED(IMAGE3D_MAX_DEPTH),
+                         NAMED(IMAGE_MAX_BUFFER_SIZE),
+                         NAMED(IMAGE_MAX_ARRAY_SIZE),
+                         NAMED(MAX_SAMPLERS),
+                         NAMED(MAX_PARAMETER_SIZE),
+                         NAMED(MEM_BASE_ADDR_ALIGN),
+                         NAMED(MIN_DATA_TYPE_ALIGN_SIZE),
+                         NAMED(SINGLE_FP_CONFIG),
+                         NAMED(DOUBLE_FP_CONFIG),
+                         NAMED(GLOBAL_MEM_CACHE_TYPE),
+                         NAMED(GLOBAL_MEM_CACHELINE_SIZE),
+                         NAMED(GLOBAL_MEM_CACHE_SIZE),
+                         NAMED(GLOBAL_MEM_SIZE),
+                         NAMED(MAX_CONSTANT_BUFFER_SIZE),
+                         NAMED(MAX_CONSTANT_ARGS),
+                         NAMED(LOCAL_MEM_TYPE),
+                         NAMED(LOCAL_MEM_SIZE),
+                         NAMED(ERROR_CORRECTION_SUPPORT),
+                         NAMED(HOST_UNIFIED_MEMORY),
+                         NAMED(PROFILING_TIMER_RESOLUTION),
+                         NAMED(ENDIAN_LITTLE),
+                         NAMED(AVAILABLE),
+                         NAMED(COMPILER_AVAILABLE),
+                         NAMED(LINKER_AVAILABLE),
+                         NAMED(EXECUTION_CAPABILITIES),
+                         NAMED(QUEUE_PROPERTIES),
+                         NAMED(PRINTF_BUFFER_SIZE),
+                         NAMED(PREFERRED_INTEROP_USER_SYNC),
+                         NAMED(PARTITION_MAX_SUB_DEVICES),
+                         NAMED(PARTITION_AFFINITY_DOMAIN)};
 #undef NAMED
 #define NAMED(name) {"CL_PLATFORM_" #name, CL_PLATFORM_##name}
-  const Names platform_texts = {NAMED(NAME), NAMED(VENDOR), NAMED(VERSION), NAMED(PROFILE), NAMED(EXTENSIONS)};
+  const Names platform_texts = {NAMED(NAME), NAMED(VENDOR), NAMED(VERSION), NAMED(PROFILE),
+                                NAMED(EXTENSIONS)};
 #undef NAMED
   Json all = {{"CL_DEVICE_MAX_WORK_ITEM_SIZES", ItemSizes(*this)}};
   for (const auto& [name, id] : texts) all[name] = Bytes(id) ? Json(Text(id)) : Json();

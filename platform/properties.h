@@ -17,8 +17,12 @@ struct DeviceQuery {
 
   // Nothing, empty or 0 if the driver refuses.
   std::optional<std::string> Bytes(cl_device_info property) const;
-  std::string Text(cl_device_info property) const { return QueriedText(Bytes(property).value_or("")); }
-  uint64_t Number(cl_device_info property) const { return QueriedNumber(Bytes(property).value_or("")); }
+  std::string Text(cl_device_info property) const {
+    return QueriedText(Bytes(property).value_or(""));
+  }
+  uint64_t Number(cl_device_info property) const {
+    return QueriedNumber(Bytes(property).value_or(""));
+  }
 
   DeviceInfo Info() const;
   DriverInfo Driver() const;

@@ -78,7 +78,8 @@ void ReadDevfreq(const fs::path& folder, ClockState& clock) {
   clock.mhz = ReadMhz(folder / "cur_freq", 1e-6);
   clock.max_mhz = ReadMhz(folder / "max_freq", 1e-6);
   // Cooling lowers max_freq too, so prefer the highest step.
-  for (const std::string& step : Words(ReadSystemText(folder / "available_frequencies").value_or(""))) {
+  for (const std::string& step :
+       Words(ReadSystemText(folder / "available_frequencies").value_or(""))) {
     const double mhz = ParseNumber(step).value_or(0) / 1e6;
     if (mhz > clock.max_mhz.value_or(10) && mhz < 20000) clock.max_mhz = mhz;
   }

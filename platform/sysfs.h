@@ -18,8 +18,8 @@ bool Exists(const std::filesystem::path& path);
 std::optional<std::string> ReadSystemText(const std::filesystem::path& path);
 
 // The file's number times `scale`, if that lies from `least` to `most`.
-std::optional<double> ReadSystemNumber(const std::filesystem::path& path, double scale, double least,
-                                       double most);
+std::optional<double> ReadSystemNumber(const std::filesystem::path& path, double scale,
+                                       double least, double most);
 
 // The first word after "KEY:" in a file such as /proc/meminfo.
 std::optional<double> ReadSystemField(const std::filesystem::path& path, std::string_view key);

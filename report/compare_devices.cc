@@ -24,7 +24,9 @@ struct Side {
   std::string Share() const { return share_of_copy ? Format("{:.0f}%", 100 * *share_of_copy) : ""; }
   std::string Slowdown() const { return slowdown ? FormatRatio(*slowdown) : ""; }
   std::string Shape() const { return measured.shape ? measured.shape->Text() : ""; }
-  std::string Cost() const { return cost_of_other_shape ? FormatRatio(*cost_of_other_shape) : "not tried"; }
+  std::string Cost() const {
+    return cost_of_other_shape ? FormatRatio(*cost_of_other_shape) : "not tried";
+  }
 
   Json AsJson() const {
     Json json = {{"time", measured.Time()}};
@@ -46,17 +48,20 @@ struct Side {
 
 Comparison CompareDevices(const Run& first, const Run& second) {
   Comparison result;
-  Json& json = result.json = {{"same_device", false}, {"regression", false}, {"cases", Json::array()}};
+  Json& json =
+      result.json = {{"same_device", false}, {"regression", false}, {"cases", Json::array()}};
   Section heading{"Different devices, so nothing is gated"};
   for (const auto& [letter, key, run] : {std::tuple("A", "old", &first), {"B", "new", &second}}) {
     heading.lines.push_back(Format("{}: {}; {}", letter, run->Title(), run->driver.Title()));
-    for (const std::string& problem : Problems(*run)) heading.lines.push_back(Format("{}: {}", letter, problem));
+    for (const std::string& problem : Problems(*run))
+      heading.lines.push_back(Format("{}: {}", letter, problem));
     json[key] = {{"device", run->Title()}, {"date", run->Date()}, {"complete", run->complete}};
   }
-  Section rates{"Rates, and what carries over",
-                {"'copy' is the share of the device's own best copy. 'slowdown' is against stream "
-                 "output for gather and scatter, and against uniform code for branches."},
-                {{"case", ">A", ">B", ">B's speed", ">A copy", ">B copy", ">A slowdown", ">B slowdown"}}};
+  Section rates{
+      "Rates, and what carries over",
+      {"'copy' is the share of the device's own best copy. 'slowdown' is against stream "
+       "output for gather and scatter, and against uniform code for branches."},
+      {{"case", ">A", ">B", ">B's speed", ">A copy", ">B copy", ">A slowdown", ">B slowdown"}}};
   Section shapes{"What each device's best shape costs on the other",
                  {},
                  {{"case", ">A's best", ">costs on B", ">B's best", ">costs on A"}}};
@@ -67,13 +72,15 @@ Comparison CompareDevices(const Run& first, const Run& second) {
     const Side a(first, *outcome.measured(), *other);
     const Side b(second, *other, *outcome.measured());
     const double speed = CostRatio(a.measured, b.measured);
-    rates.table.push_back({outcome.name, a.Figure(), b.Figure(), speed < 1 ? Format("{:.2g}×", speed) : FormatRatio(speed), a.Share(),
+    rates.table.push_back({outcome.name, a.Figure(), b.Figure(),
+                           speed < 1 ? Format("{:.2g}×", speed) : FormatRatio(speed), a.Share(),
                            b.Share(), a.Slowdown(), b.Slowdown()});
     if (a.Shape() != b.Shape() && !a.measured.shapes.empty() && !b.measured.shapes.empty()) {
       shapes.table.push_back({outcome.name, a.Shape(), b.Cost(), b.Shape(), a.Cost()});
       untried = untried || !a.cost_of_other_shape || !b.cost_of_other_shape;
     }
-    json["cases"].push_back({{"name", outcome.name}, {"old", a.AsJson()}, {"new", b.AsJson()}, {"speed", speed}});
+    json["cases"].push_back(
+        {{"name", outcome.name}, {"old", a.AsJson()}, {"new", b.AsJson()}, {"speed", speed}});
   }
   if (json["cases"].empty()) rates.lines = {"No case was measured in both runs."};
   if (untried) shapes.lines = {"Results of 'malibench tune' hold every shape."};

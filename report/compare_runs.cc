@@ -43,14 +43,16 @@ std::vector<Row> Changes(const Run& before, const Run& after) {
   text("malibench", [](const Run& run) { return run.version + " " + run.commit; });
   text("quirks", QuirkNames);
   text("GPU governor", [](const Run& run) { return run.board.gpu.governor.value_or("unknown"); });
-  text("memory governor", [](const Run& run) { return run.board.memory.governor.value_or("unknown"); });
+  text("memory governor",
+       [](const Run& run) { return run.board.memory.governor.value_or("unknown"); });
   sensor("GPU clock, MHz", &Measurement::gpu_mhz, 10);
   sensor("memory clock, MHz", &Measurement::memory_mhz, 10);
   sensor("temperature, °C", &Measurement::celsius, 5);
   for (const Outcome& outcome : before.outcomes) {
     if (outcome.measured() == nullptr || after.Measured(outcome.name) == nullptr) continue;
-    text("shape of " + outcome.name,
-         [&](const Run& run) { return run.Measured(outcome.name)->shape.value_or(Shape{}).Text(); });
+    text("shape of " + outcome.name, [&](const Run& run) {
+      return run.Measured(outcome.name)->shape.value_or(Shape{}).Text();
+    });
   }
   return rows;
 }
@@ -82,11 +84,14 @@ Json VerdictJson(const CaseVerdict& row) {
 Comparison CompareRuns(const Run& before, const Run& after, double threshold) {
   Comparison result;
   Section heading{after.Title()};
-  Json& json = result.json = {{"same_device", true}, {"threshold_percent", 100 * threshold},
-                              {"changes", Json::array()}, {"cases", Json::array()}};
+  Json& json = result.json = {{"same_device", true},
+                              {"threshold_percent", 100 * threshold},
+                              {"changes", Json::array()},
+                              {"cases", Json::array()}};
   for (const auto& [side, run] : {std::pair("old", &before), {"new", &after}}) {
     heading.lines.push_back(Format("{}: {}, {} round{}{}", side, run->Date(), run->settings.rounds,
-                                   run->settings.rounds == 1 ? "" : "s", run->complete ? "" : ", incomplete"));
+                                   run->settings.rounds == 1 ? "" : "s",
+                                   run->complete ? "" : ", incomplete"));
     json[side] = {{"device", run->Title()}, {"date", run->Date()}, {"complete", run->complete}};
   }
   Section changes{.heading = "What changed around it", .table = {{"what", "old", "new"}}};
@@ -108,11 +113,17 @@ Comparison CompareRuns(const Run& before, const Run& after, double threshold) {
   json["regression"] = result.regression;
   std::vector<std::string> tally;
   tally.reserve(counts.size());
-  for (const auto& [verdict, count] : counts) tally.push_back(Format("{} {}", count, VerdictName(verdict)));
-  const char* answer = result.regression ? "Regression" : result.decided ? "No regression" : "Undecided";
-  result.document = {heading, changes, cases,
-                     {answer, {Format("At a threshold of {:g}%: {}.", 100 * threshold,
-                                      tally.empty() ? "no cases" : Join(tally, ", "))}}};
+  for (const auto& [verdict, count] : counts)
+    tally.push_back(Format("{} {}", count, VerdictName(verdict)));
+  const char* answer = result.regression ? "Regression"
+                       : result.decided  ? "No regression"
+                                         : "Undecided";
+  result.document = {heading,
+                     changes,
+                     cases,
+                     {answer,
+                      {Format("At a threshold of {:g}%: {}.", 100 * threshold,
+                              tally.empty() ? "no cases" : Join(tally, ", "))}}};
   return result;
 }
 

@@ -48,7 +48,8 @@ std::string ExportCsv(const std::vector<std::string>& paths) {
     const std::string start =
         Join({TextCell(run.Date()), TextCell(run.Title()), TextCell(run.driver.Title()),
               TextCell(commit.is_string() ? commit.get<std::string>() : JsonText(commit)),
-              run.complete ? "true" : "false"}, ",");
+              run.complete ? "true" : "false"},
+             ",");
     for (const Outcome& outcome : run.outcomes) {
       const NotMeasured* missing = outcome.not_measured();
       csv += Format("{},{},{},{},{}\n", start, TextCell(outcome.name), TextCell(outcome.Family()),
@@ -76,10 +77,16 @@ std::string ExportRounds(const std::vector<std::string>& paths) {
       if (measured == nullptr) continue;
       if (!rounds.contains(outcome.name)) names.push_back(outcome.name);
       for (const double time : measured->round_times) {
-        Json row = {{"name", outcome.name}, {"run_name", outcome.name}, {"run_type", "iteration"},
-                    {"threads", 1}, {"iterations", measured->iterations / measured->round_times.size()},
-                    {"real_time", time}, {"cpu_time", time}, {"time_unit", "ns"}};
-        if (measured->bytes) row["bytes_per_second"] = static_cast<double>(*measured->bytes) / time * 1e9;
+        Json row = {{"name", outcome.name},
+                    {"run_name", outcome.name},
+                    {"run_type", "iteration"},
+                    {"threads", 1},
+                    {"iterations", measured->iterations / measured->round_times.size()},
+                    {"real_time", time},
+                    {"cpu_time", time},
+                    {"time_unit", "ns"}};
+        if (measured->bytes)
+          row["bytes_per_second"] = static_cast<double>(*measured->bytes) / time * 1e9;
         rounds[outcome.name].push_back(row);
       }
     }
@@ -89,8 +96,10 @@ std::string ExportRounds(const std::vector<std::string>& paths) {
     const std::vector<Json>& own = rounds[names[family]];
     for (size_t round = 0; round < own.size(); ++round) {
       rows.push_back(own[round]);
-      rows.back().update({{"family_index", family}, {"per_family_instance_index", 0},
-                          {"repetitions", own.size()}, {"repetition_index", round}});
+      rows.back().update({{"family_index", family},
+                          {"per_family_instance_index", 0},
+                          {"repetitions", own.size()},
+                          {"repetition_index", round}});
     }
   }
   return JsonText({{"context", first.value_or(Run{}).context}, {"benchmarks", rows}}, 1) + "\n";

@@ -24,14 +24,16 @@ class Analyst {
             "with them shuffled", "branch/selectors/order:unsorted");
     Stencil();
     for (const int outputs : {2, 8}) {
-      Compare(Format("One kernel with {} outputs", outputs), Format("fanout/fused/outputs:{}", outputs),
-              "separate copies", Format("fanout/separate/outputs:{}", outputs));
+      Compare(Format("One kernel with {} outputs", outputs),
+              Format("fanout/fused/outputs:{}", outputs), "separate copies",
+              Format("fanout/separate/outputs:{}", outputs));
     }
     Compare("Byte for byte, copying one column", "domain/kernel/area:column", "the whole array",
             "domain/kernel/area:whole");
     Compare("On a tile, clEnqueueCopyBufferRect", "domain/rect/area:tile", "a kernel",
             "domain/kernel/area:tile");
-    Compare("Copying an image", "image/copy/storage:image", "a buffer", "image/copy/storage:buffer");
+    Compare("Copying an image", "image/copy/storage:image", "a buffer",
+            "image/copy/storage:buffer");
     Compare("Gathering from an image", "image/gather/storage:image", "from a buffer",
             "image/gather/storage:buffer");
     Transfer();
@@ -56,7 +58,8 @@ class Analyst {
 
   static std::string Than(double ratio) {
     if (ratio == 1) return "about as fast as";
-    return ratio > 1 ? FormatRatio(ratio) + " slower than" : FormatRatio(1 / ratio) + " faster than";
+    return ratio > 1 ? FormatRatio(ratio) + " slower than"
+                     : FormatRatio(1 / ratio) + " faster than";
   }
 
   void Compare(const std::string& subject, const std::string& name, const std::string& object,
@@ -71,7 +74,8 @@ class Analyst {
     const Outcome* best = nullptr;
     for (const Outcome& outcome : run_.outcomes) {
       const Measurement* measured = outcome.measured();
-      if (measured == nullptr || !outcome.name.starts_with(prefix) || outcome.name == except) continue;
+      if (measured == nullptr || !outcome.name.starts_with(prefix) || outcome.name == except)
+        continue;
       if (best == nullptr || CostRatio(*measured, *best->measured()) < 1) best = &outcome;
     }
     return best != nullptr ? best->name : "";
@@ -85,7 +89,8 @@ class Analyst {
     if (const auto peak = run_.board.peak_bytes_per_second; peak && rate <= *peak) {
       line += Format(", {:.0f}% of the memory's peak", 100 * rate / *peak);
     }
-    if (const auto scalar = Ratio("copy/width:1", "copy/best"); scalar > 1 && best->shape->width > 1) {
+    if (const auto scalar = Ratio("copy/width:1", "copy/best");
+        scalar > 1 && best->shape->width > 1) {
       line += Format("; its vectors of {} are {} scalars", best->shape->width, Than(1 / *scalar));
     }
     lines_.push_back(line + ".");
@@ -104,8 +109,9 @@ class Analyst {
       for (const auto& [size, name] : sweep) {
         const double ratio = Ratio(name, sweep[0].second).value_or(1);
         if (ratio > 1 / 1.5) continue;
-        lines_.push_back(Format("The caches help a {} up to arrays of {}, which are {} those of {}.",
-                                family, FormatBytes(size), Than(ratio), FormatBytes(sweep[0].first)));
+        lines_.push_back(
+            Format("The caches help a {} up to arrays of {}, which are {} those of {}.", family,
+                   FormatBytes(size), Than(ratio), FormatBytes(sweep[0].first)));
         break;
       }
     }
@@ -114,7 +120,8 @@ class Analyst {
   void Indexed() {
     Compare("Random gather", "gather/pattern:random", "stream output", "stream/output");
     Compare("Random scatter", "scatter/pattern:random", "stream output", "stream/output");
-    if (const auto ratio = Ratio("gather/pattern:random", "scatter/pattern:random"); ratio && ratio != 1) {
+    if (const auto ratio = Ratio("gather/pattern:random", "scatter/pattern:random");
+        ratio && ratio != 1) {
       lines_.push_back(Format("Given the choice, {}: a random gather is {} a random scatter.",
                               *ratio < 1 ? "gather" : "scatter", Than(*ratio)));
     }
@@ -126,7 +133,8 @@ class Analyst {
     if (const auto ratio = Ratio(best, plain); ratio && *ratio < 1) {
       const auto preparation = run_.Measured(best)->preparation_time;
       const std::string how =
-          preparation ? Format("Gathering through the inverse index, made once in {},", FormatTime(*preparation))
+          preparation ? Format("Gathering through the inverse index, made once in {},",
+                               FormatTime(*preparation))
                       : Format("Scattering in {} passes", best.substr(best.rfind('-') + 1));
       lines_.push_back(Format("{} is {} a plain scatter.", how, Than(*ratio)));
     } else if (ratio) {
@@ -147,9 +155,10 @@ class Analyst {
     while (width <= 256 && penalty(width) > kDivergent) width *= 2;
     if (penalty(width).value_or(kDivergent) > kFree || penalty(2 * width) > kFree) return;
     std::string line =
-        width == 1 ? "Divergence is free: a branch that splits neighbours costs no more than a uniform one"
-                   : Format("Work-items run in lock-step groups of {}; a branch that splits one costs {}",
-                            width, FormatRatio(penalty(1).value_or(0)));
+        width == 1
+            ? "Divergence is free: a branch that splits neighbours costs no more than a uniform one"
+            : Format("Work-items run in lock-step groups of {}; a branch that splits one costs {}",
+                     width, FormatRatio(penalty(1).value_or(0)));
     if (const auto documented = run_.device.lock_step_width; documented && *documented != width) {
       line += Format(", though the documented width is {}", *documented);
     }
@@ -157,7 +166,8 @@ class Analyst {
   }
 
   void Stencil() {
-    Compare("A vectorised stencil", "stencil/vectorised", "one that branches at the border", "stencil/branching");
+    Compare("A vectorised stencil", "stencil/vectorised", "one that branches at the border",
+            "stencil/branching");
     Compare("A branch-free border", "stencil/branch-free", "a branching one", "stencil/branching");
     Compare("A local-memory tile", "stencil/local-tile", "plain loads", "stencil/branching");
     Compare("Updating in place", "stencil/update:in-place", "copying to a temporary first",
@@ -166,8 +176,9 @@ class Analyst {
 
   void Transfer() {
     const std::string map = Best("transfer/map/");
-    Compare(Format("Mapping a {} buffer", Contains(map, "alloc") ? "ALLOC_HOST_PTR" : "USE_HOST_PTR"),
-            map, "clEnqueueWriteBuffer", "transfer/write");
+    Compare(
+        Format("Mapping a {} buffer", Contains(map, "alloc") ? "ALLOC_HOST_PTR" : "USE_HOST_PTR"),
+        map, "clEnqueueWriteBuffer", "transfer/write");
   }
 
   void Launching() {
@@ -179,7 +190,8 @@ class Analyst {
       line += ", as long as copying " + FormatBytes(static_cast<uint64_t>(bytes));
     }
     if (Ratio("launch/printf", "launch/round-trip") > 1) {
-      line += "; a printf adds " + FormatTime(run_.Measured("launch/printf")->Time() - trip->Time());
+      line +=
+          "; a printf adds " + FormatTime(run_.Measured("launch/printf")->Time() - trip->Time());
     }
     lines_.push_back(line + ".");
   }

@@ -12,7 +12,8 @@ namespace {
 double Tolerance(const std::vector<double>& times, const std::vector<double>& noises) {
   constexpr size_t kEnoughMoves = 5;
   Sample moves;
-  for (size_t i = 1; i < times.size(); ++i) moves.push_back(std::abs(std::log(times[i] / times[i - 1])));
+  for (size_t i = 1; i < times.size(); ++i)
+    moves.push_back(std::abs(std::log(times[i] / times[i - 1])));
   return std::max({0.05, 3 * Median(noises), moves.size() >= kEnoughMoves ? 5 * Median(moves) : 0});
 }
 

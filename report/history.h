@@ -8,7 +8,8 @@ namespace malibench {
 
 struct Shift {
   size_t at;
-  // "step" if the next two runs agree with it, "spike" if one does not, "new" if it is too soon to say.
+  // "step" if the next two runs agree with it, "spike" if one does not, "new" if it is too soon to
+  // say.
   std::string kind;
   double ratio;  // Against the level before it.
 };

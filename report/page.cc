@@ -40,16 +40,23 @@ class DeviceHistory {
         history.latest = outcome;
       }
       if (const Measurement* measured = outcome.measured()) {
-        history.points.push_back({runs_.size(), measured->Time(), measured->Spread(), measured->bytes.value_or(0),
-                                  measured->shape ? measured->shape->Text() : "", measured->throttled});
+        history.points.push_back(
+            {runs_.size(), measured->Time(), measured->Spread(), measured->bytes.value_or(0),
+             measured->shape ? measured->shape->Text() : "", measured->throttled});
       }
     }
     std::vector<std::string> quirks;
     quirks.reserve(run.quirks.size());
     for (const ActiveQuirk& quirk : run.quirks) quirks.push_back(quirk.name);
-    runs_.push_back({{"date", date}, {"file", file.filename().string()}, {"device", run.device.Title()},
-                     {"driver", run.driver.Title()}, {"version", run.version}, {"quirks", quirks},
-                     {"board", DescribeBoard(run.board)}, {"problems", Problems(run)}, {"warnings", run.warnings}});
+    runs_.push_back({{"date", date},
+                     {"file", file.filename().string()},
+                     {"device", run.device.Title()},
+                     {"driver", run.driver.Title()},
+                     {"version", run.version},
+                     {"quirks", quirks},
+                     {"board", DescribeBoard(run.board)},
+                     {"problems", Problems(run)},
+                     {"warnings", run.warnings}});
     if (date >= latest_.Date()) latest_ = std::move(run);
   }
 
@@ -59,9 +66,10 @@ class DeviceHistory {
     for (const std::string& name : names_) {
       if (cases_[name].driver == latest_.driver) latest_.outcomes.push_back(cases_[name].latest);
     }
-    Json device = {{"title", latest_.Title()}, {"driver", latest_.driver.Title()}, {"date", latest_.Date()},
-                   {"findings", Findings(latest_)}, {"problems", Problems(latest_)}, {"runs", runs_},
-                   {"cases", Json::array()}, {"series", Json::array()}};
+    Json device = {{"title", latest_.Title()},      {"driver", latest_.driver.Title()},
+                   {"date", latest_.Date()},        {"findings", Findings(latest_)},
+                   {"problems", Problems(latest_)}, {"runs", runs_},
+                   {"cases", Json::array()},        {"series", Json::array()}};
     WriteField(device, "peak", latest_.board.peak_bytes_per_second);
     for (const Outcome& outcome : latest_.outcomes) device["cases"].push_back(Latest(outcome));
     for (const std::string& name : names_) device["series"].push_back(Series(name));
@@ -87,7 +95,8 @@ class DeviceHistory {
 
   Json Series(const std::string& name) {
     std::vector<Point> points = std::move(cases_[name].points);
-    std::ranges::stable_sort(points, {}, [&](const Point& point) -> const Json& { return runs_[point.run]["date"]; });
+    std::ranges::stable_sort(
+        points, {}, [&](const Point& point) -> const Json& { return runs_[point.run]["date"]; });
     Json series = {{"name", name}, {"points", Json::array()}, {"shifts", Json::array()}};
     // Only like is set against like: the latest size, and no throttled run.
     std::vector<double> times;
@@ -99,11 +108,13 @@ class DeviceHistory {
         noises.push_back(point.noise);
         places.push_back(series["points"].size());
       }
-      series["points"].push_back({point.run, Rounded(point.time), std::round(point.noise * 1e4) / 1e4,
-                                  point.bytes, point.shape, point.throttled ? 1 : 0});
+      series["points"].push_back({point.run, Rounded(point.time),
+                                  std::round(point.noise * 1e4) / 1e4, point.bytes, point.shape,
+                                  point.throttled ? 1 : 0});
     }
     for (const Shift& shift : FindShifts(times, noises)) {
-      series["shifts"].push_back({{"at", places[shift.at]}, {"kind", shift.kind}, {"ratio", Rounded(shift.ratio)}});
+      series["shifts"].push_back(
+          {{"at", places[shift.at]}, {"kind", shift.kind}, {"ratio", Rounded(shift.ratio)}});
     }
     return series;
   }

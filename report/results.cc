@@ -37,7 +37,9 @@ void Measurement::AddRound(const Measurement& round) {
 }
 
 const char* NotMeasured::StatusName() const {
-  return status == kUnsupported ? "unsupported" : status == kWrongResult ? "wrong_result" : "failed";
+  return status == kUnsupported   ? "unsupported"
+         : status == kWrongResult ? "wrong_result"
+                                  : "failed";
 }
 
 const Outcome* Run::Find(std::string_view name) const {

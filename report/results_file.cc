@@ -19,8 +19,8 @@ MALIBENCH_JSON_FIELDS(Measurement, round_times, host_time, noise, iterations, ti
 MALIBENCH_JSON_FIELDS(Settings, selection, size, rounds, seed, timeout, cool_down, min_time,
                       iterations, quirks, tune);
 // The part of a run that goes under "malibench" as it is.
-MALIBENCH_JSON_FIELDS(Run, version, commit, label, device, driver, quirks, settings, board, warnings,
-                      complete, stopped);
+MALIBENCH_JSON_FIELDS(Run, version, commit, label, device, driver, quirks, settings, board,
+                      warnings, complete, stopped);
 
 namespace {
 
@@ -51,7 +51,8 @@ Measurement ReadMeasurement(const Json& row) {
 }
 
 NotMeasured ReadNotMeasured(const Json& row) {
-  for (const auto status : {NotMeasured::kUnsupported, NotMeasured::kWrongResult, NotMeasured::kFailed}) {
+  for (const auto status :
+       {NotMeasured::kUnsupported, NotMeasured::kWrongResult, NotMeasured::kFailed}) {
     NotMeasured result{status, row.value("reason", "")};
     if (row["status"] == result.StatusName()) return result;
   }
@@ -64,8 +65,9 @@ void CheckFormat(const Json& json) {
   }
   const Json& format = json["malibench"]["format"];
   if (format.is_number() && format > kResultsFormat) {
-    throw InputError(Format("it has format {}, and this malibench reads up to {}. Upgrade malibench",
-                            JsonText(format), kResultsFormat));
+    throw InputError(
+        Format("it has format {}, and this malibench reads up to {}. Upgrade malibench",
+               JsonText(format), kResultsFormat));
   }
   if (format != kResultsFormat) throw InputError("its format is not a known number");
 }
@@ -73,7 +75,9 @@ void CheckFormat(const Json& json) {
 std::vector<fs::path> JsonFilesUnder(const fs::path& folder) {
   std::vector<fs::path> files;
   std::error_code error;
-  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error), end;
+  for (fs::recursive_directory_iterator
+           entry(folder, fs::directory_options::skip_permission_denied, error),
+       end;
        !error && entry != end; entry.increment(error)) {
     std::error_code ignored;
     if (Lower(entry->path().extension().string()) == ".json" && entry->is_regular_file(ignored)) {
@@ -124,7 +128,8 @@ void from_json(const Json& json, Outcome& self) {
 
 Json RunToJson(const Run& run) {
   Json own = run;
-  own.update({{"format", kResultsFormat}, {"findings", Findings(run)}, {"not_measured", Json::array()}});
+  own.update(
+      {{"format", kResultsFormat}, {"findings", Findings(run)}, {"not_measured", Json::array()}});
   Json rows = Json::array();
   for (const Outcome& outcome : run.outcomes) {
     (outcome.measured() != nullptr ? rows : own["not_measured"]).push_back(outcome);
@@ -194,7 +199,8 @@ void ForEachResults(const std::vector<std::string>& paths,
     }
   }
   if (seen.empty()) {
-    throw InputError(Format("there is no results file in {}. 'malibench run' makes them.", Join(paths, ", ")));
+    throw InputError(
+        Format("there is no results file in {}. 'malibench run' makes them.", Join(paths, ", ")));
   }
 }
 

@@ -27,7 +27,8 @@ double ExactTail(const std::vector<size_t>& ranks, size_t chosen, size_t sum) {
   ways[0][0] = 1;
   for (const size_t rank : ranks) {
     for (size_t count = chosen; count > 0; --count) {
-      for (size_t total = rank; total <= most; ++total) ways[count][total] += ways[count - 1][total - rank];
+      for (size_t total = rank; total <= most; ++total)
+        ways[count][total] += ways[count - 1][total - rank];
     }
   }
   const Sample& sums = ways[chosen];
@@ -71,7 +72,8 @@ double MannWhitneyP(const Sample& a, const Sample& b) {
   all.insert(all.end(), b.begin(), b.end());
   const std::vector<size_t> ranks = DoubledRanks(all);
   const size_t sum = std::accumulate(ranks.begin(), ranks.begin() + std::ssize(a), size_t{0});
-  return std::min(1.0, 2 * (all.size() <= kMostForExact ? ExactTail : NormalTail)(ranks, a.size(), sum));
+  return std::min(1.0,
+                  2 * (all.size() <= kMostForExact ? ExactTail : NormalTail)(ranks, a.size(), sum));
 }
 
 double SmallestP(size_t a, size_t b) {
@@ -102,9 +104,11 @@ RatioEstimate EstimateRatio(const Sample& before, const Sample& after) {
   }
   std::ranges::sort(logs);
   const auto pairs = static_cast<double>(logs.size());
-  const double deviation = std::sqrt(pairs * static_cast<double>(before.size() + after.size() + 1) / 12);
+  const double deviation =
+      std::sqrt(pairs * static_cast<double>(before.size() + after.size() + 1) / 12);
   const auto outside = static_cast<size_t>(std::max(0.0, pairs / 2 - kZ * deviation - 0.5));
-  return {std::exp(Median(logs)), std::exp(logs[outside]), std::exp(logs[logs.size() - 1 - outside])};
+  return {std::exp(Median(logs)), std::exp(logs[outside]),
+          std::exp(logs[logs.size() - 1 - outside])};
 }
 
 }  // namespace malibench

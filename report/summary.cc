@@ -40,10 +40,13 @@ Row CaseRow(const Run& run, const Outcome& outcome, Footnotes& footnotes) {
   }
   const Measurement& measured = *outcome.measured();
   const auto rate = measured.Rate();
-  const auto figure = [](double bytes_per_second) { return Words(FormatRate(bytes_per_second))[0]; };
+  const auto figure = [](double bytes_per_second) {
+    return Words(FormatRate(bytes_per_second))[0];
+  };
   const auto slowdown = run.Slowdown(measured);
   const auto peak = run.board.peak_bytes_per_second;
-  const double index_rate = static_cast<double>(measured.index_bytes.value_or(0)) / measured.Time() * 1e9;
+  const double index_rate =
+      static_cast<double>(measured.index_bytes.value_or(0)) / measured.Time() * 1e9;
   const bool on_device = outcome.Family() != "transfer";
   return {outcome.name,
           FormatTime(measured.Time()),
@@ -92,12 +95,14 @@ Section Tuning(const std::string& name, const Measurement& measured, const Shape
   section.lines.push_back("Tied with it: " + (ties.empty() ? "none" : Join(ties, ", ")));
   // What one writes first: an element to a work-item, in groups of 64.
   const ShapeTime naive = std::ranges::min(ranked, {}, [](const ShapeTime& tried) {
-    return std::tuple(tried.shape.width, tried.shape.items, tried.shape.group != 64, tried.shape.group);
+    return std::tuple(tried.shape.width, tried.shape.items, tried.shape.group != 64,
+                      tried.shape.group);
   });
   section.lines.push_back(Format("Gain over the naive shape, {}: {}", naive.shape.Text(),
                                  FormatRatio(naive.time / best)));
   section.lines.push_back(Format("Build {} with \"{}\", and launch it with local size {{{}}}",
-                                 launch.kernel, launch.build_options, fmt::join(launch.local_size, ", ")));
+                                 launch.kernel, launch.build_options,
+                                 fmt::join(launch.local_size, ", ")));
   return section;
 }
 
@@ -119,7 +124,8 @@ std::vector<std::string> DescribeBoard(const BoardState& board) {
   const auto celsius = board.Celsius();
   lines.push_back(celsius ? Format("{:.0f} °C", *celsius) : "temperature unknown");
   if (board.gpu_watts) lines.push_back(Format("{:.3g} W", *board.gpu_watts));
-  if (board.peak_bytes_per_second) lines.push_back("peak " + FormatRate(*board.peak_bytes_per_second));
+  if (board.peak_bytes_per_second)
+    lines.push_back("peak " + FormatRate(*board.peak_bytes_per_second));
   return lines;
 }
 
@@ -132,22 +138,30 @@ std::vector<std::string> Problems(const Run& run) {
     if (!outcome.IsFault()) continue;
     const NotMeasured& fault = *outcome.not_measured();
     lines.push_back(Format("{}: {}: {}", outcome.name,
-                           fault.status == NotMeasured::kFailed ? "failed" : "wrong result", fault.reason));
+                           fault.status == NotMeasured::kFailed ? "failed" : "wrong result",
+                           fault.reason));
   }
   return lines;
 }
 
 Document Summarise(const Run& run) {
   Footnotes footnotes;
-  Section results{.heading = "Results, each from a checked output",
- .lines = {"Slowdown is against stream/output for a pattern, and otherwise against the first case of its kind. A shape is vector width x vectors per work-item x group size."},
-                  .table = {{"case", ">time", ">noise", ">GB/s", ">+index", ">of peak", ">slowdown",
-                             ">array", ">shape", ""}}};
+  Section results{
+      .heading = "Results, each from a checked output",
+      .lines = {"Slowdown is against stream/output for a pattern, and otherwise against the first "
+                "case of its kind. A shape is vector width x vectors per work-item x group size."},
+      .table = {{"case", ">time", ">noise", ">GB/s", ">+index", ">of peak", ">slowdown", ">array",
+                 ">shape", ""}}};
   for (size_t i = 0; i < run.outcomes.size(); ++i) {
-    if (i > 0 && run.outcomes[i].Family() != run.outcomes[i - 1].Family()) results.table.emplace_back();
+    if (i > 0 && run.outcomes[i].Family() != run.outcomes[i - 1].Family())
+      results.table.emplace_back();
     results.table.push_back(CaseRow(run, run.outcomes[i], footnotes));
   }
-  return {Heading(run), results, footnotes.Notes(), {"Problems", Problems(run)}, {"Findings", Findings(run)}};
+  return {Heading(run),
+          results,
+          footnotes.Notes(),
+          {"Problems", Problems(run)},
+          {"Findings", Findings(run)}};
 }
 
 Document SummariseTuning(const Run& run) {
@@ -160,8 +174,10 @@ Document SummariseTuning(const Run& run) {
         document.back().lines.push_back("Warning: " + warning);
       }
     } else if (!outcome.IsFault()) {
-      document.push_back({outcome.name, {measured != nullptr ? "One shape only: " + FormatTime(measured->Time())
-                                                 : "Unsupported: " + outcome.not_measured()->reason}});
+      document.push_back(
+          {outcome.name,
+           {measured != nullptr ? "One shape only: " + FormatTime(measured->Time())
+                                : "Unsupported: " + outcome.not_measured()->reason}});
     }
   }
   document.push_back({"Problems", Problems(run)});

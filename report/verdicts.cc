@@ -25,18 +25,22 @@ std::string WhyNotComparable(const Measurement& before, const Measurement& after
 
 void Decide(CaseVerdict& row, const Measurement& before, const Measurement& after, double threshold,
             size_t tests) {
-  const auto can_test = [&](size_t a, size_t b) { return SmallestP(a, b) * static_cast<double>(tests) < kAlpha; };
+  const auto can_test = [&](size_t a, size_t b) {
+    return SmallestP(a, b) * static_cast<double>(tests) < kAlpha;
+  };
   const bool tested = can_test(before.round_times.size(), after.round_times.size());
   const double spread = std::max(before.Spread(), after.Spread());
-  RatioEstimate& estimate = row.estimate.emplace(EstimateRatio(before.round_times, after.round_times));
+  RatioEstimate& estimate =
+      row.estimate.emplace(EstimateRatio(before.round_times, after.round_times));
   if (!tested) {
     row.p_value.reset();
     estimate.low = std::min(estimate.low, estimate.ratio / (1 + spread));
     estimate.high = std::max(estimate.high, estimate.ratio * (1 + spread));
   }
   const double change = std::max(estimate.ratio, 1 / estimate.ratio) - 1;
-  const bool real = tested ? row.p_value < kAlpha && change > kSpreadsWithTest * spread
-                           : change > std::max(kLeastChangeWithoutTest, kSpreadsWithoutTest * spread);
+  const bool real = tested
+                        ? row.p_value < kAlpha && change > kSpreadsWithTest * spread
+                        : change > std::max(kLeastChangeWithoutTest, kSpreadsWithoutTest * spread);
   const bool slower = estimate.ratio > 1;
   row.verdict = Verdict::kInconclusive;
   if (real && change > threshold) {
@@ -64,7 +68,8 @@ std::string Describe(const Outcome* outcome) {
 }  // namespace
 
 const char* VerdictName(Verdict verdict) {
-  constexpr std::array kNames = {"broken", "slower", "faster", "inconclusive", "same", "not comparable"};
+  constexpr std::array kNames = {"broken",       "slower", "faster",
+                                 "inconclusive", "same",   "not comparable"};
   return kNames.at(static_cast<size_t>(verdict));
 }
 
@@ -100,7 +105,8 @@ std::vector<CaseVerdict> Judge(const Run& before, const Run& after, double thres
   for (size_t i = 0; i < comparable.size(); ++i) {
     CaseVerdict& row = *comparable[i];
     row.p_value = p_values[i];
-    Decide(row, *before.Measured(row.name), *after.Measured(row.name), threshold, comparable.size());
+    Decide(row, *before.Measured(row.name), *after.Measured(row.name), threshold,
+           comparable.size());
   }
   std::ranges::stable_sort(rows, {}, &CaseVerdict::verdict);
   return rows;

@@ -24,7 +24,9 @@ struct CaseVerdict {
   std::optional<double> p_value;          // After Holm's correction.
 
   bool IsRegression() const { return verdict == Verdict::kBroken || verdict == Verdict::kSlower; }
-  bool IsDecided() const { return verdict != Verdict::kInconclusive && verdict != Verdict::kNotComparable; }
+  bool IsDecided() const {
+    return verdict != Verdict::kInconclusive && verdict != Verdict::kNotComparable;
+  }
 };
 
 // The worst come first. `threshold` is a fraction.

@@ -16,7 +16,8 @@ void RecordTimer(const Timing& timing, Interval interval, const TimerVerdict& ti
                  Measurement& measurement) {
   measurement.timer = timing.on_host ? "host" : "device";
   if (interval == Interval::kHost) return;
-  const std::string why = timer.trusted ? "many of the driver's event times are impossible" : timer.detail;
+  const std::string why =
+      timer.trusted ? "many of the driver's event times are impossible" : timer.detail;
   if (timing.on_host && interval != Interval::kStartToEnd) throw Unsupported(why);
   if (timing.on_host) {
     measurement.warnings.push_back("timed on the host, launch included: " + why);
@@ -41,14 +42,17 @@ void RecordWork(const Case& known, const Params& params, const Executor& executo
   if (known.size) measurement.size = params.array_bytes;
   measurement.baseline = known.baseline;
   measurement.notes = plan.notes;
-  measurement.warnings.insert(measurement.warnings.end(), executor.warnings().begin(), executor.warnings().end());
+  measurement.warnings.insert(measurement.warnings.end(), executor.warnings().begin(),
+                              executor.warnings().end());
   if (known.fit) {
     measurement.work = {known.fit->unit, nominal, run};
     if (run < nominal && plan.useful_bytes) {
-      measurement.notes.push_back(Format("count scaled down from {} to {} {}, to fit the memory and a short launch",
-                                         nominal, run, known.fit->unit));
+      measurement.notes.push_back(
+          Format("count scaled down from {} to {} {}, to fit the memory and a short launch",
+                 nominal, run, known.fit->unit));
     } else if (run < nominal) {
-      measurement.notes.push_back(Format("the time for {} {}, scaled up from fewer", nominal, known.fit->unit));
+      measurement.notes.push_back(
+          Format("the time for {} {}, scaled up from fewer", nominal, known.fit->unit));
     }
   }
   if (const std::vector<Kernel> kernels = KernelsIn(plan.steps); !kernels.empty()) {
@@ -67,13 +71,16 @@ void RemarkOnRate(const Plan& plan, const DeviceInfo& device, const BoardState& 
   const auto rate = measurement.Rate();
   if (!rate || plan.interval == Interval::kHost) return;
   const uint64_t footprint = Footprint(plan);
-  if (footprint <= device.cache_bytes) measurement.notes.emplace_back("its arrays fit in the cache");
+  if (footprint <= device.cache_bytes)
+    measurement.notes.emplace_back("its arrays fit in the cache");
   // A pattern that touches the same few elements again and again may well beat the memory.
   const uint64_t moved = plan.useful_bytes.value_or(0);
-  const bool from_memory = moved <= 2 * footprint && moved >= 4 * device.cache_bytes.value_or(kLargestKnownCache);
+  const bool from_memory =
+      moved <= 2 * footprint && moved >= 4 * device.cache_bytes.value_or(kLargestKnownCache);
   if (from_memory && board.peak_bytes_per_second && *rate > *board.peak_bytes_per_second) {
-    measurement.warnings.push_back(Format("above the memory's peak of {}, though too large for the caches: doubt the timer",
-                                          FormatRate(*board.peak_bytes_per_second)));
+    measurement.warnings.push_back(
+        Format("above the memory's peak of {}, though too large for the caches: doubt the timer",
+               FormatRate(*board.peak_bytes_per_second)));
   }
 }
 

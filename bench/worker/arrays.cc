@@ -55,7 +55,8 @@ std::string Explain(const ArraySpec& array, const Mismatches& wrong) {
   const uint64_t poison = kPoison<uint64_t> >> (64 - 8 * array.element_bytes);
   const std::string expected =
       wrong.expected == poison ? "left untouched" : Format("{:#x}", wrong.expected);
-  const std::string found = wrong.found == poison ? "was never written" : Format("is {:#x}", wrong.found);
+  const std::string found =
+      wrong.found == poison ? "was never written" : Format("is {:#x}", wrong.found);
   return Format("{}[{}] {}, but should be {} ({} of {} elements wrong)", array.name, wrong.first,
                 found, expected, wrong.count, array.count);
 }

@@ -17,7 +17,8 @@ void AddJobs(std::vector<BuildJob>& jobs, const Plan& plan, const Shape& shape, 
   for (const Kernel& kernel : KernelsIn(plan.AllSteps())) {
     const std::string options = kernel.BuildOptions(shape);
     const auto known = std::ranges::find_if(jobs, [&](const BuildJob& job) {
-      return job.kernel.name == kernel.name && job.kernel.file == kernel.file && job.options == options;
+      return job.kernel.name == kernel.name && job.kernel.file == kernel.file &&
+             job.options == options;
     });
     if (known == jobs.end()) {
       jobs.push_back({kernel, options, seed, images});
@@ -32,7 +33,8 @@ void AddJobs(std::vector<BuildJob>& jobs, const Plan& plan, const Shape& shape, 
 std::vector<BuildJob> BuildJobs(const Selection& selection) {
   const bool everything = selection == Selection{};
   std::vector<BuildJob> jobs;
-  for (const Cases& cases : {everything ? Catalogue() : Select(selection), everything ? SpatterSamples() : Cases{}}) {
+  for (const Cases& cases :
+       {everything ? Catalogue() : Select(selection), everything ? SpatterSamples() : Cases{}}) {
     for (const Case& known : cases) {
       const Plan plan = known.plan(known.AwkwardParams());
       for (const Shape& shape : SeedShapes(known.shapes)) AddJobs(jobs, plan, shape, true);
@@ -40,8 +42,8 @@ std::vector<BuildJob> BuildJobs(const Selection& selection) {
     }
   }
   if (!everything) return jobs;
-  for (const Plan& probe : {PrintFormats(), Spin(1), GlobalOffset(), RowBranch(Storage::kBuffer, true),
-                            RowBranch(Storage::kImage, true)}) {
+  for (const Plan& probe : {PrintFormats(), Spin(1), GlobalOffset(),
+                            RowBranch(Storage::kBuffer, true), RowBranch(Storage::kImage, true)}) {
     AddJobs(jobs, probe, kProbeShape, true);
   }
   return jobs;

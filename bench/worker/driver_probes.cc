@@ -24,9 +24,10 @@ std::vector<Probe> Probes() {
     for (const bool optimised : {true, false}) {
       // A printf can change what the optimiser does, so stored values get a build without one.
       for (const bool print : {false, true}) {
-        probes.push_back({Format("row-branch/{}/{}/{}", storage == Storage::kImage ? "image" : "buffer",
-                                 optimised ? "optimised" : "unoptimised", print ? "printed" : "stored"),
-                          RowBranch(storage, print), optimised ? "" : " -cl-opt-disable"});
+        probes.push_back(
+            {Format("row-branch/{}/{}/{}", storage == Storage::kImage ? "image" : "buffer",
+                    optimised ? "optimised" : "unoptimised", print ? "printed" : "stored"),
+             RowBranch(storage, print), optimised ? "" : " -cl-opt-disable"});
       }
     }
   }
@@ -52,7 +53,8 @@ ProbeResult RunProbe(Device& device, const std::string& name) {
     Executor(device, probe.plan, probe.options).Check(kProbeShape);
     if (name == kTimerProbe) {
       const TimerVerdict timer = TestTimer(device);
-      return {name, timer.trusted ? "passed" : "failed", timer.trusted ? "" : "timer", timer.detail};
+      return {name, timer.trusted ? "passed" : "failed", timer.trusted ? "" : "timer",
+              timer.detail};
     }
     const bool prints = !probe.plan.expected_text.empty();
     return {name, "passed", "", prints ? Format("arrived by {}", device.output().Route()) : ""};

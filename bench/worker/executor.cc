@@ -104,7 +104,8 @@ void Executor::PlanSlices(const Kernel& kernel) {
   const Range pilot = Slice(whole, 0, kPilotParts);
   if (!limit || pilot.global == whole.global) return;
   const uint32_t axis = whole.dimensions - 1;
-  const double scale = static_cast<double>(whole.global[axis]) / static_cast<double>(pilot.global[axis]);
+  const double scale =
+      static_cast<double>(whole.global[axis]) / static_cast<double>(pilot.global[axis]);
   double seconds = INFINITY;
   // The first try may include compiling, and any may be interrupted.
   for (int attempt = 0; attempt < 3 && seconds > *limit; ++attempt) {
@@ -130,8 +131,9 @@ void Executor::RunAtAcceptedGroup(const std::vector<Step>& steps) {
       return;
     } catch (const GroupRefused& refusal) {
       if (shape_.group == 1) throw;
-      const std::string warning = Format("groups of {} were refused, so smaller ones were used ({})",
-                                         shape_.group, refusal.what());
+      const std::string warning =
+          Format("groups of {} were refused, so smaller ones were used ({})", shape_.group,
+                 refusal.what());
       if (std::ranges::find(warnings_, warning) == warnings_.end()) warnings_.push_back(warning);
     }
   }

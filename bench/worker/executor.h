@@ -40,8 +40,8 @@ class Executor {
   PassTimes Prepare(bool to_check);
   PassTimes Pass(bool to_check);
 
-  // After a pass to check: verifies all that it wrote and printed, then runs and verifies the proof.
-  // Throws WrongResult.
+  // After a pass to check: verifies all that it wrote and printed, then runs and verifies the
+  // proof. Throws WrongResult.
   void Verify();
 
   // All of the above, once.

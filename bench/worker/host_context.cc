@@ -20,7 +20,9 @@ Json HostContext(const BoardState& board) {
                   {"library_build_type", "release"},
                   {"json_schema_version", 1}};
   for (const auto& cache : cpu.caches) {
-    context["caches"].push_back({{"type", cache.type}, {"level", cache.level}, {"size", cache.size},
+    context["caches"].push_back({{"type", cache.type},
+                                 {"level", cache.level},
+                                 {"size", cache.size},
                                  {"num_sharing", cache.num_sharing}});
   }
   // The library's own figure is the first CPU's, or on ARM the BogoMIPS.

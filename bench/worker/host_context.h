@@ -4,7 +4,8 @@
 
 namespace malibench {
 
-// Google Benchmark's "context" for this machine, but for the date: a board's clock may be years out.
+// Google Benchmark's "context" for this machine, but for the date: a board's clock may be years
+// out.
 Json HostContext(const BoardState& board);
 
 }  // namespace malibench

@@ -76,14 +76,16 @@ void Measurer::FitWork(Attempt& attempt, const Fit& fit) {
     const double growth = std::clamp(fit.launch_seconds * 1e9 / timing.time, 1.0, kLargestGrowth);
     Params next = attempt.params;
     next.work = std::min(fit.most, next.work * std::bit_floor(static_cast<uint64_t>(growth)));
-    while (next.work > attempt.params.work && !sizing_.Fits(attempt.known.plan(next))) next.work /= 2;
+    while (next.work > attempt.params.work && !sizing_.Fits(attempt.known.plan(next)))
+      next.work /= 2;
     if (next.work <= attempt.params.work) return;
     attempt.params = next;
     Allocate(attempt);
   }
 }
 
-// A kernel that does nothing would win, so no time is kept until a small trial of its shape is right.
+// A kernel that does nothing would win, so no time is kept until a small trial of its shape is
+// right.
 std::vector<ShapeTime> Measurer::Search(Attempt& attempt) {
   const Case& known = attempt.known;
   Executor& executor = *attempt.executor;
@@ -109,7 +111,8 @@ std::vector<ShapeTime> Measurer::Search(Attempt& attempt) {
   return ShortSearch(space, behaviour.shapes_to_search, time);
 }
 
-// Samples, and once more after a rest if the board was throttled. Either way the last pass is checked.
+// Samples, and once more after a rest if the board was throttled. Either way the last pass is
+// checked.
 Timing Measurer::SampleSteadily(Attempt& attempt, Measurement& measurement) {
   Executor& executor = *attempt.executor;
   for (bool rested = false;; rested = true) {
@@ -151,7 +154,9 @@ Measurement Measurer::MeasureOrThrow(Attempt& attempt) {
   attempt.checked_params = attempt.params;
   attempt.checked_shape = executor.shape();
   if (!executor.plan().preparation.empty()) {
-    const auto prepare = [&](bool last) { return Read(executor.Prepare(last), Interval::kStartToEnd); };
+    const auto prepare = [&](bool last) {
+      return Read(executor.Prepare(last), Interval::kStartToEnd);
+    };
     measurement.preparation_time = TakeSamples(known.name, LimitsFor(Effort::kBrief), prepare).time;
   }
   const Timing timing = SampleSteadily(attempt, measurement);

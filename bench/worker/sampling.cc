@@ -52,8 +52,12 @@ class Readings {
   }
 
   Timing Summary() const {
-    return {Median(Chosen()), Median(host_), RelativeSpread(Chosen()),
-            host_.size(), host_.size() - device_.size(), &Chosen() == &host_};
+    return {Median(Chosen()),
+            Median(host_),
+            RelativeSpread(Chosen()),
+            host_.size(),
+            host_.size() - device_.size(),
+            &Chosen() == &host_};
   }
 
  private:

@@ -14,8 +14,8 @@ struct Reading {
 };
 
 struct SamplingLimits {
-  uint64_t least = 3;       // However long they take.
-  uint64_t enough = 10;     // From here on, low noise ends the sampling.
+  uint64_t least = 3;    // However long they take.
+  uint64_t enough = 10;  // From here on, low noise ends the sampling.
   uint64_t most = 5000;
   double least_seconds = 0.02;
   double most_seconds = 0.25;
@@ -30,7 +30,8 @@ struct Timing {
   bool on_host = false;   // So many were rejected that `time` is the host's.
 };
 
-// Calls `read` until the limits are met; it is told which call is the last. What it throws passes on.
+// Calls `read` until the limits are met; it is told which call is the last. What it throws passes
+// on.
 Timing TakeSamples(const std::string& name, const SamplingLimits& limits,
                    const std::function<Reading(bool last)>& read);
 

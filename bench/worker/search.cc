@@ -32,7 +32,8 @@ void Rank(std::vector<ShapeTime>& ranking, const ShapeTime& timed) {
 void Retime(std::vector<ShapeTime>& ranking, double margin, size_t most, Effort effort,
             const TimeShape& time) {
   std::vector<ShapeTime> contenders = ranking;
-  std::erase_if(contenders, [&](const ShapeTime& one) { return one.time > margin * ranking[0].time; });
+  std::erase_if(contenders,
+                [&](const ShapeTime& one) { return one.time > margin * ranking[0].time; });
   contenders.resize(std::min(most, contenders.size()));
   if (contenders.size() < 2) return;
   for (const ShapeTime& contender : contenders) Rank(ranking, time(contender.shape, effort));
@@ -44,7 +45,8 @@ std::vector<Shape> SeedShapes(const ShapeSpace& space) {
   std::vector<Shape> seeds;
   // What wins on Midgard and most GPUs, the plainest, what wins on CPUs, and many loads in flight.
   for (const Shape seed : {Shape{4, 1, 256}, {1, 1, 256}, {16, 1, 256}, {1, 4, 256}}) {
-    if (std::ranges::find(seeds, Within(space, seed)) == seeds.end()) seeds.push_back(Within(space, seed));
+    if (std::ranges::find(seeds, Within(space, seed)) == seeds.end())
+      seeds.push_back(Within(space, seed));
   }
   return seeds;
 }
@@ -57,7 +59,8 @@ std::vector<ShapeTime> ShortSearch(const ShapeSpace& space, size_t limit, const 
     for (const ShapeTime& known : ranking) {
       for (const Shape& near : Neighbours(known.shape)) candidates.push_back(Within(space, near));
     }
-    const auto next = std::ranges::find_if(candidates, [&](const Shape& shape) { return !seen.contains(shape); });
+    const auto next =
+        std::ranges::find_if(candidates, [&](const Shape& shape) { return !seen.contains(shape); });
     if (next == candidates.end()) break;
     const ShapeTime timed = time(*next, Effort::kBrief);
     seen.insert({*next, timed.shape});

@@ -35,7 +35,8 @@ uint64_t Footprint(const Plan& plan) {
 Sizing::Sizing(const Profile& profile, uint64_t host_bytes, std::optional<uint64_t> chosen_size)
     : device_(profile.info),
       // A 32-bit process has room to map only so much.
-      host_budget_(std::min<uint64_t>(host_bytes / 2, sizeof(void*) == 4 ? 1536 * kMiB : UINT64_MAX)),
+      host_budget_(
+          std::min<uint64_t>(host_bytes / 2, sizeof(void*) == 4 ? 1536 * kMiB : UINT64_MAX)),
       default_size_(DefaultSize(profile, host_bytes)),
       chosen_size_(chosen_size) {}
 
@@ -45,7 +46,8 @@ uint64_t Sizing::HostBytes(const Plan& plan) const {
     const bool in_device = array->storage == Storage::kBuffer || array->storage == Storage::kImage;
     if (!in_device || device_.shares_host_memory) bytes += array->bytes();
     // The driver may keep a second copy.
-    if (array->storage == Storage::kUseHostPtr && device_.shares_host_memory) bytes += array->bytes();
+    if (array->storage == Storage::kUseHostPtr && device_.shares_host_memory)
+      bytes += array->bytes();
   }
   return bytes;
 }
@@ -64,14 +66,17 @@ Params Sizing::ParamsFor(const Case& known) const {
   if (known.size) {
     const uint64_t limit = chosen_size_.value_or(default_size_);
     if (known.size->exact && known.size->bytes > limit) {
-      throw Unsupported(Format("larger than this run's arrays of {}; --size raises that", FormatBytes(limit)));
+      throw Unsupported(
+          Format("larger than this run's arrays of {}; --size raises that", FormatBytes(limit)));
     }
-    params.array_bytes = chosen_size_ && !known.size->exact ? limit : std::min(known.size->bytes, limit);
+    params.array_bytes =
+        chosen_size_ && !known.size->exact ? limit : std::min(known.size->bytes, limit);
   }
   const bool free_size = known.size && !known.size->exact && !chosen_size_;
   uint64_t& amount = known.fit ? params.work : params.array_bytes;
   for (; !Fits(known.plan(params)); amount /= 2) {
-    if (amount <= 1 || !(known.fit || free_size)) throw Unsupported("it does not fit the device's memory");
+    if (amount <= 1 || !(known.fit || free_size))
+      throw Unsupported("it does not fit the device's memory");
   }
   return params;
 }
@@ -83,7 +88,8 @@ void Sizing::CheckChosenSize(const Cases& cases, std::optional<uint64_t> availab
   for (const Case& known : cases) {
     const auto fits = [&](uint64_t size) {
       const Plan plan = known.plan({.array_bytes = size, .trial = true});
-      return size <= 4 * kMaxElements && Fits(plan) && HostBytes(plan) <= available.value_or(UINT64_MAX);
+      return size <= 4 * kMaxElements && Fits(plan) &&
+             HostBytes(plan) <= available.value_or(UINT64_MAX);
     };
     if (!known.size || known.size->exact || fits(largest)) continue;
     // In whole MiB, so that the answer can be typed.
@@ -96,8 +102,9 @@ void Sizing::CheckChosenSize(const Cases& cases, std::optional<uint64_t> availab
     tightest = known.name;
   }
   if (tightest.empty()) return;
-  throw InputError(Format("arrays of {} do not fit in memory for {} on {}. The largest that would is --size {}MiB.",
-                          FormatBytes(*chosen_size_), tightest, device_.Title(), largest / kMiB));
+  throw InputError(Format(
+      "arrays of {} do not fit in memory for {} on {}. The largest that would is --size {}MiB.",
+      FormatBytes(*chosen_size_), tightest, device_.Title(), largest / kMiB));
 }
 
 }  // namespace malibench

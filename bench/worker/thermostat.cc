@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/format.h"
+#include "base/terminal.h"
 #include "base/text.h"
 #include "base/units.h"
 
@@ -50,7 +51,8 @@ std::optional<std::string> Thermostat::Throttling(const BoardState& now) const {
 
 std::optional<std::string> Thermostat::LowClock(const BoardState& now) const {
   const ClockState& gpu = now.gpu;
-  if (!watch_clock_ || !gpu.governor || !gpu.mhz || !gpu.max_mhz || *gpu.mhz >= kFall * *gpu.max_mhz) {
+  if (!watch_clock_ || !gpu.governor || !gpu.mhz || !gpu.max_mhz ||
+      *gpu.mhz >= kFall * *gpu.max_mhz) {
     return std::nullopt;
   }
   return Format("the GPU ran at {:.0f} of {:.0f} MHz", *gpu.mhz, *gpu.max_mhz);
@@ -59,9 +61,11 @@ std::optional<std::string> Thermostat::LowClock(const BoardState& now) const {
 bool Thermostat::CoolDown() {
   constexpr double kMarginCelsius = 5;
   if (waits_in_vain_ >= 2) return false;
+  Note(Format("Cooling down for up to {:g} s, to measure again", cool_down_seconds_));
   const Stopwatch waited;
   // A clock can fall with no sensor to show why, so always rest a little.
-  while (waited.Seconds() < cool_down_seconds_ && (waited.Seconds() < 1 || Heat(read_(), kMarginCelsius))) {
+  while (waited.Seconds() < cool_down_seconds_ &&
+         (waited.Seconds() < 1 || Heat(read_(), kMarginCelsius))) {
     usleep(100'000);
   }
   waits_in_vain_ = Heat(read_(), 0) ? waits_in_vain_ + 1 : 0;

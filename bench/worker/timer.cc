@@ -34,7 +34,8 @@ std::optional<double> DeviceTime(const PassTimes& pass, Interval interval, uint6
   }
   // A command cannot outlast the wait for it, nor run for no time unless a coarse clock missed it.
   const bool missed = total == 0 && (interval != Interval::kStartToEnd || pass.host < 1000 * tick);
-  if (total > 1.02 * pass.host + 2 * tick * static_cast<double>(pass.stamps.size())) return std::nullopt;
+  if (total > 1.02 * pass.host + 2 * tick * static_cast<double>(pass.stamps.size()))
+    return std::nullopt;
   if (total == 0 && !missed) return std::nullopt;
   return missed ? tick : total;
 }
@@ -55,10 +56,12 @@ TimerVerdict TestTimer(Device& device) {
       const PassTimes pass = spin.Pass(false);
       if (pass.stamps.empty()) return {false, "the driver gives no event times"};
       shortest = std::min(shortest, pass.host);
-      share = std::max(share, DeviceTime(pass, Interval::kStartToEnd, resolution).value_or(0) / pass.host);
+      share = std::max(share,
+                       DeviceTime(pass, Interval::kStartToEnd, resolution).value_or(0) / pass.host);
     }
     if (shortest < kLongEnough) continue;
-    if (share >= kLeastShare) return {true, Format("events span {:.0f}% of the host's wait", 100 * share)};
+    if (share >= kLeastShare)
+      return {true, Format("events span {:.0f}% of the host's wait", 100 * share)};
     ++long_tries;
   }
   if (share == 0) return {false, "the driver's event times are impossible"};

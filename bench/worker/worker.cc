@@ -14,13 +14,16 @@ namespace {
 std::unique_ptr<Device> OpenDevice(const Json& request, const Settings& settings) {
   const std::string name = request.at("name");
   try {
-    auto device = std::make_unique<Device>(request.at("address").get<DeviceAddress>(), settings.quirks);
-    if (device->profile().info.name != name) throw std::runtime_error("another device has taken its place");
+    auto device =
+        std::make_unique<Device>(request.at("address").get<DeviceAddress>(), settings.quirks);
+    if (device->profile().info.name != name)
+      throw std::runtime_error("another device has taken its place");
     return device;
   } catch (const std::runtime_error& error) {
     Discovery failure{.devices = {FoundDevice{}}, .problems = {name}};
     AddAdvice(failure);
-    throw NoDeviceError(Format("cannot open {}: {}. {}", name, error.what(), Join(failure.advice, " ")));
+    throw NoDeviceError(
+        Format("cannot open {}: {}. {}", name, error.what(), Join(failure.advice, " ")));
   }
 }
 

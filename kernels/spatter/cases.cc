@@ -3,8 +3,8 @@
 #include <map>
 #include <numeric>
 
-#include "base/json.h"
 #include "base/format.h"
+#include "base/json.h"
 #include "kernels/spatter/suite.h"
 #include "kernels/spatter/writers.h"
 
@@ -36,7 +36,8 @@ struct Layout {
   }
 
   Kernel Launch(const char* name, const std::vector<Argument>& more) const {
-    Kernel kernel{"spatter.cl", name, WorkItems(work_items), {work_items, length, lanes, span, rows}};
+    Kernel kernel{
+        "spatter.cl", name, WorkItems(work_items), {work_items, length, lanes, span, rows}};
     kernel.arguments.insert(kernel.arguments.end(), more.begin(), more.end());
     return kernel;
   }
@@ -95,9 +96,9 @@ Plan ScatterRows(const SpatterEntry& entry, const Params& params) {
   const Array from_offsets = Offsets("source offsets", from);
   const Array to_offsets = Offsets("offsets", entry.to);
   const auto into = [&](const Array& out) {
-    return layout.Launch("scatter_rows",
-                         {Gathered(source), Write(out), Read(from_offsets), Narrow(from.delta), wrap,
-                          Read(to_offsets), Narrow(entry.to.delta)});
+    return layout.Launch(
+        "scatter_rows", {Gathered(source), Write(out), Read(from_offsets), Narrow(from.delta), wrap,
+                         Read(to_offsets), Narrow(entry.to.delta)});
   };
   const Array target =
       Out("target", Extent(entry.to, rows), [=](uint32_t at) { return writers->Expected(at); });
@@ -110,7 +111,8 @@ Plan ScatterRows(const SpatterEntry& entry, const Params& params) {
   }));
   counting.options = "-DCOUNT_ROWS";
   plan.proof = {counting};
-  plan.notes = {"overlapping writes: any legal writer was accepted, and a counting build ran every row"};
+  plan.notes = {
+      "overlapping writes: any legal writer was accepted, and a counting build ran every row"};
   return plan;
 }
 
@@ -127,13 +129,18 @@ std::string NameOf(const SpatterEntry& entry) {
 
 void Describe(const SpatterEntry& entry, Json& json) {
   const SparseAccess& main = entry.from.offsets.empty() ? entry.to : entry.from;
-  json.update({{"kernel", entry.kernel}, {"pattern", main.offsets}, {"delta", main.delta},
-               {"count", entry.count}, {"wrap", entry.wrap},
+  json.update({{"kernel", entry.kernel},
+               {"pattern", main.offsets},
+               {"delta", main.delta},
+               {"count", entry.count},
+               {"wrap", entry.wrap},
                {"bytes", entry.RowBytes() * entry.count}});
   if (!entry.name.empty()) json["entry_name"] = entry.name;
   if (entry.kernel != "gs") return;
-  json.update({{"pattern_gather", entry.from.offsets}, {"delta_gather", entry.from.delta},
-               {"pattern_scatter", entry.to.offsets}, {"delta_scatter", entry.to.delta}});
+  json.update({{"pattern_gather", entry.from.offsets},
+               {"delta_gather", entry.from.delta},
+               {"pattern_scatter", entry.to.offsets},
+               {"delta_scatter", entry.to.delta}});
 }
 
 Fit FitRows(const SpatterEntry& entry) {

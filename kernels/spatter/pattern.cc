@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/text.h"
 #include "base/format.h"
+#include "base/text.h"
 
 namespace malibench {
 namespace {
@@ -71,8 +71,8 @@ SpatterPattern MostlyStrideOne(const Fields& fields) {
     steps[static_cast<size_t>(locations[i])] = gaps[gaps.size() == 1 ? 0 : i];
   }
   if (steps[0] == 0) throw InputError("a gap of 0 at location 0 makes the index -1");
-  SpatterPattern pattern{.generator = Format("MS1:{}:{}:{}", length, fmt::join(locations, ","),
-                                                  fmt::join(gaps, ","))};
+  SpatterPattern pattern{
+      .generator = Format("MS1:{}:{}:{}", length, fmt::join(locations, ","), fmt::join(gaps, ","))};
   uint64_t end = 0;
   for (const uint64_t step : steps) {
     end = Bounded(end + step);

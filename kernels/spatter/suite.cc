@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "base/format.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "base/format.h"
 #include "kernels/data.h"
 #include "kernels/spatter/pattern.h"
 
@@ -76,9 +76,8 @@ class EntryReader {
         throw InputError("'pattern-gather' and 'pattern-scatter' must have the same length.");
       }
     } else {
-      throw InputError(Format("unknown kernel '{}'.{} The kernels are {}.",
-                                   Excerpt(entry.kernel), DidYouMean(entry.kernel, kKernels),
-                                   Join(kKernels, ", ")));
+      throw InputError(Format("unknown kernel '{}'.{} The kernels are {}.", Excerpt(entry.kernel),
+                              DidYouMean(entry.kernel, kKernels), Join(kKernels, ", ")));
     }
     constexpr uint64_t kLargest = uint64_t{1} << 62;
     if (std::max({entry.RowBytes(), entry.from.delta, entry.to.delta}) > kLargest / entry.count) {
@@ -96,8 +95,8 @@ class EntryReader {
     if (!fields_.contains(key)) return otherwise;
     const auto number = ParseCount(fields_.at(key));
     if (!number || *number < least || *number > kMaxPatternNumber) {
-      throw InputError(Format("'{}' must be a whole number from {} to 2^48, not '{}'.", key,
-                                   least, Excerpt(fields_.at(key))));
+      throw InputError(Format("'{}' must be a whole number from {} to 2^48, not '{}'.", key, least,
+                              Excerpt(fields_.at(key))));
     }
     return *number;
   }
@@ -128,8 +127,8 @@ class EntryReader {
     SparseAccess inner = Access(suffix);
     for (uint64_t& offset : inner.offsets) {
       if (offset >= outer.offsets.size()) {
-        throw InputError(Format("'pattern{}' holds {}, but 'pattern' has only {} indices.",
-                                     suffix, offset, outer.offsets.size()));
+        throw InputError(Format("'pattern{}' holds {}, but 'pattern' has only {} indices.", suffix,
+                                offset, outer.offsets.size()));
       }
       offset = outer.offsets[static_cast<size_t>(offset)];
     }
@@ -144,9 +143,9 @@ class EntryReader {
 
 std::vector<SpatterEntry> ParseSuite(const Json& suite) {
   if (!suite.is_array() || suite.empty() || suite.size() > kMaxEntries) {
-    throw InputError(Format(
-        R"(a suite is an array of 1 to {} entries, like [{{"pattern": "UNIFORM:8:1:NR"}}].)",
-        kMaxEntries));
+    throw InputError(
+        Format(R"(a suite is an array of 1 to {} entries, like [{{"pattern": "UNIFORM:8:1:NR"}}].)",
+               kMaxEntries));
   }
   std::vector<SpatterEntry> entries;
   uint64_t indices = 0;
@@ -158,8 +157,8 @@ std::vector<SpatterEntry> ParseSuite(const Json& suite) {
     }
     indices += entries.back().length();
     if (indices > kMaxSuiteIndices) {
-      throw InputError(Format("the suite's patterns pass the limit of {} indices. Split it.",
-                                   kMaxSuiteIndices));
+      throw InputError(
+          Format("the suite's patterns pass the limit of {} indices. Split it.", kMaxSuiteIndices));
     }
   }
   return entries;

@@ -13,13 +13,13 @@ function themeColour(name) {
 function valueAxis(title, values) {
   const known = values.flatMap((value) => (value ? [value] : []));
   const [least, most] = [Math.min(...known), Math.max(...known)];
-  if (most / least < 12) return {title: {display: true, text: title}, beginAtZero: true};
+  if (most / least < 12) return { title: { display: true, text: title }, beginAtZero: true };
   const leadingDigits = most / least > 300 ? /^1/ : /^[125]/;
   return {
     type: 'logarithmic',
     min: 10 ** Math.floor(Math.log10(least * 0.8)),
-    title: {display: true, text: `${title}, log scale`},
-    ticks: {callback: figure, maxRotation: 0},
+    title: { display: true, text: `${title}, log scale` },
+    ticks: { callback: figure, maxRotation: 0 },
     /** @param {{ticks: {value: number}[]}} axis */
     afterBuildTicks(axis) {
       axis.ticks = axis.ticks.filter((tick) => leadingDigits.test(tick.value.toExponential(0)));

@@ -85,5 +85,7 @@ function measured(device, name) {
  */
 function namesMatching(devices, pattern) {
   const cases = devices.flatMap((device) => device.cases);
-  return [...new Set(cases.filter((one) => !one.status && pattern.test(one.name)).map((one) => one.name))];
+  return [
+    ...new Set(cases.filter((one) => !one.status && pattern.test(one.name)).map((one) => one.name)),
+  ];
 }

@@ -13,7 +13,9 @@ function headlineFigures(device) {
     const slowdown = measured(device, name)?.slowdown;
     if (slowdown) figures.push([`${figure(slowdown)}×`, `cost of a ${label}`]);
   }
-  const tiles = figures.map(([value, label]) => element('div', '', element('b', '', value), element('span', '', label)));
+  const tiles = figures.map(([value, label]) =>
+    element('div', '', element('b', '', value), element('span', '', label)),
+  );
   return element('div', 'figures', ...tiles);
 }
 
@@ -23,11 +25,17 @@ function headlineFigures(device) {
  */
 function deviceCard(device, index) {
   const shownAtFirst = 7;
-  const made = card(device.title, `${device.driver} · ${formatDate(device.date)}`, headlineFigures(device),
-      bullets(device.findings.slice(0, shownAtFirst)));
+  const made = card(
+    device.title,
+    `${device.driver} · ${formatDate(device.date)}`,
+    headlineFigures(device),
+    bullets(device.findings.slice(0, shownAtFirst)),
+  );
   const rest = device.findings.slice(shownAtFirst);
   if (rest.length > 0) {
-    made.append(element('details', '', element('summary', '', `${rest.length} more findings`), bullets(rest)));
+    made.append(
+      element('details', '', element('summary', '', `${rest.length} more findings`), bullets(rest)),
+    );
   }
   made.classList.add('device');
   made.style.borderTopColor = colourOf(index);
@@ -43,5 +51,13 @@ function overview(devices) {
   });
   const cards = element('div', 'grid', ...devices.map(deviceCard));
   if (problems.length === 0) return [cards];
-  return [element('div', 'card alarm', element('h3', '', 'Wrong, failed or incomplete'), bullets(problems)), cards];
+  return [
+    element(
+      'div',
+      'card alarm',
+      element('h3', '', 'Wrong, failed or incomplete'),
+      bullets(problems),
+    ),
+    cards,
+  ];
 }

@@ -17,18 +17,23 @@ function heatCell(cost, chosen) {
  * @param {string} name
  */
 function heatMap(device, name) {
-  const {shapes = [], shape: chosen} = measured(device, name) ?? {};
+  const { shapes = [], shape: chosen } = measured(device, name) ?? {};
   if (shapes.length === 0 || !chosen) return card(device.title, 'No shapes were searched.');
   const best = Math.min(...shapes.map((tried) => tried.time));
   const times = new Map(shapes.map((tried) => [formatShape(tried.shape), tried.time]));
   /** @param {keyof Shape} axis */
-  const stepsOf = (axis) => [...new Set(shapes.map((tried) => tried.shape[axis]))].sort((a, b) => a - b);
+  const stepsOf = (axis) =>
+    [...new Set(shapes.map((tried) => tried.shape[axis]))].sort((a, b) => a - b);
   const groups = stepsOf('group');
   const headings = ['width × items', ...groups.map((group) => `group ${group}`)];
-  const table = element('table', 'heat', element('tr', '', ...headings.map((text) => element('th', '', text))));
+  const table = element(
+    'table',
+    'heat',
+    element('tr', '', ...headings.map((text) => element('th', '', text))),
+  );
   for (const width of stepsOf('width')) {
     for (const items of stepsOf('items')) {
-      const keys = groups.map((group) => formatShape({width, items, group}));
+      const keys = groups.map((group) => formatShape({ width, items, group }));
       if (!keys.some((key) => times.has(key))) continue;
       const cells = keys.map((key) => {
         const time = times.get(key);
@@ -37,17 +42,22 @@ function heatMap(device, name) {
       table.append(element('tr', '', element('th', '', `${width} × ${items}`), ...cells));
     }
   }
-  return card(device.title, `Time against the best of ${shapes.length} shapes tried. ★ is the one chosen.`,
-      element('div', 'scroll', table));
+  return card(
+    device.title,
+    `Time against the best of ${shapes.length} shapes tried. ★ is the one chosen.`,
+    element('div', 'scroll', table),
+  );
 }
 
 /** @param {Device[]} devices */
 function shapeMaps(devices) {
-  const names = namesMatching(devices, /./).filter(
-      (name) => devices.some((device) => measured(device, name)?.shapes?.length));
+  const names = namesMatching(devices, /./).filter((name) =>
+    devices.some((device) => measured(device, name)?.shapes?.length),
+  );
   if (names.length === 0) return [];
   const maps = element('div', 'grid');
-  const show = () => maps.replaceChildren(...devices.map((device) => heatMap(device, choice.value)));
+  const show = () =>
+    maps.replaceChildren(...devices.map((device) => heatMap(device, choice.value)));
   const choice = chooser('Case', names, show);
   show();
   return [element('div', 'controls', choice), maps];

@@ -4,15 +4,15 @@
 
 /** @type {{title: string, format?: (value: number) => string}[]} */
 const COLUMNS = [
-  {title: 'case'},
-  {title: 'device'},
-  {title: 'date'},
-  {title: 'time', format: formatTime},
-  {title: 'noise', format: (noise) => `${(100 * noise).toFixed(1)}%`},
-  {title: 'GB/s', format: (rate) => figure(rate / 1e9)},
-  {title: 'slowdown', format: (ratio) => `${figure(ratio)}×`},
-  {title: 'shape'},
-  {title: 'remarks'},
+  { title: 'case' },
+  { title: 'device' },
+  { title: 'date' },
+  { title: 'time', format: formatTime },
+  { title: 'noise', format: (noise) => `${(100 * noise).toFixed(1)}%` },
+  { title: 'GB/s', format: (rate) => figure(rate / 1e9) },
+  { title: 'slowdown', format: (ratio) => `${figure(ratio)}×` },
+  { title: 'shape' },
+  { title: 'remarks' },
 ];
 
 /**
@@ -23,9 +23,20 @@ function latestRows(device) {
   const points = new Map(device.series.map((series) => [series.name, series.points]));
   return device.cases.map((one) => {
     const run = one.status ? undefined : points.get(one.name)?.slice(-1)[0][0];
-    const remarks = one.status ? [`${one.status}: ${one.reason}`] : [...(one.warnings ?? []), ...(one.notes ?? [])];
-    return [one.name, device.title, run === undefined ? '' : formatDate(device.runs[run].date), one.real_time, one.noise,
-            one.bytes_per_second, one.slowdown, one.shape && formatShape(one.shape), remarks.join('; ')];
+    const remarks = one.status
+      ? [`${one.status}: ${one.reason}`]
+      : [...(one.warnings ?? []), ...(one.notes ?? [])];
+    return [
+      one.name,
+      device.title,
+      run === undefined ? '' : formatDate(device.runs[run].date),
+      one.real_time,
+      one.noise,
+      one.bytes_per_second,
+      one.slowdown,
+      one.shape && formatShape(one.shape),
+      remarks.join('; '),
+    ];
   });
 }
 
@@ -35,8 +46,19 @@ function latestRows(device) {
  */
 function historyRows(device) {
   const dates = device.runs.map((run) => formatDate(run.date));
-  return device.series.flatMap(({name, points}) => points.map(([run, time, noise, bytes, shape, throttled]) =>
-      [name, device.title, dates[run], time, noise, (bytes / time) * 1e9 || null, null, shape, throttled ? 'throttled' : '']));
+  return device.series.flatMap(({ name, points }) =>
+    points.map(([run, time, noise, bytes, shape, throttled]) => [
+      name,
+      device.title,
+      dates[run],
+      time,
+      noise,
+      (bytes / time) * 1e9 || null,
+      null,
+      shape,
+      throttled ? 'throttled' : '',
+    ]),
+  );
 }
 
 /**
@@ -46,8 +68,8 @@ function historyRows(device) {
  * @param {number} direction
  */
 function sortRows(rows, column, direction) {
-  const collator = new Intl.Collator('en', {numeric: true});
-  rows.sort(({[column]: a}, {[column]: b}) => {
+  const collator = new Intl.Collator('en', { numeric: true });
+  rows.sort(({ [column]: a }, { [column]: b }) => {
     if (a == null || b == null) return Number(a == null) - Number(b == null);
     return direction * (typeof a === 'number' ? a - Number(b) : collator.compare(a, String(b)));
   });
@@ -55,18 +77,22 @@ function sortRows(rows, column, direction) {
 
 /** @param {TableRow} row */
 function tableRow(row) {
-  return element('tr', '', ...COLUMNS.map(({title, format}, column) => {
-    const value = row[column];
-    const text = value == null ? '' : format ? format(Number(value)) : String(value);
-    return element('td', format ? 'number' : title === 'remarks' ? title : '', text);
-  }));
+  return element(
+    'tr',
+    '',
+    ...COLUMNS.map(({ title, format }, column) => {
+      const value = row[column];
+      const text = value == null ? '' : format ? format(Number(value)) : String(value);
+      return element('td', format ? 'number' : title === 'remarks' ? title : '', text);
+    }),
+  );
 }
 
 /** @param {Device[]} devices */
 function resultsTable(devices) {
   const pageRows = 40;
   let limit = pageRows;
-  let order = {column: -1, direction: 1};
+  let order = { column: -1, direction: 1 };
   const body = element('tbody', '');
   const count = element('span', '');
   const more = element('button', '', 'Show more');
@@ -77,20 +103,25 @@ function resultsTable(devices) {
 
   const show = () => {
     const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const rows = devices.flatMap(scope.selectedIndex === 0 ? latestRows : historyRows).filter((row) => {
-      const text = row.filter((value) => typeof value === 'string').join(' ').toLowerCase();
-      return words.every((word) => text.includes(word));
-    });
+    const rows = devices
+      .flatMap(scope.selectedIndex === 0 ? latestRows : historyRows)
+      .filter((row) => {
+        const text = row
+          .filter((value) => typeof value === 'string')
+          .join(' ')
+          .toLowerCase();
+        return words.every((word) => text.includes(word));
+      });
     if (order.column >= 0) sortRows(rows, order.column, order.direction);
     body.replaceChildren(...rows.slice(0, limit).map(tableRow));
     count.textContent = `${Math.min(limit, rows.length)} of ${rows.length} rows`;
     more.hidden = rows.length <= limit;
   };
   const scope = chooser('Runs', ['Latest results', 'Every run'], show);
-  const headings = COLUMNS.map(({title, format}, column) => {
+  const headings = COLUMNS.map(({ title, format }, column) => {
     const heading = element('th', format ? 'number' : '', element('button', '', title));
     heading.addEventListener('click', () => {
-      order = {column, direction: order.column === column ? -order.direction : 1};
+      order = { column, direction: order.column === column ? -order.direction : 1 };
       for (const other of headings) other.removeAttribute('aria-sort');
       heading.setAttribute('aria-sort', order.direction > 0 ? 'ascending' : 'descending');
       show();
@@ -104,7 +135,14 @@ function resultsTable(devices) {
   });
   show();
   const table = element('table', '', element('thead', '', element('tr', '', ...headings)), body);
-  return [element('div', 'card', element('div', 'controls', filter, scope, count, more), element('div', 'scroll', table))];
+  return [
+    element(
+      'div',
+      'card',
+      element('div', 'controls', filter, scope, count, more),
+      element('div', 'scroll', table),
+    ),
+  ];
 }
 
 /** @param {Device} device */
@@ -113,17 +151,23 @@ function runsCard(device) {
   const facts = element('div', '');
   const show = () => {
     const run = runs[choice.selectedIndex];
-    facts.replaceChildren(bullets([
-      `Device: ${run.device}`,
-      `Driver: ${run.driver}`,
-      `Board: ${run.board.join('; ')}`,
-      `Quirks: ${run.quirks.join(', ') || 'none'}`,
-      `Written to ${run.file} by malibench ${run.version}`,
-      ...run.warnings,
-      ...run.problems,
-    ]));
+    facts.replaceChildren(
+      bullets([
+        `Device: ${run.device}`,
+        `Driver: ${run.driver}`,
+        `Board: ${run.board.join('; ')}`,
+        `Quirks: ${run.quirks.join(', ') || 'none'}`,
+        `Written to ${run.file} by malibench ${run.version}`,
+        ...run.warnings,
+        ...run.problems,
+      ]),
+    );
   };
-  const choice = chooser('Run', runs.map((run) => `${formatDate(run.date)}${run.problems.length > 0 ? ' (has problems)' : ''}`), show);
+  const choice = chooser(
+    'Run',
+    runs.map((run) => `${formatDate(run.date)}${run.problems.length > 0 ? ' (has problems)' : ''}`),
+    show,
+  );
   show();
   return card(device.title, runs.length === 1 ? 'One run.' : `${runs.length} runs.`, choice, facts);
 }

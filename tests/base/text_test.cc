@@ -14,7 +14,8 @@ TEST(Text, CountsMustBeWholeAndInRange) {
 
 TEST(Text, NumbersMustBeFinite) {
   EXPECT_EQ(ParseNumber("2.5e1"), 25);
-  for (const char* bad : {"nan", "inf", "1e999", "", "5%"}) EXPECT_EQ(ParseNumber(bad), std::nullopt) << bad;
+  for (const char* bad : {"nan", "inf", "1e999", "", "5%"})
+    EXPECT_EQ(ParseNumber(bad), std::nullopt) << bad;
 }
 
 TEST(Text, ControlCharactersCannotReachTheTerminal) {
@@ -36,7 +37,8 @@ TEST(Units, SizesAreBinaryUnlessTheySayOtherwise) {
   EXPECT_EQ(ParseSize("32MiB"), 32 * kMiB);
   EXPECT_EQ(ParseSize("1.5 gb"), 1'500'000'000U);
   EXPECT_EQ(ParseSize("8G"), 8 * kGiB);
-  for (const char* bad : {"", "MiB", "-1", "3 cows", "99999999TiB"}) EXPECT_THROW(ParseSize(bad), InputError) << bad;
+  for (const char* bad : {"", "MiB", "-1", "3 cows", "99999999TiB"})
+    EXPECT_THROW(ParseSize(bad), InputError) << bad;
 }
 
 TEST(Units, FiguresHaveThreeDigits) {
@@ -48,8 +50,14 @@ TEST(Units, FiguresHaveThreeDigits) {
 TEST(Json, ReadsFilesAsEditorsSaveThem) {
   const Json clean = {{"a", 1}};
   EXPECT_EQ(ParseJson("\xef\xbb\xbf{\r\n\"a\": 1}\r\n"), clean);
-  EXPECT_EQ(ParseJson(std::string("\xff\xfe{\0\"\0a\0\"\0:\0" "1\0}\0", 16)), clean);
-  EXPECT_EQ(ParseJson(std::string("\xfe\xff\0{\0\"\0a\0\"\0:\0" "1\0}", 16)), clean);
+  EXPECT_EQ(ParseJson(std::string("\xff\xfe{\0\"\0a\0\"\0:\0"
+                                  "1\0}\0",
+                                  16)),
+            clean);
+  EXPECT_EQ(ParseJson(std::string("\xfe\xff\0{\0\"\0a\0\"\0:\0"
+                                  "1\0}",
+                                  16)),
+            clean);
 }
 
 TEST(Json, NamesWhatIsWrong) {

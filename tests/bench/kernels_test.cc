@@ -13,13 +13,15 @@ namespace {
 Device& TestDevice() {
   setenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/pocl.icd", 0);
   const char* cache = std::getenv("MALIBENCH_CACHE");
-  setenv("POCL_CACHE_DIR", ((cache != nullptr ? cache : testing::TempDir()) + "/scratch/pocl").c_str(), 0);
+  setenv("POCL_CACHE_DIR",
+         ((cache != nullptr ? cache : testing::TempDir()) + "/scratch/pocl").c_str(), 0);
   static auto* const kDevice = new Device({"libOpenCL.so.1"}, {});
   return *kDevice;
 }
 
 bool Races(const Plan& plan) {
-  return std::ranges::any_of(plan.Arrays(), [](const Array& array) { return array->also_accepts != nullptr; });
+  return std::ranges::any_of(plan.Arrays(),
+                             [](const Array& array) { return array->also_accepts != nullptr; });
 }
 
 Cases CasesOf(const std::string& family) {
@@ -54,7 +56,8 @@ std::string WrongBecause(const Outcome& outcome) {
 auto CopyThenStore(uint32_t at) {
   return [at](const Params& params) {
     Plan plan = Copy(params);
-    plan.steps.emplace_back(Kernel{"small.cl", "mark", OneWorkItem(), {Write(plan.Arrays()[1]), at, 7U}});
+    plan.steps.emplace_back(
+        Kernel{"small.cl", "mark", OneWorkItem(), {Write(plan.Arrays()[1]), at, 7U}});
     return plan;
   };
 }
@@ -77,11 +80,14 @@ TEST_P(Family, EveryKernelIsRightAtItsExtremeShapes) {
   std::set<std::string> seen;
   for (const Case& known : CasesOf(GetParam())) {
     const std::vector<Shape> all = known.shapes.All();
-    for (const Shape& shape : Exhaustive() ? all : std::vector{SeedShapes(known.shapes)[0], all.front(), all.back()}) {
+    for (const Shape& shape :
+         Exhaustive() ? all : std::vector{SeedShapes(known.shapes)[0], all.front(), all.back()}) {
       // Enough to fill one group's slots, with a tail.
-      const Plan plan = known.plan(Sized(known, uint64_t{shape.width} * shape.items * shape.group + 1009));
+      const Plan plan =
+          known.plan(Sized(known, uint64_t{shape.width} * shape.items * shape.group + 1009));
       const bool by_driver = KernelsIn(plan.steps).empty();
-      if (Races(plan) || !seen.insert(by_driver ? known.name : Programs(plan, shape)).second) continue;
+      if (Races(plan) || !seen.insert(by_driver ? known.name : Programs(plan, shape)).second)
+        continue;
       EXPECT_EQ(ErrorOf([&] { Executor(TestDevice(), plan).Check(shape); }), "nothing was thrown")
           << known.name << " at " << shape.Text();
     }
@@ -91,21 +97,27 @@ TEST_P(Family, EveryKernelIsRightAtItsExtremeShapes) {
 
 INSTANTIATE_TEST_SUITE_P(, Family, testing::ValuesIn([] {
                            std::set<std::string> families = {"spatter"};
-                           for (const Case& known : Catalogue()) families.insert(Split(known.name, '/')[0]);
+                           for (const Case& known : Catalogue())
+                             families.insert(Split(known.name, '/')[0]);
                            return families;
                          }()),
                          [](const auto& family) { return family.param; });
 
 TEST(Overlap, AnyLegalWriterIsAccepted) {
-  const Case known = Select({.suite = ParseJson(R"([{"kernel": "scatter", "pattern": "0,1,1,9", "delta": 0}])")})[0];
-  EXPECT_EQ(ErrorOf([&] { Executor(TestDevice(), known.plan({.work = 1000})).Check({1, 1, 64}); }), "nothing was thrown");
+  const Case known = Select(
+      {.suite = ParseJson(R"([{"kernel": "scatter", "pattern": "0,1,1,9", "delta": 0}])")})[0];
+  EXPECT_EQ(ErrorOf([&] { Executor(TestDevice(), known.plan({.work = 1000})).Check({1, 1, 64}); }),
+            "nothing was thrown");
 }
 
 TEST(Checks, AScatterThatSkipsRowsIsCaughtThoughItsOutputIsLegal) {
-  const Case known = Select({.suite = ParseJson(R"([{"kernel": "scatter", "pattern": "0,1", "delta": 0}])")})[0];
+  const Case known =
+      Select({.suite = ParseJson(R"([{"kernel": "scatter", "pattern": "0,1", "delta": 0}])")})[0];
   Plan plan = known.plan({.work = 1000});
-  for (auto* steps : {&plan.steps, &plan.proof}) std::get<Kernel>(steps->at(0)).arguments[4] = 1U;  // Rows.
-  EXPECT_THAT(ErrorOf([&] { Executor(TestDevice(), plan).Check({1, 1, 64}); }), HasSubstr("tally[2]"));
+  for (auto* steps : {&plan.steps, &plan.proof})
+    std::get<Kernel>(steps->at(0)).arguments[4] = 1U;  // Rows.
+  EXPECT_THAT(ErrorOf([&] { Executor(TestDevice(), plan).Check({1, 1, 64}); }),
+              HasSubstr("tally[2]"));
 }
 
 TEST(Checks, ARightKernelIsMeasured) {
@@ -125,18 +137,22 @@ TEST(Checks, AKernelThatWritesNothingIsCaught) {
 }
 
 TEST(Checks, OneWrongElementIsCaught) {
-  EXPECT_THAT(WrongBecause(Measured(CopyThenStore(1008))), testing::ContainsRegex("out.1008. is 0x7.*1 of 1009"));
+  EXPECT_THAT(WrongBecause(Measured(CopyThenStore(1008))),
+              testing::ContainsRegex("out.1008. is 0x7.*1 of 1009"));
 }
 
 TEST(Checks, AWritePastTheEndIsCaught) {
-  EXPECT_THAT(WrongBecause(Measured(CopyThenStore(1009))), HasSubstr("out[1009] was written, outside"));
+  EXPECT_THAT(WrongBecause(Measured(CopyThenStore(1009))),
+              HasSubstr("out[1009] was written, outside"));
 }
 
 TEST(Checks, AShapeThatIsWrongSpoilsTheCaseThoughItWouldLose) {
   const auto short_when_scalar = [](const Params& params) {
     Plan plan = Copy(params);
     auto& kernel = std::get<Kernel>(plan.steps[0]);
-    kernel.range = [whole = kernel.range](const Shape& shape) { return shape.width == 1 ? Range{} : whole(shape); };
+    kernel.range = [whole = kernel.range](const Shape& shape) {
+      return shape.width == 1 ? Range{} : whole(shape);
+    };
     return plan;
   };
   EXPECT_THAT(WrongBecause(Measured(short_when_scalar, {{1, 4}})), HasSubstr("at shape 1x1x256"));
@@ -146,7 +162,9 @@ TEST(Checks, AnEarlierPassCannotCoverForTheLast) {
   int launches = 0;
   Plan plan = Copy({4096});
   auto& kernel = std::get<Kernel>(plan.steps[0]);
-  kernel.range = [&, whole = kernel.range](const Shape& shape) { return launches > 0 ? Range{} : whole(shape); };
+  kernel.range = [&, whole = kernel.range](const Shape& shape) {
+    return launches > 0 ? Range{} : whole(shape);
+  };
   Executor executor(TestDevice(), plan);
   executor.Use({4, 1, 256});
   ++launches;

@@ -11,19 +11,24 @@ namespace malibench {
 namespace {
 
 Profile Gpu(uint64_t memory, bool shared) {
-  return {{.name = "GPU", .type = "gpu", .memory_bytes = memory, .max_allocation_bytes = memory / 4,
+  return {{.name = "GPU",
+           .type = "gpu",
+           .memory_bytes = memory,
+           .max_allocation_bytes = memory / 4,
            .shares_host_memory = shared}};
 }
 
 Case Named(const std::string& name) { return Select({.filter = "^" + name + "$"}).at(0); }
 
 BoardState At(double mhz, double celsius) {
-  return {.gpu = {"gpu", mhz, 600, "simple_ondemand"}, .temperatures = {{"gpu-thermal", celsius, 70}}};
+  return {.gpu = {"gpu", mhz, 600, "simple_ondemand"},
+          .temperatures = {{"gpu-thermal", celsius, 70}}};
 }
 
 ShapeTime Bowl(const Shape& shape) {
   const auto off = [](double value, double best) { return std::abs(std::log2(value / best)); };
-  return {shape, 100 + 20 * off(shape.width, 8) + 10 * off(shape.items, 2) + 5 * off(shape.group, 128)};
+  return {shape,
+          100 + 20 * off(shape.width, 8) + 10 * off(shape.items, 2) + 5 * off(shape.group, 128)};
 }
 
 }  // namespace
@@ -49,14 +54,17 @@ TEST(Sampling, EndsAtItsLimitsHoweverNoisy) {
 TEST(Sampling, FallsBackToTheHostOnlyIfManyReadingsAreRejected) {
   int count = 0;
   const auto rejecting = [&](int every) {
-    return TakeSamples("a", {10, 10, 10}, [&](bool) { return ++count % every == 0 ? Reading{9} : Reading{9, 5}; });
+    return TakeSamples("a", {10, 10, 10},
+                       [&](bool) { return ++count % every == 0 ? Reading{9} : Reading{9, 5}; });
   };
   EXPECT_EQ(rejecting(10).time, 5);
   EXPECT_EQ(rejecting(2).time, 9);
 }
 
 TEST(Timer, RejectsImpossibleStamps) {
-  const auto time = [](Stamps stamps) { return DeviceTime({1e6, {stamps}}, Interval::kStartToEnd, 1); };
+  const auto time = [](Stamps stamps) {
+    return DeviceTime({1e6, {stamps}}, Interval::kStartToEnd, 1);
+  };
   EXPECT_EQ(time({1, 2, 1000, 1500}), 500);
   EXPECT_EQ(time({}), std::nullopt);
   EXPECT_EQ(time({1, 2, 1000, 1000}), std::nullopt);
@@ -106,7 +114,8 @@ TEST(Sizing, TheQuickSuiteLeavesAnXu4RoomToBreathe) {
 TEST(Sizing, ASizeThatCannotFitIsRefusedWithTheLargestThatCan) {
   const Cases cases = {Named("copy/best"), Named("stencil/vectorised")};
   const auto error = [&](uint64_t size, uint64_t available) {
-    return ErrorOf([&] { Sizing(Gpu(2 * kGiB, true), 2 * kGiB, size).CheckChosenSize(cases, available); });
+    return ErrorOf(
+        [&] { Sizing(Gpu(2 * kGiB, true), 2 * kGiB, size).CheckChosenSize(cases, available); });
   };
   EXPECT_THAT(error(900 * kGiB, kGiB), HasSubstr("--size 256MiB"));
   EXPECT_EQ(error(256 * kMiB, kGiB), "nothing was thrown");
@@ -139,7 +148,8 @@ TEST(Thermostat, StopsWaitingForABoardThatNeverCools) {
 TEST(Remarks, ARateAboveThePeakIsFlaggedUnlessACacheExplainsIt) {
   const auto remarked = [](uint64_t size) {
     Measurement measurement{.round_times = {1}, .bytes = 2 * size};
-    RemarkOnRate(Copy({size}), {.cache_bytes = kMiB}, {.peak_bytes_per_second = 13.2e9}, measurement);
+    RemarkOnRate(Copy({size}), {.cache_bytes = kMiB}, {.peak_bytes_per_second = 13.2e9},
+                 measurement);
     return measurement;
   };
   EXPECT_THAT(remarked(32 * kMiB).warnings, ElementsAre(HasSubstr("above the memory's peak")));

@@ -19,8 +19,8 @@ TEST(Catalogue, TheQuickSuiteIsSmallAndHasEveryFamily) {
   std::set<std::string> families;
   for (const Case& known : Select({})) families.insert(Split(known.name, '/')[0]);
   EXPECT_LE(Select({}).size(), 60U);
-  EXPECT_THAT(families, ElementsAre("branch", "copy", "domain", "fanout", "gather", "image", "launch",
-                                    "scatter", "stencil", "stream", "transfer"));
+  EXPECT_THAT(families, ElementsAre("branch", "copy", "domain", "fanout", "gather", "image",
+                                    "launch", "scatter", "stencil", "stream", "transfer"));
 }
 
 TEST(Catalogue, NamesAreUniqueAndEachBaselineIsInItsPreset) {
@@ -34,11 +34,19 @@ TEST(Catalogue, NamesAreUniqueAndEachBaselineIsInItsPreset) {
 
 // A change here changes every dashboard's history, and needs a new name: see docs/architecture.md.
 TEST(Catalogue, BytesAreCountedAsPublished) {
-  for (const auto& [name, arrays] : std::map<std::string, double>{
-           {"copy/best", 2}, {"copy/driver", 2}, {"stream/output", 2}, {"gather/pattern:random", 2},
-           {"scatter/remedy:passes-4", 2}, {"stencil/vectorised", 4}, {"stencil/update:deep-copy", 4},
-           {"fanout/fused/outputs:8", 9}, {"fanout/separate/outputs:8", 9}, {"domain/kernel/area:tile", 0.5},
-           {"image/copy/storage:image", 2}, {"transfer/write", 1}, {"copy/element/bytes:1", 2}}) {
+  for (const auto& [name, arrays] : std::map<std::string, double>{{"copy/best", 2},
+                                                                  {"copy/driver", 2},
+                                                                  {"stream/output", 2},
+                                                                  {"gather/pattern:random", 2},
+                                                                  {"scatter/remedy:passes-4", 2},
+                                                                  {"stencil/vectorised", 4},
+                                                                  {"stencil/update:deep-copy", 4},
+                                                                  {"fanout/fused/outputs:8", 9},
+                                                                  {"fanout/separate/outputs:8", 9},
+                                                                  {"domain/kernel/area:tile", 0.5},
+                                                                  {"image/copy/storage:image", 2},
+                                                                  {"transfer/write", 1},
+                                                                  {"copy/element/bytes:1", 2}}) {
     EXPECT_EQ(PlanNamed(name, 4 * kGiB / 4).useful_bytes, arrays * kGiB) << name;
   }
   EXPECT_EQ(PlanNamed("gather/pattern:random", 4 * kGiB).index_bytes, 4 * kGiB);
@@ -59,7 +67,8 @@ TEST(Catalogue, ADomainMustHoldSomethingAndLieInTheGrid) {
 
 TEST(Plan, RefusesToGatherFromItsOwnOutput) {
   const Array data = InOut("data", 8, Noise{}, Noise{});
-  const Plan plan{.steps = {Kernel{"indexed.cl", "gather", Linear(8), {Gathered(data), Write(data)}}}};
+  const Plan plan{
+      .steps = {Kernel{"indexed.cl", "gather", Linear(8), {Gathered(data), Write(data)}}}};
   EXPECT_THAT(ErrorOf([&] { plan.Validate(); }), HasSubstr("both a gathered input and an output"));
 }
 

@@ -31,9 +31,10 @@ TEST(Pattern, ExpandsAsSpatterDoes) {
 }
 
 TEST(Pattern, RefusesWhatIsMalformedOrHuge) {
-  for (const char* bad : {"", "UNIFORM:8x:1", "UNIFORM:0:1", "UNIFORM:8", "1,,2", "-1", "MS1:4:9:1",
-                          "MS1:8:1,2,3:4,5", "UNIFORM:99999999999:1", "UNIFORM:1024:281474976710655",
-                          "LAPLACIAN:60:1:1000", "LAPLACIAN:99999999:99999999:1", "STRIDE:1:2"}) {
+  for (const char* bad :
+       {"", "UNIFORM:8x:1", "UNIFORM:0:1", "UNIFORM:8", "1,,2", "-1", "MS1:4:9:1",
+        "MS1:8:1,2,3:4,5", "UNIFORM:99999999999:1", "UNIFORM:1024:281474976710655",
+        "LAPLACIAN:60:1:1000", "LAPLACIAN:99999999:99999999:1", "STRIDE:1:2"}) {
     EXPECT_THAT(ErrorOf([&] { ParsePattern(bad); }), HasSubstr("bad pattern")) << bad;
   }
 }
@@ -41,11 +42,13 @@ TEST(Pattern, RefusesWhatIsMalformedOrHuge) {
 TEST(Pattern, AnyTextIsRefusedOrReadsBackTheSame) {
   std::mt19937 random(1);
   const std::vector<std::string> starts = {"UNIFORM", "ms1", "Laplacian", "5"};
-  const std::vector<std::string> fields = {"0", "1", "2", "3", " 9", "1,2", "NR", "", "x", "281474976710656"};
+  const std::vector<std::string> fields = {"0",   "1",  "2", "3", " 9",
+                                           "1,2", "NR", "",  "x", "281474976710656"};
   int accepted = 0;
   for (int trial = 0; trial < 3000; ++trial) {
     std::string text = starts[random() % starts.size()];
-    for (auto count = random() % 5; count > 0; --count) text += ":" + fields[random() % fields.size()];
+    for (auto count = random() % 5; count > 0; --count)
+      text += ":" + fields[random() % fields.size()];
     SpatterPattern pattern;
     try {
       pattern = ParsePattern(text);
@@ -53,7 +56,8 @@ TEST(Pattern, AnyTextIsRefusedOrReadsBackTheSame) {
       continue;
     }
     ++accepted;
-    ASSERT_EQ(ParsePattern(Format("{}", fmt::join(pattern.indices, ","))).indices, pattern.indices) << text;
+    ASSERT_EQ(ParsePattern(Format("{}", fmt::join(pattern.indices, ","))).indices, pattern.indices)
+        << text;
     if (pattern.generator.empty()) continue;
     ASSERT_EQ(ParsePattern(pattern.generator).indices, pattern.indices) << text;
   }
@@ -61,30 +65,41 @@ TEST(Pattern, AnyTextIsRefusedOrReadsBackTheSame) {
 }
 
 TEST(Suite, CountsBytesAsSpatterDoes) {
-  EXPECT_EQ(Described(R"({"pattern": "UNIFORM:256:1:NR", "count": 250000000})")["bytes"], 512'000'000'000);
-  EXPECT_EQ(Described(R"({"kernel": "GS", "pattern-gather": "0,1", "pattern-scatter": "1,0"})")["bytes"], 16 * 2 * 1024);
-  const Json nested = Described(R"({"kernel": "multiscatter", "pattern": "5,6,7", "pattern-scatter": "2,0"})");
+  EXPECT_EQ(Described(R"({"pattern": "UNIFORM:256:1:NR", "count": 250000000})")["bytes"],
+            512'000'000'000);
+  EXPECT_EQ(
+      Described(R"({"kernel": "GS", "pattern-gather": "0,1", "pattern-scatter": "1,0"})")["bytes"],
+      16 * 2 * 1024);
+  const Json nested =
+      Described(R"({"kernel": "multiscatter", "pattern": "5,6,7", "pattern-scatter": "2,0"})");
   EXPECT_EQ(nested["bytes"], 8 * 2 * 1024);
   EXPECT_EQ(nested["pattern"], Json({7, 5}));
 }
 
 TEST(Suite, AppliesSizeBoundaryAndThePatternsOwnDelta) {
-  const Json entry = Described(R"({"pattern": "UNIFORM:8:3:5", "delta": 9, "pattern-size": 4, "boundary": 7})");
+  const Json entry =
+      Described(R"({"pattern": "UNIFORM:8:3:5", "delta": 9, "pattern-size": 4, "boundary": 7})");
   EXPECT_EQ(entry["pattern"], Json({0, 3, 6, 2}));
   EXPECT_EQ(entry["delta"], 5);
 }
 
 TEST(Suite, LooseSpellingsReadLikeTheCleanOne) {
-  EXPECT_EQ(Described(R"({" Kernel": " SCATTER ", "PATTERN": ["3", 0, 7.0], "count": " 1000 ", "delta": 1e1})"),
-            Described(R"({"kernel": "scatter", "pattern": "3,0,7", "count": 1000, "delta": 10})"));
+  EXPECT_EQ(
+      Described(
+          R"({" Kernel": " SCATTER ", "PATTERN": ["3", 0, 7.0], "count": " 1000 ", "delta": 1e1})"),
+      Described(R"({"kernel": "scatter", "pattern": "3,0,7", "count": 1000, "delta": 10})"));
 }
 
 TEST(Suite, NamesTheMistakeAndItsEntry) {
   EXPECT_THAT(ErrorOf([] { Described(R"({"pattern": "1"}, {"patern": "1"})"); }),
               HasSubstr("entry 2: unknown key 'patern'. Did you mean 'pattern'?"));
-  EXPECT_THAT(ErrorOf([] { Described(R"({"pattern": "1", "count": 0})"); }), HasSubstr("'count' must be"));
-  EXPECT_THAT(ErrorOf([] { Described(R"({"pattern": "1", "count": 1e14, "delta": 1e14})"); }), HasSubstr("overflow"));
-  EXPECT_THAT(ErrorOf([] { Described(R"({"kernel": "multigather", "pattern": "1", "pattern-gather": "1"})"); }),
+  EXPECT_THAT(ErrorOf([] { Described(R"({"pattern": "1", "count": 0})"); }),
+              HasSubstr("'count' must be"));
+  EXPECT_THAT(ErrorOf([] { Described(R"({"pattern": "1", "count": 1e14, "delta": 1e14})"); }),
+              HasSubstr("overflow"));
+  EXPECT_THAT(ErrorOf([] {
+                Described(R"({"kernel": "multigather", "pattern": "1", "pattern-gather": "1"})");
+              }),
               HasSubstr("has only 1 indices"));
 }
 
@@ -106,7 +121,8 @@ TEST(Writers, AgreeWithWritingEveryRowOut) {
     ASSERT_EQ(writers.Overlap(), legal.size() < rows * to.offsets.size()) << trial;
     for (uint32_t at = 0; at < 80; ++at) {
       const uint64_t expected = writers.Expected(at);
-      ASSERT_TRUE(legal[at].empty() ? expected == kPoison<uint64_t> : legal[at].contains(expected)) << trial;
+      ASSERT_TRUE(legal[at].empty() ? expected == kPoison<uint64_t> : legal[at].contains(expected))
+          << trial;
       for (const uint64_t value : legal[at]) ASSERT_TRUE(writers.Accepts(at, value)) << trial;
       ASSERT_FALSE(writers.Accepts(at, kPoison<uint64_t>)) << trial;
       ASSERT_FALSE(writers.Accepts(at, expected ^ 0x100)) << trial;

@@ -39,7 +39,8 @@ TEST(Host, MovesToTheFastestCpu) {
   int big = CPU_SETSIZE - 1;
   while (!CPU_ISSET(big, &cpus)) --big;
   const auto root = TestFolder();
-  WriteTree(root, {{Format("/sys/devices/system/cpu/cpu{}/cpufreq/cpuinfo_max_freq", big), "2000000"}});
+  WriteTree(root,
+            {{Format("/sys/devices/system/cpu/cpu{}/cpufreq/cpuinfo_max_freq", big), "2000000"}});
   Child child([&] {
     setenv("MALIBENCH_SYSROOT", root.c_str(), 1);
     MoveToBigCores();

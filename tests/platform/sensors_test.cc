@@ -66,7 +66,8 @@ TEST_F(Sensors, Xu4OnLinux310) {
 TEST_F(Sensors, Xu4OnLinux414NamesNoGpu) {
   Devfreq("soc:bus_wcore", "devfreq1", 84, 400);
   Devfreq("11800000.mali", "devfreq0", 177, 600);
-  Zone(0, "cpu0-thermal", "61000", {{"active", 60}, {"passive", 90}, {"passive", 85}, {"critical", 115}});
+  Zone(0, "cpu0-thermal", "61000",
+       {{"active", 60}, {"passive", 90}, {"passive", 85}, {"critical", 115}});
   EXPECT_EQ(Read().gpu.mhz, 177);
   EXPECT_EQ(Read().gpu.max_mhz, 600);
   EXPECT_EQ(Read().temperatures.at(0).passive_trip, 85);
@@ -84,7 +85,8 @@ TEST_F(Sensors, Xu4OnLinux54) {
   const BoardState board = Read();
   EXPECT_EQ(board.memory.mhz, 165);
   EXPECT_EQ(board.peak_bytes_per_second, 13.2e9);
-  EXPECT_EQ(board.gpu.pin_command, "echo performance | sudo tee /sys/class/devfreq/11800000.gpu/governor");
+  EXPECT_EQ(board.gpu.pin_command,
+            "echo performance | sudo tee /sys/class/devfreq/11800000.gpu/governor");
   ASSERT_EQ(board.cpus.size(), 2U);
   EXPECT_EQ(board.cpus[0].max_mhz, 1400);
   EXPECT_EQ(board.cpus[1].name, "cpu4-7");
@@ -128,7 +130,8 @@ TEST_F(Sensors, AbsurdOrUnreadableIsUnknown) {
 }
 
 TEST_F(Sensors, OldKernelsAndContainersStillGiveTheirMemory) {
-  Write({{"/proc/meminfo", "MemTotal: 8388608 kB\nMemFree: 1024 kB\nCached: 2048 kB\nSwapCached: 9 kB\n"}});
+  Write({{"/proc/meminfo",
+          "MemTotal: 8388608 kB\nMemFree: 1024 kB\nCached: 2048 kB\nSwapCached: 9 kB\n"}});
   EXPECT_EQ(HostMemoryBytes(), 8 * kGiB);
   EXPECT_EQ(AvailableHostMemoryBytes(), 3 * kMiB);
   Write({{"/sys/fs/cgroup/memory.max", "1073741824\n"}});

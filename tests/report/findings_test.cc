@@ -40,7 +40,8 @@ TEST(Findings, StateASlowdownInPlainWords) {
 }
 
 TEST(Findings, AreHeldBackByNoiseOrThrottling) {
-  EXPECT_THAT(Findings(RunWith({{"stream/output", 10}, {"scatter/pattern:random", 13}}, 0.2)), IsEmpty());
+  EXPECT_THAT(Findings(RunWith({{"stream/output", 10}, {"scatter/pattern:random", 13}}, 0.2)),
+              IsEmpty());
   EXPECT_THAT(Findings(Branches(32, 0.5)), IsEmpty());
   auto hot = RunWith({{"stream/output", 10}, {"scatter/pattern:random", 280}});
   std::get<Measurement>(hot.outcomes[0].result).throttled = true;
@@ -49,7 +50,8 @@ TEST(Findings, AreHeldBackByNoiseOrThrottling) {
 
 TEST(Findings, ReadTheLockStepWidthFromTheCurve) {
   for (const uint32_t width : {4U, 16U, 32U, 64U}) {
-    EXPECT_THAT(Findings(Branches(width)), ElementsAre(HasSubstr(Format("lock-step groups of {};", width))));
+    EXPECT_THAT(Findings(Branches(width)),
+                ElementsAre(HasSubstr(Format("lock-step groups of {};", width))));
   }
   EXPECT_THAT(Findings(Branches(1)), ElementsAre(HasSubstr("Divergence is free")));
   EXPECT_THAT(Findings(Branches(128)), IsEmpty());
@@ -67,7 +69,8 @@ TEST(Document, AlignsColumnsAndDropsEmptyOnes) {
 }
 
 TEST(Document, MarkdownCellsStayText) {
-  EXPECT_THAT(AsMarkdown({{"T", {}, {{"case"}, {"a|b\n<i>*"}}}}), HasSubstr("| a\\|b &lt;i&gt;\\* |"));
+  EXPECT_THAT(AsMarkdown({{"T", {}, {{"case"}, {"a|b\n<i>*"}}}}),
+              HasSubstr("| a\\|b &lt;i&gt;\\* |"));
 }
 
 }  // namespace malibench

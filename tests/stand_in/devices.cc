@@ -12,7 +12,9 @@ namespace {
 std::array<char, 2> platforms;
 std::array<char, 2> devices;
 
-bool IsArm(cl_platform_id platform) { return reinterpret_cast<char*>(platform) != platforms.data(); }
+bool IsArm(cl_platform_id platform) {
+  return reinterpret_cast<char*>(platform) != platforms.data();
+}
 
 template <typename T>
 std::string Bytes(T value) {
@@ -82,33 +84,39 @@ cl_device_id RealDevice() {
 extern "C" cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* out, cl_uint* count) {
   if (Fault("no-platform")) return -1001;
   const cl_uint first = Fault("first-platform") ? 0 : 1;
-  for (cl_uint i = 0; i < room && first + i < 2; ++i) out[i] = reinterpret_cast<cl_platform_id>(&platforms[first + i]);
+  for (cl_uint i = 0; i < room && first + i < 2; ++i)
+    out[i] = reinterpret_cast<cl_platform_id>(&platforms[first + i]);
   if (count != nullptr) *count = 2 - first;
   return CL_SUCCESS;
 }
 
-extern "C" cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info property, size_t room, void* out, size_t* needed) {
+extern "C" cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info property, size_t room,
+                                    void* out, size_t* needed) {
   const std::string name = IsArm(platform) ? "ARM Platform" : "rusticl";
   const std::string text = Text(property == CL_PLATFORM_NAME ? name : Version());
   return Reply(text.data(), text.size(), room, out, needed);
 }
 
-extern "C" cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type /*type*/, cl_uint room, cl_device_id* out, cl_uint* count) {
+extern "C" cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type /*type*/, cl_uint room,
+                                 cl_device_id* out, cl_uint* count) {
   if (!IsArm(platform)) {
     MayDie("first-platform");
     return CL_DEVICE_NOT_FOUND;
   }
   if (Fault("no-access")) return CL_OUT_OF_HOST_MEMORY;
   if (!IsXu4()) {
-    for (FILE* stream : {stdout, stderr}) std::fputs("arm_release_ver of this libmali is 'g6p0-01eac0'", stream);
+    for (FILE* stream : {stdout, stderr})
+      std::fputs("arm_release_ver of this libmali is 'g6p0-01eac0'", stream);
   }
   const cl_uint all = IsXu4() ? 2 : 1;
-  for (cl_uint i = 0; i < room && i < all; ++i) out[i] = reinterpret_cast<cl_device_id>(&devices[i]);
+  for (cl_uint i = 0; i < room && i < all; ++i)
+    out[i] = reinterpret_cast<cl_device_id>(&devices[i]);
   if (count != nullptr) *count = all;
   return CL_SUCCESS;
 }
 
-extern "C" cl_int clGetDeviceInfo(cl_device_id device, cl_device_info property, size_t room, void* out, size_t* needed) {
+extern "C" cl_int clGetDeviceInfo(cl_device_id device, cl_device_info property, size_t room,
+                                  void* out, size_t* needed) {
   if (property == CL_DEVICE_NAME && Fault("no-name")) return CL_OUT_OF_HOST_MEMORY;
   const auto properties = Properties(reinterpret_cast<char*>(device) == &devices[1]);
   const auto found = properties.find(property);

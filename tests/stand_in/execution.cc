@@ -26,7 +26,9 @@ std::map<cl_event, std::string> launches;
 std::set<cl_event> failed;
 bool queue_is_dead = false;
 
-bool Holds(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
+bool Holds(const std::string& text, const std::string& part) {
+  return text.find(part) != std::string::npos;
+}
 
 void Replace(std::string& text, const std::string& from, const std::string& to) {
   if (!from.empty() && Holds(text, from)) text.replace(text.find(from), from.size(), to);
@@ -54,7 +56,8 @@ void WithPrintf(cl_command_queue queue, const Launch& launch) {
   std::thread([&] {
     std::string piece = ".....JUNK";
     for (ssize_t count = 0; (count = read(ends[0], piece.data(), 5)) > 0;) {
-      if (callback != nullptr) callback(piece.data(), static_cast<size_t>(count), count < 5 ? 7 : 0, callback_data);
+      if (callback != nullptr)
+        callback(piece.data(), static_cast<size_t>(count), count < 5 ? 7 : 0, callback_data);
     }
   }).join();
   close(ends[0]);
@@ -64,7 +67,8 @@ cl_ulong FaultyStamp(cl_ulong real, cl_ulong which, const std::string& kernel) {
   if (Fault("constant-stamps")) return which;
   if (Fault("backward-stamps")) return 4'000'000'000'000'000'000 - real;
   if (Fault("short-stamps")) return real / 42;
-  if (Fault("known-stamps") && kernel == "mark") return std::array<cl_ulong, 4>{1000, 1100, 1300, 1700}[which];
+  if (Fault("known-stamps") && kernel == "mark")
+    return std::array<cl_ulong, 4>{1000, 1100, 1300, 1700}[which];
   return real;
 }
 
@@ -72,49 +76,60 @@ cl_ulong FaultyStamp(cl_ulong real, cl_ulong which, const std::string& kernel) {
 
 extern "C" {
 
-cl_context clCreateContext(const cl_context_properties* properties, cl_uint /*count*/, const cl_device_id* /*devices*/,
-                           void (*notify)(const char*, const void*, size_t, void*), void* data, cl_int* error) {
+cl_context clCreateContext(const cl_context_properties* properties, cl_uint /*count*/,
+                           const cl_device_id* /*devices*/,
+                           void (*notify)(const char*, const void*, size_t, void*), void* data,
+                           cl_int* error) {
   if (Fault("no-context")) return Refuse<cl_context>(CL_OUT_OF_HOST_MEMORY, error);
   if (notify == nullptr && data != nullptr) return Refuse<cl_context>(CL_INVALID_VALUE, error);
   for (; properties != nullptr && properties[0] != 0; properties += 2) {
-    if (properties[0] == 0x40B0) std::memcpy(static_cast<void*>(&callback), &properties[1], sizeof(callback));
+    if (properties[0] == 0x40B0)
+      std::memcpy(static_cast<void*>(&callback), &properties[1], sizeof(callback));
   }
   callback_data = data;
   cl_device_id device = RealDevice();
   return REAL(clCreateContext)(nullptr, 1, &device, nullptr, nullptr, error);
 }
 
-cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id /*device*/, cl_command_queue_properties properties, cl_int* error) {
-  if (Fault("no-profiling") && properties != 0) return Refuse<cl_command_queue>(CL_INVALID_QUEUE_PROPERTIES, error);
+cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id /*device*/,
+                                      cl_command_queue_properties properties, cl_int* error) {
+  if (Fault("no-profiling") && properties != 0)
+    return Refuse<cl_command_queue>(CL_INVALID_QUEUE_PROPERTIES, error);
   return REAL(clCreateCommandQueue)(context, RealDevice(), properties, error);
 }
 
-cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host, cl_int* error) {
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host,
+                      cl_int* error) {
   if (IsXu4() && size > 522586112) return Refuse<cl_mem>(CL_INVALID_BUFFER_SIZE, error);
   // Memory is "unified", yet this flag makes a second copy.
   if ((flags & CL_MEM_USE_HOST_PTR) != 0) flags ^= CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
   return REAL(clCreateBuffer)(context, flags, size, host, error);
 }
 
-cl_program clCreateProgramWithSource(cl_context context, cl_uint /*count*/, const char** texts, const size_t* /*lengths*/, cl_int* error) {
+cl_program clCreateProgramWithSource(cl_context context, cl_uint /*count*/, const char** texts,
+                                     const size_t* /*lengths*/, cl_int* error) {
   std::string source = texts[0];
   Replace(source, Setting("STAND_IN_FROM"), Setting("STAND_IN_TO"));
-  if (Fault("miscompile")) Replace(source, "if (y % 2 == 0)", "if (OPTIMISED ? y == 0 : y % 2 == 0)");
+  if (Fault("miscompile"))
+    Replace(source, "if (y % 2 == 0)", "if (OPTIMISED ? y == 0 : y % 2 == 0)");
   const char* text = source.c_str();
   cl_program program = REAL(clCreateProgramWithSource)(context, 1, &text, nullptr, error);
   programs[program].prints = Holds(source, "printf(");
   return program;
 }
 
-cl_int clBuildProgram(cl_program program, cl_uint /*count*/, const cl_device_id* /*devices*/, const char* options,
-                      void (*)(cl_program, void*), void* /*data*/) {
+cl_int clBuildProgram(cl_program program, cl_uint /*count*/, const cl_device_id* /*devices*/,
+                      const char* options, void (*)(cl_program, void*), void* /*data*/) {
   std::string all = programs[program].options = options;
   if (Holds(all, "-DWIDTH=8")) MayDie("compiler");
-  if (Fault("miscompile")) all += Holds(all, "-cl-opt-disable") ? " -DOPTIMISED=0" : " -DOPTIMISED=1";
+  if (Fault("miscompile"))
+    all += Holds(all, "-cl-opt-disable") ? " -DOPTIMISED=0" : " -DOPTIMISED=1";
   return REAL(clBuildProgram)(program, 0, nullptr, all.c_str(), nullptr, nullptr);
 }
 
-cl_int clGetProgramBuildInfo(cl_program program, cl_device_id /*device*/, cl_program_build_info property, size_t room, void* out, size_t* needed) {
+cl_int clGetProgramBuildInfo(cl_program program, cl_device_id /*device*/,
+                             cl_program_build_info property, size_t room, void* out,
+                             size_t* needed) {
   return REAL(clGetProgramBuildInfo)(program, RealDevice(), property, room, out, needed);
 }
 
@@ -124,14 +139,17 @@ cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* error) {
   return kernel;
 }
 
-cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id /*device*/, cl_kernel_work_group_info property, size_t room, void* out, size_t* needed) {
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id /*device*/,
+                                cl_kernel_work_group_info property, size_t room, void* out,
+                                size_t* needed) {
   const size_t limit = GroupLimit(kernel);
   if (property == CL_KERNEL_WORK_GROUP_SIZE) return Reply(&limit, sizeof(limit), room, out, needed);
   return REAL(clGetKernelWorkGroupInfo)(kernel, RealDevice(), property, room, out, needed);
 }
 
-cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
-                              const size_t* global, const size_t* local, cl_uint, const cl_event*, cl_event* event) {
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                              const size_t* offset, const size_t* global, const size_t* local,
+                              cl_uint, const cl_event*, cl_event* event) {
   const std::string name = kernels[kernel].first;
   const size_t group = local[0] * (dimensions > 1 ? local[1] : 1);
   const size_t items = global[0] * (dimensions > 1 ? global[1] : 1);
@@ -143,7 +161,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   cl_int code = CL_SUCCESS;
   const auto launch = [&] {
     code = Fault("skip:" + name) ? REAL(clEnqueueMarkerWithWaitList)(queue, 0, nullptr, event)
-                                 : REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local, 0, nullptr, event);
+                                 : REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset,
+                                                                global, local, 0, nullptr, event);
   };
   if (kernels[kernel].second.prints) {
     WithPrintf(queue, launch);
@@ -166,13 +185,15 @@ cl_int clFinish(cl_command_queue queue) {
   return REAL(clFinish)(queue);
 }
 
-cl_int clGetEventInfo(cl_event event, cl_event_info property, size_t room, void* out, size_t* needed) {
+cl_int clGetEventInfo(cl_event event, cl_event_info property, size_t room, void* out,
+                      size_t* needed) {
   const cl_int status = CL_INVALID_OPERATION;
   if (failed.contains(event)) return Reply(&status, sizeof(status), room, out, needed);
   return REAL(clGetEventInfo)(event, property, room, out, needed);
 }
 
-cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info property, size_t room, void* out, size_t* needed) {
+cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info property, size_t room, void* out,
+                               size_t* needed) {
   if (Fault("unwritten-stamps")) return CL_SUCCESS;
   const std::string kernel = launches.contains(event) ? launches[event] : "";
   cl_ulong stamp = 0;

@@ -3,72 +3,95 @@
 
 extern "C" {
 
-cl_int clReleaseContext(cl_context context) {
-  return REAL(clReleaseContext)(context);
-}
+cl_int clReleaseContext(cl_context context) { return REAL(clReleaseContext)(context); }
 
-cl_int clReleaseCommandQueue(cl_command_queue queue) {
-  return REAL(clReleaseCommandQueue)(queue);
-}
+cl_int clReleaseCommandQueue(cl_command_queue queue) { return REAL(clReleaseCommandQueue)(queue); }
 
-cl_mem clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type buffer_create_type, const void * buffer_create_info, cl_int * error) {
+cl_mem clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags,
+                         cl_buffer_create_type buffer_create_type, const void* buffer_create_info,
+                         cl_int* error) {
   return REAL(clCreateSubBuffer)(buffer, flags, buffer_create_type, buffer_create_info, error);
 }
 
-cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format * image_format, const cl_image_desc * image_desc, void * host_ptr, cl_int * error) {
+cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format* image_format,
+                     const cl_image_desc* image_desc, void* host_ptr, cl_int* error) {
   return REAL(clCreateImage)(context, flags, image_format, image_desc, host_ptr, error);
 }
 
-cl_int clReleaseMemObject(cl_mem memobj) {
-  return REAL(clReleaseMemObject)(memobj);
-}
+cl_int clReleaseMemObject(cl_mem memobj) { return REAL(clReleaseMemObject)(memobj); }
 
-cl_int clReleaseProgram(cl_program program) {
-  return REAL(clReleaseProgram)(program);
-}
+cl_int clReleaseProgram(cl_program program) { return REAL(clReleaseProgram)(program); }
 
-cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void * arg_value) {
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void* arg_value) {
   return REAL(clSetKernelArg)(kernel, arg_index, arg_size, arg_value);
 }
 
-cl_int clReleaseKernel(cl_kernel kernel) {
-  return REAL(clReleaseKernel)(kernel);
+cl_int clReleaseKernel(cl_kernel kernel) { return REAL(clReleaseKernel)(kernel); }
+
+cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking_read,
+                           size_t offset, size_t size, void* ptr, cl_uint waits,
+                           const cl_event* wait_list, cl_event* event) {
+  return REAL(clEnqueueReadBuffer)(queue, buffer, blocking_read, offset, size, ptr, waits,
+                                   wait_list, event);
 }
 
-cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking_read, size_t offset, size_t size, void * ptr, cl_uint waits, const cl_event * wait_list, cl_event * event) {
-  return REAL(clEnqueueReadBuffer)(queue, buffer, blocking_read, offset, size, ptr, waits, wait_list, event);
+cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking_write,
+                            size_t offset, size_t size, const void* ptr, cl_uint waits,
+                            const cl_event* wait_list, cl_event* event) {
+  return REAL(clEnqueueWriteBuffer)(queue, buffer, blocking_write, offset, size, ptr, waits,
+                                    wait_list, event);
 }
 
-cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking_write, size_t offset, size_t size, const void * ptr, cl_uint waits, const cl_event * wait_list, cl_event * event) {
-  return REAL(clEnqueueWriteBuffer)(queue, buffer, blocking_write, offset, size, ptr, waits, wait_list, event);
+cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void* pattern,
+                           size_t pattern_size, size_t offset, size_t size, cl_uint waits,
+                           const cl_event* wait_list, cl_event* event) {
+  return REAL(clEnqueueFillBuffer)(queue, buffer, pattern, pattern_size, offset, size, waits,
+                                   wait_list, event);
 }
 
-cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void * pattern, size_t pattern_size, size_t offset, size_t size, cl_uint waits, const cl_event * wait_list, cl_event * event) {
-  return REAL(clEnqueueFillBuffer)(queue, buffer, pattern, pattern_size, offset, size, waits, wait_list, event);
+cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem src_buffer, cl_mem dst_buffer,
+                           size_t src_offset, size_t dst_offset, size_t size, cl_uint waits,
+                           const cl_event* wait_list, cl_event* event) {
+  return REAL(clEnqueueCopyBuffer)(queue, src_buffer, dst_buffer, src_offset, dst_offset, size,
+                                   waits, wait_list, event);
 }
 
-cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem src_buffer, cl_mem dst_buffer, size_t src_offset, size_t dst_offset, size_t size, cl_uint waits, const cl_event * wait_list, cl_event * event) {
-  return REAL(clEnqueueCopyBuffer)(queue, src_buffer, dst_buffer, src_offset, dst_offset, size, waits, wait_list, event);
+cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem src_buffer, cl_mem dst_buffer,
+                               const size_t* src_origin, const size_t* dst_origin,
+                               const size_t* region, size_t src_row_pitch, size_t src_slice_pitch,
+                               size_t dst_row_pitch, size_t dst_slice_pitch, cl_uint waits,
+                               const cl_event* wait_list, cl_event* event) {
+  return REAL(clEnqueueCopyBufferRect)(queue, src_buffer, dst_buffer, src_origin, dst_origin,
+                                       region, src_row_pitch, src_slice_pitch, dst_row_pitch,
+                                       dst_slice_pitch, waits, wait_list, event);
 }
 
-cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem src_buffer, cl_mem dst_buffer, const size_t * src_origin, const size_t * dst_origin, const size_t * region, size_t src_row_pitch, size_t src_slice_pitch, size_t dst_row_pitch, size_t dst_slice_pitch, cl_uint waits, const cl_event * wait_list, cl_event * event) {
-  return REAL(clEnqueueCopyBufferRect)(queue, src_buffer, dst_buffer, src_origin, dst_origin, region, src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, waits, wait_list, event);
+cl_int clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking_read,
+                          const size_t* origin, const size_t* region, size_t row_pitch,
+                          size_t slice_pitch, void* ptr, cl_uint waits, const cl_event* wait_list,
+                          cl_event* event) {
+  return REAL(clEnqueueReadImage)(queue, image, blocking_read, origin, region, row_pitch,
+                                  slice_pitch, ptr, waits, wait_list, event);
 }
 
-cl_int clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking_read, const size_t * origin, const size_t * region, size_t row_pitch, size_t slice_pitch, void * ptr, cl_uint waits, const cl_event * wait_list, cl_event * event) {
-  return REAL(clEnqueueReadImage)(queue, image, blocking_read, origin, region, row_pitch, slice_pitch, ptr, waits, wait_list, event);
+cl_int clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blocking_write,
+                           const size_t* origin, const size_t* region, size_t input_row_pitch,
+                           size_t input_slice_pitch, const void* ptr, cl_uint waits,
+                           const cl_event* wait_list, cl_event* event) {
+  return REAL(clEnqueueWriteImage)(queue, image, blocking_write, origin, region, input_row_pitch,
+                                   input_slice_pitch, ptr, waits, wait_list, event);
 }
 
-cl_int clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blocking_write, const size_t * origin, const size_t * region, size_t input_row_pitch, size_t input_slice_pitch, const void * ptr, cl_uint waits, const cl_event * wait_list, cl_event * event) {
-  return REAL(clEnqueueWriteImage)(queue, image, blocking_write, origin, region, input_row_pitch, input_slice_pitch, ptr, waits, wait_list, event);
-}
-
-void * clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking_map, cl_map_flags map_flags, size_t offset, size_t size, cl_uint waits, const cl_event * wait_list, cl_event * event, cl_int * error) {
+void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking_map,
+                         cl_map_flags map_flags, size_t offset, size_t size, cl_uint waits,
+                         const cl_event* wait_list, cl_event* event, cl_int* error) {
   stand_in::MayDie("map");
-  return REAL(clEnqueueMapBuffer)(queue, buffer, blocking_map, map_flags, offset, size, waits, wait_list, event, error);
+  return REAL(clEnqueueMapBuffer)(queue, buffer, blocking_map, map_flags, offset, size, waits,
+                                  wait_list, event, error);
 }
 
-cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memobj, void * mapped_ptr, cl_uint waits, const cl_event * wait_list, cl_event * event) {
+cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memobj, void* mapped_ptr,
+                               cl_uint waits, const cl_event* wait_list, cl_event* event) {
   return REAL(clEnqueueUnmapMemObject)(queue, memobj, mapped_ptr, waits, wait_list, event);
 }
 

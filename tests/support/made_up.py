@@ -12,7 +12,12 @@ FORMAT_1 = RUNFILES / "tests/fixtures/format-1.json"
 def row(name, times, **more):
     time = statistics.median(times)
     timing = {"real_time": time, "cpu_time": time, "time_unit": "ns", "round_times": list(times)}
-    fixed = {"run_type": "iteration", "iterations": 10 * len(times), "noise": 0.002, "timer": "device"}
+    fixed = {
+        "run_type": "iteration",
+        "iterations": 10 * len(times),
+        "noise": 0.002,
+        "timer": "device",
+    }
     return {"name": name, "run_name": name, **timing, **fixed, "bytes": 8000, **more}
 
 

@@ -62,7 +62,9 @@ class ProductTest(unittest.TestCase):
     def start(self, *arguments, **options):
         command = [*self.command, *map(str, arguments)]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.DEVNULL}
-        process = subprocess.Popen(command, cwd=self.folder, env=self.env, text=True, **pipes | options)
+        process = subprocess.Popen(
+            command, cwd=self.folder, env=self.env, text=True, **pipes | options
+        )
         self.addCleanup(process.kill)
         return process
 
@@ -80,7 +82,9 @@ class ProductTest(unittest.TestCase):
         self.assertIn(saying, " ".join(self.errors.split()))
 
     def measure(self, cases, *arguments, code=0):
-        self.output = self.malibench("run", "--filter", cases, "--out", "out.json", *arguments, code=code)
+        self.output = self.malibench(
+            "run", "--filter", cases, "--out", "out.json", *arguments, code=code
+        )
         return Results(self.folder / "out.json")
 
     def saved_cases(self, name="out.json"):

@@ -1,0 +1,74 @@
+load("//tests/support:python_test.bzl", "python_test")
+
+_STAND_IN = ["//tests/stand_in:libmali.so"]
+
+_FORMAT_1 = ["//tests/fixtures:format-1.json"]
+
+# Tests without the tag "host" run the ARM binaries too, under --config=xu4 and --config=arm64.
+python_test(
+    name = "families_test",
+    size = "enormous",
+    data = _STAND_IN,
+    tags = ["no_sanitizers"],
+)
+
+python_test(
+    name = "run_test",
+    size = "large",
+    data = ["//docs"],
+    tags = ["host"],
+)
+
+python_test(
+    name = "stand_in_test",
+    size = "large",
+    data = _STAND_IN,
+    tags = ["host"],
+)
+
+python_test(
+    name = "survival_test",
+    size = "large",
+    data = _STAND_IN,
+    tags = ["host"],
+)
+
+python_test(
+    name = "compare_test",
+    data = _FORMAT_1 + [
+        "//docs",
+        "@benchmark//:compare",
+    ],
+    tags = ["host"],
+)
+
+python_test(
+    name = "setup_test",
+    data = [
+        "//:bazelw",
+        "//toolchains:setup",
+    ],
+    tags = [
+        "host",
+        "no_sanitizers",
+    ],
+)
+
+# These need packages that most people would not want installed, so //... leaves them out.
+python_test(
+    name = "browser_test",
+    data = _FORMAT_1 + ["browser_probe.js"],
+    tags = [
+        "host",
+        "manual",
+    ],
+)
+
+python_test(
+    name = "rusticl_test",
+    size = "enormous",
+    tags = [
+        "host",
+        "manual",
+    ],
+)

@@ -1,0 +1,13 @@
+"""The quick suite on a second compiler: Mesa's rusticl, on the CPU."""
+
+from product import ProductTest
+
+
+class Rusticl(ProductTest):
+    def test_the_quick_suite_has_no_fault(self):
+        self.env.update(
+            OCL_ICD_VENDORS="/etc/OpenCL/vendors/rusticl.icd", RUSTICL_ENABLE="llvmpipe", LP_CL="1"
+        )
+        results = self.measure("all", "--preset", "quick", "--size", "4MiB")
+        self.assertEqual(results.own["driver"]["platform"], "rusticl")
+        self.assertGreater(len(results.rows), 50)

@@ -1,0 +1,128 @@
+"""Crashes, hangs, kills and resuming."""
+
+import json
+import random
+import re
+import shutil
+import signal
+import time
+
+import stand_in
+from product import BRIEF, POCL, Results, processes_with, wait_until
+
+THREE = "copy/driver|gather/element/bytes:16|launch/round-trip"
+
+
+class Survival(stand_in.StandInTest):
+    def nothing_is_left_running(self):
+        wait_until(lambda: not processes_with(f"MALIBENCH_SYSROOT={self.root}"), 30)
+
+    def test_a_crash_or_a_hang_costs_only_its_case(self):
+        self.measure(THREE, *BRIEF)  # Fills the kernel cache, so that a short time-out is enough.
+        for fault, reason in [
+            ("crash:gather", "signal 11"),
+            ("hang:gather", "timed out after 8 s"),
+        ]:
+            self.faults(fault)
+            results = self.measure(THREE, "--timeout", "8", *BRIEF, code=1)
+            self.assertEqual(list(results.rows), ["copy/driver", "launch/round-trip"])
+            self.assertIn(reason, results.missing["gather/element/bytes:16"]["reason"])
+            self.assertTrue(results.own["complete"])
+        self.nothing_is_left_running()
+
+    def test_a_crash_in_the_compiler_costs_only_its_build(self):
+        self.faults("crash:compiler")
+        builds = json.loads(self.malibench("compile", "--filter", "copy/width", "--json", code=1))[
+            "kernels"
+        ]
+        self.assertEqual([build["status"] for build in builds], ["built"] * 3 + ["failed", "built"])
+
+    def test_a_device_that_keeps_failing_ends_the_run(self):
+        self.faults("hang:map")
+        results = self.measure("copy/width", "--timeout", "0.5", *BRIEF, code=1)
+        self.assertEqual((len(results.missing), results.own["complete"]), (3, False))
+        self.assertIn("failed 3 cases in a row", results.own["stopped"])
+
+    def test_a_platform_that_dies_hides_no_other(self):
+        for fault, reason in [("crash", "crashed with signal 11"), ("hang", "timed out")]:
+            self.faults("first-platform", f"{fault}:first-platform")
+            self.assertEqual(
+                len(json.loads(self.malibench("devices", "--json", "--timeout", "5"))), 2
+            )
+            self.assertIn(f"rusticl: the driver {reason}", self.errors)
+
+    def test_a_driver_that_kills_the_loader_hides_no_other(self):
+        (self.vendors / "bad.icd").write_text(str(stand_in.LIBRARY))
+        shutil.copy(POCL, self.vendors)
+        self.faults("crash:load")
+        self.assertIn("copy/driver", self.measure("copy/driver", *BRIEF).rows)
+
+    def test_ctrl_c_keeps_what_is_done_and_resume_does_the_rest(self):
+        self.faults("hang:gather")
+        process = self.start("--filter", THREE, "--out", "out.json", *BRIEF)
+        wait_until(self.saved_cases)
+        process.send_signal(signal.SIGINT)
+        self.finish(process, 130)
+        self.nothing_is_left_running()
+        partial = Results(self.folder / "out.json")
+        self.assertEqual((list(partial.rows), partial.own["complete"]), (["copy/driver"], False))
+
+        self.faults("new-release")
+        self.refused("run", "--resume", "out.json", saying="another driver")
+        self.faults()
+        self.refused("run", "--resume", "out.json", "--device", "1", saying="another device")
+        self.refused(
+            "run", "--resume", "out.json", "--size", "1MiB", saying="another setting for size"
+        )
+        self.malibench("run", "--resume", "out.json")
+        whole = Results(self.folder / "out.json")
+        self.assertEqual((len(whole.rows), whole.own["complete"]), (3, True))
+        self.assertEqual(whole.rows["copy/driver"], partial.rows["copy/driver"])
+
+    def test_rounds_are_shuffled_by_the_recorded_seed_each_in_a_fresh_worker(self):
+        self.env["STAND_IN_PROFILE"] = "g610"  # It prints a banner whenever it starts.
+        results = self.measure("launch/interval", "--rounds", "6", *BRIEF)
+        order = re.findall(r"round \d: (\S+)", self.errors)
+        self.assertGreater(len({tuple(order[i : i + 4]) for i in range(0, 24, 4)}), 1)
+        self.assertEqual(len(re.findall(r"round [2-6]: \S+\narm_release_ver", self.errors)), 5)
+        self.assertIn("6 rounds should take about", self.errors)
+        self.assertEqual({len(row["round_times"]) for row in results.rows.values()}, {6})
+        self.measure(
+            "launch/interval", "--rounds", "6", "--seed", results.own["settings"]["seed"], *BRIEF
+        )
+        self.assertEqual(re.findall(r"round \d: (\S+)", self.errors), order)
+
+    def test_fifty_kills_never_spoil_the_file_or_lose_a_case(self):
+        moments = random.Random(50)
+        arguments = [
+            "--filter",
+            "launch/|transfer/|copy/driver",
+            "--out",
+            "out.json",
+            "--rounds",
+            "900",
+            *BRIEF,
+        ]
+        kept = {}
+        for _ in range(50):
+            process = self.start(*arguments)
+            # A case is announced only when all before it are finished.
+            announced, wanted = 0, moments.randint(1, 8)
+            while announced < wanted:
+                line = process.stderr.readline()
+                self.assertNotEqual(line, "")
+                announced += line.startswith("[")
+            time.sleep(moments.uniform(0, 0.02))
+            process.kill()
+            announced += len(re.findall(r"^\[", process.stderr.read(), re.MULTILINE))
+            self.finish(process, -signal.SIGKILL)
+            results = Results(self.folder / "out.json")
+            self.assertEqual((results.own["complete"], results.missing), (False, {}))
+            times = {name: row["round_times"] for name, row in results.rows.items()}
+            for name, earlier in kept.items():
+                self.assertEqual(times[name][: len(earlier)], earlier)
+            self.assertGreaterEqual(
+                sum(map(len, times.values())), sum(map(len, kept.values())) + announced - 1
+            )
+            kept, arguments = times, ["--resume", "out.json"]
+        self.nothing_is_left_running()

@@ -1,0 +1,30 @@
+load("//tests/support:python_test.bzl", "python_test")
+
+# These use the cross-compiled binaries, so //... leaves them out: ./bazelw test //tests/portable
+_TESTS = {
+    "archive_test": [
+        "//release:dist",
+        "//release:binaries",
+    ],
+    "panfrost_test": [
+        "//release:malibench-arm64",
+        "//toolchains:emulate",
+    ],
+    "remote_test": [
+        "//release:binaries",
+        "//toolchains:emulate",
+    ],
+}
+
+[python_test(
+    name = name,
+    size = "enormous",
+    data = data,
+    tags = ["manual"],
+) for name, data in _TESTS.items()]
+
+test_suite(
+    name = "portable",
+    tags = ["manual"],
+    tests = _TESTS.keys(),
+)

@@ -1,0 +1,111 @@
+"""The real ARM binaries, deployed over real ssh, and run under qemu on ARM PoCL."""
+
+import json
+import os
+import signal
+from pathlib import Path
+
+from product import BRIEF, RUNFILES, ProductTest, Results, processes_with, wait_until
+from sshd import Board
+
+
+class Remote(ProductTest):
+    def setUp(self):
+        super().setUp()
+        self.board = Board(self, "xu4")
+        self.env.update(
+            MALIBENCH_SSH=f"ssh -F {self.folder}/ssh_config",
+            MALIBENCH_BOARD_BINARIES=str(RUNFILES / "release"),
+        )
+
+    def board_is_idle(self):
+        wait_until(lambda: not processes_with(f"BOARD={self.board.home}"), 30)
+
+    def start_long_run(self):
+        cases = [
+            "--filter",
+            "copy/driver|transfer/read",
+            "--size",
+            "64KiB",
+            "--benchmark_min_time=3s",
+        ]
+        process = self.start("run", "--on", "xu4", "--out", "out.json", *cases)
+        wait_until(lambda: self.saved_cases() or process.poll() is not None)
+        return process
+
+    def test_a_suite_travels_and_the_binary_is_uploaded_once(self):
+        (self.folder / "it's $(here).json").write_text('[{"pattern": "3,0,7", "count": 50}]')
+        results = self.measure(
+            "spatter|'; touch x", "--on", "xu4", "--suite", "it's $(here).json", *BRIEF
+        )
+        self.assertEqual([row["bytes"] for row in results.rows.values()], [8 * 3 * 50])
+        self.assertIn("armv7", results.own["driver"]["opencl_version"])
+        self.assertIn("Uploading the armhf binary", self.errors)
+        self.assertEqual(len(json.loads(self.malibench("devices", "--on", "xu4", "--json"))), 1)
+        self.assertNotIn("Uploading", self.errors)
+        self.board_is_idle()
+
+    def test_boards_run_side_by_side_and_a_dead_one_stops_no_other(self):
+        Board(self, "second")
+        Board(self, "dead").stop()
+        boards = ["--on", "dead", "--on", "xu4", "--on", "second"]
+        self.malibench("--filter", "copy/width:4", *boards, "--out", "runs", *BRIEF, code=3)
+        self.assertIn("cannot reach dead", self.errors)
+        runs = [Results(file) for file in (self.folder / "runs").iterdir()]
+        self.assertCountEqual(
+            [(run.own["label"].split()[-1], len(run.rows)) for run in runs],
+            [("xu4", 1), ("second", 1)],
+        )
+
+    def test_a_cut_connection_keeps_what_is_done_and_can_be_resumed(self):
+        process = self.start_long_run()
+        (ssh,) = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+        os.kill(int(ssh), signal.SIGKILL)
+        self.finish(process, 3)
+        self.assertIn("the connection to xu4 was lost", self.errors)
+        self.assertEqual(list(self.saved_cases()), ["copy/driver"])
+        self.board_is_idle()
+        self.malibench("run", "--resume", "out.json", "--on", "xu4")
+        self.assertEqual(len(self.saved_cases()), 2)
+
+    def test_ctrl_c_leaves_nothing_running(self):
+        process = self.start_long_run()
+        process.send_signal(signal.SIGINT)
+        self.finish(process, 130)
+        self.assertFalse(Results(self.folder / "out.json").own["complete"])
+        self.board_is_idle()
+
+    def test_a_32_bit_system_on_a_64_bit_kernel_gets_the_32_bit_binary(self):
+        self.board.claim("aarch64", "armhf")
+        self.board.program("getconf", "echo 32")
+        self.assertIn(
+            "The driver works", self.malibench("check", "--on", "xu4", "--timeout", "600")
+        )
+
+    def test_each_way_of_not_getting_started_has_its_own_message(self):
+        def fails(saying):
+            self.refused("devices", "--on", "xu4", saying=saying, code=3)
+
+        self.board.claim("riscv64", "armhf")
+        fails("the architecture 'riscv64'")
+        self.board.claim("armv7l", "armhf", "ulimit -f 100")
+        fails("is full")
+        self.board.claim("armv7l", "armhf", "export MALIBENCH_BOARD_FOLDER=/dev/null/x")
+        fails("cannot be written")
+        self.board.claim("armv7l", "armhf")
+        self.board.program(
+            "chmod", "true"
+        )  # As on a noexec mount, the file never becomes executable.
+        fails("is mounted noexec")
+        (self.board.home / "authorized_keys").write_text("")
+        fails("refused the key")
+        (self.board.home / "known_hosts").write_text("")
+        fails("host key of xu4 is unknown")
+
+    def test_what_a_board_sends_is_not_trusted(self):
+        self.board.claim("armv7l", "armhf", "export MALIBENCH_RUN_UNDER=liar")
+        for reply in ["[[[", '{"result": {"devices": 7}}', '{"error": 5}']:
+            script = f"[ $2 = agent ] || exit 0; printf '\\033[2J' >&2; echo @malibench ready; read l; echo '@malibench {reply}'; cat"
+            self.board.program("liar", script)
+            self.refused("devices", "--on", "xu4", saying="cannot be read", code=3)
+            self.assertNotIn("\033", self.errors)
