@@ -10,8 +10,17 @@ from made_up import FORMAT_1, row, write_run
 from product import RUNFILES, ProductTest, Results
 
 HOSTILE = '</script><script>throw 1</script><img src="missing.png">'
-QUIET = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-    --disable-component-update --disable-sync --enable-logging=stderr --dump-dom""".split()
+QUIET = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--enable-logging=stderr",
+    "--dump-dom",
+]
 
 
 class Report(ProductTest):

@@ -6,9 +6,19 @@ import stand_in
 from product import EXHAUSTIVE, ProductTest
 
 # Each has few shapes to search, since an emulated compiler takes seconds over each.
-ONE_OF_EACH = """copy/width:4 stream/output gather/element/bytes:16 scatter/atomic/contention:high
-    branch/switch/ways:32 stencil/local-tile fanout/separate/outputs:2 domain/kernel/area:column
-    image/gather/storage:image transfer/map/memory:alloc-host-ptr launch/printf""".split()
+ONE_OF_EACH = [
+    "copy/width:4",
+    "stream/output",
+    "gather/element/bytes:16",
+    "scatter/atomic/contention:high",
+    "branch/switch/ways:32",
+    "stencil/local-tile",
+    "fanout/separate/outputs:2",
+    "domain/kernel/area:column",
+    "image/gather/storage:image",
+    "transfer/map/memory:alloc-host-ptr",
+    "launch/printf",
+]
 SMALL = ["--size", "40028", "--benchmark_min_time=3x", "--timeout", "3000"]
 
 

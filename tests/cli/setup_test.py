@@ -8,7 +8,22 @@ from pathlib import Path
 
 from product import RUNFILES, ProductTest, write_tree
 
-TOOLS = "bash env dirname readlink mkdir flock rm touch curl sha256sum mv chmod cat uname".split()
+TOOLS = [
+    "bash",
+    "env",
+    "dirname",
+    "readlink",
+    "mkdir",
+    "flock",
+    "rm",
+    "touch",
+    "curl",
+    "sha256sum",
+    "mv",
+    "chmod",
+    "cat",
+    "uname",
+]
 RELEASE = '#!/bin/sh\necho "bazel $2"\n'
 
 
