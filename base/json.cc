@@ -31,8 +31,11 @@ Json Parse(const Text& text) {
     return Json::parse(text);
   } catch (const Json::exception& error) {
     const std::string_view cause = error.what();
-    const std::string kind =
-        Contains(cause, "end of input") ? "it is cut short: " : "it is not valid JSON: ";
+    const auto* syntax = dynamic_cast<const Json::parse_error*>(&error);
+    const bool at_end = Contains(cause, "end of input") ||
+                        Contains(cause, "missing closing quote") ||
+                        (syntax != nullptr && sizeof(text[0]) == 1 && syntax->byte > text.size());
+    const std::string kind = at_end ? "it is cut short: " : "it is not valid JSON: ";
     throw InputError(kind + Excerpt(cause.substr(cause.find(']') + 2), 200));
   }
 }

@@ -4,7 +4,7 @@
 #define EACH_OUTPUT(F) PASTE(OUTPUTS_, OUTPUTS)(F)
 
 #define PARAMETER(n) , global uint* restrict out##n
-#define STORE_VECTOR(n) TARGET(uint, out##n)[slot] = value;
+#define STORE_VECTOR(n) STREAM(TARGET(uint, out##n)[slot], value);
 #define STORE_ELEMENT(n) out##n[i] = in[i];
 
 kernel void fan_out(uint count, global const uint* restrict in EACH_OUTPUT(PARAMETER)) {

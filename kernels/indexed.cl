@@ -7,7 +7,7 @@ kernel void gather(global const ELEMENT* restrict in, global const uint* restric
   if (ALL_SLOTS_WHOLE(count)) {
     FOR_EACH_SLOT (slot) {
       const VECTOR(uint) at = SOURCE(uint, index)[slot];
-      TARGET(ELEMENT, out)[slot] = (VECTOR(ELEMENT))(LANES(LOAD_LANE, at, at));
+      STREAM(TARGET(ELEMENT, out)[slot], (VECTOR(ELEMENT))(LANES(LOAD_LANE, at, at)));
     }
   } else {
     FOR_EACH_TAIL_ELEMENT (i, count) {

@@ -22,6 +22,13 @@
 #define SOURCE(type, buffer) ((global const VECTOR(type)*)(buffer))
 #define TARGET(type, buffer) ((global VECTOR(type)*)(buffer))
 
+// For a whole vector that will not be read again. A quirk may let it bypass the cache.
+#ifdef STREAMING_STORES
+#define STREAM(target, value) __builtin_nontemporal_store(value, &(target))
+#else
+#define STREAM(target, value) ((target) = (value))
+#endif
+
 // F(a.s0, b.s0), F(a.s1, b.s1) ...
 #define LANES(F, a, b) PASTE(LANES_, WIDTH)(F, a, b)
 #define LANES_1(F, a, b) F(a, b)

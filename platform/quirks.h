@@ -26,6 +26,7 @@ struct Behaviour {
   size_t shapes_to_search = 12;
   bool search_group_sizes = true;
   bool rectangles_in_sub_buffers = true;
+  std::string options_past_cache;  // Build options for plans too large for the cache.
   // Adds what sysfs does not tell.
   std::function<void(BoardState&)> read_sensors;
 };

@@ -16,6 +16,8 @@ class Analyst {
     Copy();
     Caches();
     Indexed();
+    Compare("Byte for byte, gathering 16-byte elements", "gather/element/bytes:16", "4-byte ones",
+            "gather/element/bytes:4");
     Remedies();
     LockStep();
     Compare("A branch-free select", "branch/select", "a divergent branch", "branch/two-way/run:1");
@@ -38,6 +40,7 @@ class Analyst {
             "image/gather/storage:buffer");
     Transfer();
     Launching();
+    OwnPatterns();
     return lines_;
   }
 
@@ -194,6 +197,16 @@ class Analyst {
           "; a printf adds " + FormatTime(run_.Measured("launch/printf")->Time() - trip->Time());
     }
     lines_.push_back(line + ".");
+  }
+
+  void OwnPatterns() {
+    const std::string best = Best("spatter/");
+    std::string worst = best;
+    for (const Outcome& outcome : run_.outcomes) {
+      if (outcome.Family() == "spatter" && Ratio(outcome.name, worst) > 1) worst = outcome.name;
+    }
+    if (worst != best)
+      Compare("The slowest pattern, " + worst + ",", worst, "the fastest, " + best, best);
   }
 
   const Run& run_;

@@ -160,6 +160,10 @@ Run RunFromJson(const Json& json) {
   if (run.outcomes.size() > kMaxCases) {
     throw InputError(Format("it has more than the limit of {} cases", kMaxCases));
   }
+  if (run.settings.rounds == 0 || run.settings.rounds > kMaxRounds ||
+      run.settings.iterations == 0U) {
+    throw InputError("its settings for rounds or iterations are out of range");
+  }
   std::set<std::string_view> names;
   for (const Outcome& outcome : run.outcomes) {
     if (names.insert(outcome.name).second) continue;

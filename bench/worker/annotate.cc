@@ -60,7 +60,7 @@ void RecordWork(const Case& known, const Params& params, const Executor& executo
     const Range range = kernel.range(executor.shape());
     measurement.shape = executor.shape();
     measurement.launch = {Format("{} in kernels/{}", kernel.name, kernel.file),
-                          kernel.BuildOptions(executor.shape()),
+                          kernel.BuildOptions(executor.shape()) + executor.options(),
                           {range.local.begin(), range.local.begin() + range.dimensions}};
   }
 }

@@ -114,6 +114,7 @@ void Executor::PlanSlices(const Kernel& kernel) {
     Launch(batch, kernel, pilot);
     batch.Wait();
     seconds = std::min(seconds, stopwatch.Seconds() * scale);
+    batch.Check();
   }
   bindings_[&kernel].slices = static_cast<uint64_t>(std::ceil(seconds / *limit));
 }

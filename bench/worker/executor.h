@@ -27,6 +27,7 @@ class Executor {
   Executor(Device& device, Plan plan, std::string options = "");
 
   const Plan& plan() const { return plan_; }
+  const std::string& options() const { return options_; }
   const Shape& shape() const { return shape_; }
   const std::vector<std::string>& warnings() const { return warnings_; }
 

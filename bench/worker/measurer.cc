@@ -14,6 +14,7 @@ struct Measurer::Attempt {
   const Case& known;
   Choices choices;
   Params params;
+  std::string options;
   std::unique_ptr<Executor> executor;
   // What was being checked, should it come out wrong.
   Params checked_params;
@@ -61,7 +62,10 @@ void Measurer::Allocate(Attempt& attempt) const {
         Format("it needs {} of memory, and {} is available. Close other programs, or lower --size",
                FormatBytes(needed), FormatBytes(*available)));
   }
-  attempt.executor = std::make_unique<Executor>(device_, std::move(plan));
+  const Profile& profile = device_.profile();
+  const bool past_cache = Footprint(plan) / 2 >= profile.info.cache_bytes;
+  attempt.options = past_cache ? profile.behaviour.options_past_cache : "";
+  attempt.executor = std::make_unique<Executor>(device_, std::move(plan), attempt.options);
 }
 
 // Grows the work while a launch stays short and the arrays fit.
@@ -91,7 +95,7 @@ std::vector<ShapeTime> Measurer::Search(Attempt& attempt) {
   Executor& executor = *attempt.executor;
   attempt.checked_params = known.AwkwardParams();
   attempt.checked_params.work = std::min(attempt.checked_params.work, attempt.params.work);
-  Executor trial(device_, known.plan(attempt.checked_params));
+  Executor trial(device_, known.plan(attempt.checked_params), attempt.options);
   std::set<Shape> checked;
   const auto time = [&](const Shape& wanted, Effort effort) {
     executor.Use(wanted);
@@ -173,7 +177,7 @@ std::string Measurer::Diagnose(Attempt& attempt) {
   if (KernelsIn(plan.steps).empty()) return "";
   const std::string where = Format(", at shape {}. ", attempt.checked_shape.Text());
   try {
-    Executor(device_, plan, " -cl-opt-disable").Check(attempt.checked_shape);
+    Executor(device_, plan, attempt.options + " -cl-opt-disable").Check(attempt.checked_shape);
     return where + "With -cl-opt-disable it is right, so suspect the driver's optimiser";
   } catch (const WrongResult&) {
     return where + "With -cl-opt-disable it is wrong too";

@@ -120,6 +120,13 @@ TEST(Checks, AScatterThatSkipsRowsIsCaughtThoughItsOutputIsLegal) {
               HasSubstr("tally[2]"));
 }
 
+TEST(Checks, StreamingStoresAreRightToo) {
+  for (const Case& known : Select({.filter = "copy/best|gather/pattern:random|fused/outputs:2"})) {
+    Executor executor(TestDevice(), known.plan(known.AwkwardParams()), " -DSTREAMING_STORES");
+    EXPECT_EQ(ErrorOf([&] { executor.Check({8, 2, 64}); }), "nothing was thrown") << known.name;
+  }
+}
+
 TEST(Checks, ARightKernelIsMeasured) {
   const Outcome outcome = Measured([](const Params& params) { return Copy(params); });
   ASSERT_NE(outcome.measured(), nullptr) << outcome.not_measured()->reason;
