@@ -79,6 +79,7 @@ std::optional<uint64_t> ParseCount(std::string_view text) {
   text = Trim(text);
   uint64_t value = 0;
   const char* end = text.data() + text.size();
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the end is given.
   const auto result = std::from_chars(text.data(), end, value);
   if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
   return value;

@@ -35,14 +35,14 @@ using Array = std::shared_ptr<ArraySpec>;
 
 // Element i is value(i), and its type is whatever that returns.
 template <typename Function>
-Array In(std::string name, uint64_t count, Function value) {
+Array In(std::string name, uint64_t count, const Function& value) {
   return std::make_shared<ArraySpec>(
       ArraySpec{std::move(name), count, sizeof(value(0)), Tabulate(value)});
 }
 
 // Starts as poison, and must end as expected(i).
 template <typename Function>
-Array Out(std::string name, uint64_t count, Function expected) {
+Array Out(std::string name, uint64_t count, const Function& expected) {
   Array array = In(std::move(name), count, expected);
   std::swap(array->initial, array->expected);
   return array;
@@ -50,7 +50,7 @@ Array Out(std::string name, uint64_t count, Function expected) {
 
 // Starts as initial(i), and must end as expected(i) after one pass through the plan.
 template <typename Initial, typename Expected>
-Array InOut(std::string name, uint64_t count, Initial initial, Expected expected) {
+Array InOut(std::string name, uint64_t count, const Initial& initial, const Expected& expected) {
   static_assert(sizeof(initial(0)) == sizeof(expected(0)));
   Array array = In(std::move(name), count, initial);
   array->expected = Tabulate(expected);

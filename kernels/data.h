@@ -46,9 +46,10 @@ using Contents = std::function<void(uint32_t first, std::span<std::byte> bytes)>
 
 // The contents whose element i is value(i).
 template <typename Function>
-Contents Tabulate(Function value) {
+Contents Tabulate(const Function& value) {
   return [value](uint32_t first, std::span<std::byte> bytes) {
-    const Function local = value;  // The stores below cannot alias a local, so the loop vectorises.
+    // The stores below cannot alias a local, so the loop vectorises.
+    const Function local = value;  // NOLINT(performance-unnecessary-copy-initialization)
     const size_t count = bytes.size() / sizeof(local(0));
     for (size_t i = 0; i < count; ++i) {
       const auto element = local(first + static_cast<uint32_t>(i));

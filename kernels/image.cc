@@ -47,9 +47,11 @@ Plan GatherPixels(const Grid& grid, Storage storage) {
 }  // namespace
 
 Plan EvenOddRows(const Grid& pixels, Storage storage) {
-  return MovePixels("even_odd", pixels, storage, [columns = pixels.columns](uint32_t i) {
+  Plan plan = MovePixels("even_odd", pixels, storage, [columns = pixels.columns](uint32_t i) {
     return i - i / columns % 2 * columns;
   });
+  plan.rereads = true;
+  return plan;
 }
 
 Cases ImageCases() {

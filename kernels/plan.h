@@ -77,6 +77,7 @@ struct Plan {
   // What the programmer wanted moved, read plus written. Absent where a rate has no meaning.
   std::optional<uint64_t> useful_bytes;
   std::optional<uint64_t> index_bytes;
+  bool rereads = false;  // Some useful bytes are read twice, so the rate may pass the memory's.
   // Repetitions of the operation in one pass. Times and bytes are reported for one.
   uint32_t operations = 1;
   Interval interval = Interval::kStartToEnd;

@@ -44,6 +44,7 @@ Plan InPasses(const Params& params, uint32_t passes) {
   const RandomScatter job(params);
   const auto length = static_cast<uint32_t>(DivideUp(job.count, passes));
   std::vector<Step> steps;
+  steps.reserve(passes);
   for (uint32_t pass = 0; pass < passes; ++pass) {
     steps.emplace_back(
         Kernel{"remedy.cl",

@@ -12,15 +12,18 @@
   const uint first = id / length / lanes * lanes * span + id / length % lanes; \
   const uint turns = first < rows ? min(span, (rows - first + lanes - 1) / lanes) : 0
 
+// Half the bytes to store, and still changed by a change in either half.
+#define FOLD(sum) (uint)((sum) + ((sum) >> 32))
+
 // Spatter overwrites nearly all that it gathers. A sum keeps every load alive, and checkable.
-kernel void gather_rows(LAYOUT, global const ulong* restrict in, global ulong* restrict sums,
+kernel void gather_rows(LAYOUT, global const ulong* restrict in, global uint* restrict sums,
                         global const uint* restrict offsets, uint delta) {
   FIND_PLACE;
   uint at = offsets[column] + delta * first;
   ulong sum = 0;
 #pragma unroll 8
   for (uint turn = 0; turn < turns; ++turn, at += delta * lanes) sum += in[at];
-  sums[id] = sum;
+  sums[id] = FOLD(sum);
 }
 
 // The source repeats every `wrap` rows. Each stored value names its row, so the host can tell who
@@ -46,6 +49,6 @@ kernel void scatter_rows(LAYOUT, global const ulong* restrict in, global ulong* 
     if (source_row >= wrap) source_row -= wrap;
   }
 #ifdef COUNT_ROWS
-  out[id] = tally;
+  ((global uint*)out)[id] = FOLD(tally);
 #endif
 }

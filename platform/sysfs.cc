@@ -32,7 +32,7 @@ std::optional<std::string> ReadSystemText(const fs::path& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   std::array<char, 8192> block{};
   const ssize_t count = read(file.get(), block.data(), block.size() - 1);
-  const std::string text(Trim(block.data()));  // Device-tree strings end in a NUL.
+  std::string text(Trim(block.data()));  // Device-tree strings end in a NUL.
   if (count <= 0 || text.empty()) return std::nullopt;
   return text;
 }

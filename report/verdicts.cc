@@ -23,6 +23,20 @@ std::string WhyNotComparable(const Measurement& before, const Measurement& after
   return "";
 }
 
+// On a noisy device the search may pick another shape by chance, and every round then repeats that
+// choice. If the slower run could not tell the two shapes apart, this is what its choice cost.
+double CostOfChance(const Measurement& faster, const Measurement& slower, double spread) {
+  if (!faster.shape || !slower.shape) return 1;
+  const auto cost = [](const Measurement& run, const Shape& own, const Shape& other) {
+    const auto best = run.TimeAt(own);
+    return best ? run.TimeAt(other).value_or(*best) / *best : 1;
+  };
+  const bool tied = slower.TimeAt(*faster.shape) &&
+                    cost(slower, *slower.shape, *faster.shape) <= 1 + kSpreadsWithTest * spread;
+  if (!tied) return 1;
+  return std::max(1.0, cost(faster, *faster.shape, *slower.shape));
+}
+
 void Decide(CaseVerdict& row, const Measurement& before, const Measurement& after, double threshold,
             size_t tests) {
   const auto can_test = [&](size_t a, size_t b) {
@@ -37,11 +51,13 @@ void Decide(CaseVerdict& row, const Measurement& before, const Measurement& afte
     estimate.low = std::min(estimate.low, estimate.ratio / (1 + spread));
     estimate.high = std::max(estimate.high, estimate.ratio * (1 + spread));
   }
-  const double change = std::max(estimate.ratio, 1 / estimate.ratio) - 1;
+  const bool slower = estimate.ratio > 1;
+  const double chance =
+      slower ? CostOfChance(before, after, spread) : CostOfChance(after, before, spread);
+  const double change = std::max(estimate.ratio, 1 / estimate.ratio) / chance - 1;
   const bool real = tested
                         ? row.p_value < kAlpha && change > kSpreadsWithTest * spread
                         : change > std::max(kLeastChangeWithoutTest, kSpreadsWithoutTest * spread);
-  const bool slower = estimate.ratio > 1;
   row.verdict = Verdict::kInconclusive;
   if (real && change > threshold) {
     if ((slower ? after : before).throttled) {
@@ -56,7 +72,8 @@ void Decide(CaseVerdict& row, const Measurement& before, const Measurement& afte
   } else if (std::max(estimate.high, 1 / estimate.low) - 1 <= threshold) {
     row.verdict = Verdict::kSame;
   } else {
-    row.reason = Format("noise of {:.1f}%", 100 * spread);
+    row.reason =
+        Format("noise of {:.1f}%{}", 100 * spread, chance > 1 ? ", and another shape" : "");
   }
 }
 
@@ -80,6 +97,7 @@ bool SameDevice(const Run& a, const Run& b) {
 
 std::vector<CaseVerdict> Judge(const Run& before, const Run& after, double threshold) {
   std::vector<CaseVerdict> rows;
+  rows.reserve(before.outcomes.size());
   for (const Outcome& outcome : before.outcomes) rows.push_back({outcome.name});
   for (const Outcome& outcome : after.outcomes) {
     if (before.Find(outcome.name) == nullptr) rows.push_back({outcome.name});

@@ -75,8 +75,8 @@ void RemarkOnRate(const Plan& plan, const DeviceInfo& device, const BoardState& 
     measurement.notes.emplace_back("its arrays fit in the cache");
   // A pattern that touches the same few elements again and again may well beat the memory.
   const uint64_t moved = plan.useful_bytes.value_or(0);
-  const bool from_memory =
-      moved <= 2 * footprint && moved >= 4 * device.cache_bytes.value_or(kLargestKnownCache);
+  const bool from_memory = !plan.rereads && moved <= footprint &&
+                           moved >= 4 * device.cache_bytes.value_or(kLargestKnownCache);
   if (from_memory && board.peak_bytes_per_second && *rate > *board.peak_bytes_per_second) {
     measurement.warnings.push_back(
         Format("above the memory's peak of {}, though too large for the caches: doubt the timer",

@@ -25,13 +25,13 @@ struct Layout {
   }
 
   // An output in which each work-item leaves the sum of term(row, column) over its rows.
-  Array Sums(const std::string& name, auto term) const {
+  Array Sums(const std::string& name, const auto& term) const {
     return Out(name, work_items, [term, *this](uint32_t id) {
       const uint32_t first = id / length / lanes * lanes * span + id / length % lanes;
       const uint32_t end = std::min(rows, first + span * lanes);
       uint64_t sum = 0;
       for (uint32_t row = first; row < end; row += lanes) sum += term(row, id % length);
-      return sum;
+      return static_cast<uint32_t>(sum + (sum >> 32));
     });
   }
 
@@ -53,6 +53,11 @@ struct Layout {
 constexpr uint32_t kLongSpan = 256;
 constexpr uint32_t kShortSpan = 4;
 
+// Accesses so far apart are limited by opening DRAM pages, and do best in one strict sweep.
+bool IsSparserThan(uint64_t elements_apart, const SparseAccess& access) {
+  return access.delta >= elements_apart * access.offsets.size();
+}
+
 uint64_t Extent(const SparseAccess& access, uint64_t rows) {
   return std::ranges::max(access.offsets) + access.delta * (rows - 1) + 1;
 }
@@ -70,7 +75,7 @@ Array Source(const SparseAccess& access, uint64_t rows) {
 }
 
 Plan GatherRows(const SpatterEntry& entry, const Params& params) {
-  const Layout layout(entry, params, kLongSpan);
+  const Layout layout(entry, params, IsSparserThan(32, entry.from) ? 1 : kLongSpan);
   const auto from = std::make_shared<const SparseAccess>(entry.from);
   const Array sums = layout.Sums("sums", [=](uint32_t row, uint32_t column) {
     return SourceElement(Narrow(from->offsets[column]) + Narrow(from->delta) * row);
@@ -91,7 +96,10 @@ Plan ScatterRows(const SpatterEntry& entry, const Params& params) {
   }
   const auto writers = std::make_shared<const Writers>(from, entry.to, wrap, rows);
   const bool overlap = writers->Overlap();
-  const Layout layout(entry, params, overlap ? kLongSpan : kShortSpan);
+  const Layout layout(entry, params,
+                      overlap                      ? kLongSpan
+                      : IsSparserThan(4, entry.to) ? 1
+                                                   : kShortSpan);
   const Array source = Source(from, wrap);
   const Array from_offsets = Offsets("source offsets", from);
   const Array to_offsets = Offsets("offsets", entry.to);

@@ -59,6 +59,15 @@ class Verdicts(ProductTest):
             self.compare(old, [], code=1, not_measured=wrong), {"a": "broken", "b": "broken"}
         )
 
+    def test_a_shape_that_won_by_chance_is_no_regression_but_a_forced_one_is(self):
+        def run(time, chosen, **shapes):
+            tried = [{"shape": {"width": int(name[1:])}, "time": t} for name, t in shapes.items()]
+            return [row("a", steady(time), shape={"width": chosen}, shapes=tried, noise=0.04)]
+
+        old = run(100, 4, w4=100, w16=120)
+        self.assertEqual(self.compare(old, run(120, 16, w16=120, w4=123)), {"a": "inconclusive"})
+        self.assertEqual(self.compare(old, run(120, 16, w16=120, w4=200), code=1), {"a": "slower"})
+
     def test_one_round_proves_only_a_gross_change(self):
         self.assertEqual(
             self.compare([row("a", [100])], [row("a", [200])], code=1), {"a": "slower"}
