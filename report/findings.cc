@@ -14,16 +14,16 @@ class Analyst {
 
   std::vector<std::string> All() {
     Copy();
-    Caches();
     Indexed();
     Compare("Byte for byte, gathering 16-byte elements", "gather/element/bytes:16", "4-byte ones",
             "gather/element/bytes:4");
-    Remedies();
     LockStep();
+    Remedies();
     Compare("A branch-free select", "branch/select", "a divergent branch", "branch/two-way/run:1");
     Compare("A divergent 32-way switch", "branch/switch/ways:32", "uniform code", "branch/uniform");
     Compare("With its selectors sorted, an 8-way switch", "branch/selectors/order:sorted",
             "with them shuffled", "branch/selectors/order:unsorted");
+    Caches();
     Stencil();
     for (const int outputs : {2, 8}) {
       Compare(Format("One kernel with {} outputs", outputs),

@@ -33,16 +33,13 @@ class DeviceHistory {
     const std::string date = run.Date();
     for (const Outcome& outcome : run.outcomes) {
       if (!cases_.contains(outcome.name)) names_.push_back(outcome.name);
-      CaseHistory& history = cases_[outcome.name];
-      if (date >= history.date) {
-        history.date = date;
-        history.driver = run.driver;
-        history.latest = outcome;
-      }
+      std::vector<Point>& points = cases_[outcome.name];
+      Newest& newest = by_size_[run.settings.size][outcome.name];
+      if (date >= newest.date) newest = {date, runs_.size(), run.driver, outcome};
       if (const Measurement* measured = outcome.measured()) {
-        history.points.push_back(
-            {runs_.size(), measured->Time(), measured->Spread(), measured->bytes.value_or(0),
-             measured->shape ? measured->shape->Text() : "", measured->throttled});
+        points.push_back({runs_.size(), measured->Time(), measured->Spread(),
+                          measured->bytes.value_or(0),
+                          measured->shape ? measured->shape->Text() : "", measured->throttled});
       }
     }
     std::vector<std::string> quirks;
@@ -61,31 +58,52 @@ class DeviceHistory {
   }
 
   Json Finish() {
-    // The picture of a device is each case's latest outcome under its latest driver.
+    std::vector<std::string> problems = Problems(latest_);
+    const std::vector<Newest> picture = Picture();
     latest_.outcomes.clear();
-    for (const std::string& name : names_) {
-      if (cases_[name].driver == latest_.driver) latest_.outcomes.push_back(cases_[name].latest);
+    for (const Newest& newest : picture) latest_.outcomes.push_back(newest.outcome);
+    for (const std::string& problem : Problems(latest_)) {
+      if (std::ranges::find(problems, problem) == problems.end()) problems.push_back(problem);
     }
-    Json device = {{"title", latest_.Title()},      {"driver", latest_.driver.Title()},
-                   {"date", latest_.Date()},        {"findings", Findings(latest_)},
-                   {"problems", Problems(latest_)}, {"runs", runs_},
-                   {"cases", Json::array()},        {"series", Json::array()}};
+    Json device = {{"title", latest_.Title()}, {"driver", latest_.driver.Title()},
+                   {"date", latest_.Date()},   {"findings", Findings(latest_)},
+                   {"problems", problems},     {"runs", runs_},
+                   {"cases", Json::array()},   {"series", Json::array()}};
     WriteField(device, "peak", latest_.board.peak_bytes_per_second);
-    for (const Outcome& outcome : latest_.outcomes) device["cases"].push_back(Latest(outcome));
+    for (const Newest& newest : picture) device["cases"].push_back(CaseJson(newest));
     for (const std::string& name : names_) device["series"].push_back(Series(name));
     return device;
   }
 
  private:
-  struct CaseHistory {
+  struct Newest {
     std::string date;
+    size_t run = 0;
     DriverInfo driver;
-    Outcome latest;
-    std::vector<Point> points;
+    Outcome outcome;
   };
 
-  Json Latest(const Outcome& outcome) const {
+  // Each case's newest outcome under the latest driver. Cases are set against each other, so all
+  // come from runs of one --size: the one with the most cases.
+  std::vector<Newest> Picture() const {
+    std::vector<Newest> fullest;
+    for (const auto& [size, newest] : by_size_) {
+      std::vector<Newest> picture;
+      for (const std::string& name : names_) {
+        const auto found = newest.find(name);
+        if (found != newest.end() && found->second.driver == latest_.driver)
+          picture.push_back(found->second);
+      }
+      const bool preferred = picture.size() == fullest.size() && size == latest_.settings.size;
+      if (picture.size() > fullest.size() || preferred) fullest = std::move(picture);
+    }
+    return fullest;
+  }
+
+  Json CaseJson(const Newest& newest) const {
+    const Outcome& outcome = newest.outcome;
     Json json = outcome;
+    json["run"] = newest.run;
     if (outcome.measured() != nullptr) {
       WriteField(json, "slowdown", latest_.Slowdown(*outcome.measured()));
       json["noise"] = outcome.measured()->Spread();
@@ -94,7 +112,7 @@ class DeviceHistory {
   }
 
   Json Series(const std::string& name) {
-    std::vector<Point> points = std::move(cases_[name].points);
+    std::vector<Point> points = std::move(cases_[name]);
     std::ranges::stable_sort(
         points, {}, [&](const Point& point) -> const Json& { return runs_[point.run]["date"]; });
     Json series = {{"name", name}, {"points", Json::array()}, {"shifts", Json::array()}};
@@ -122,7 +140,8 @@ class DeviceHistory {
   Run latest_;
   std::vector<Json> runs_;
   std::vector<std::string> names_;
-  std::map<std::string, CaseHistory> cases_;
+  std::map<std::string, std::vector<Point>> cases_;
+  std::map<std::optional<uint64_t>, std::map<std::string, Newest>> by_size_;
 };
 
 std::string Replaced(std::string_view text, char from, std::string_view to) {

@@ -14,10 +14,11 @@ function valueAxis(title, values) {
   const known = values.flatMap((value) => (value ? [value] : []));
   const [least, most] = [Math.min(...known), Math.max(...known)];
   if (most / least < 12) return { title: { display: true, text: title }, beginAtZero: true };
+  const decade = 10 ** Math.floor(Math.log10(least / 1.3));
   const leadingDigits = most / least > 300 ? /^1/ : /^[125]/;
   return {
     type: 'logarithmic',
-    min: 10 ** Math.floor(Math.log10(least * 0.8)),
+    min: decade * ([5, 2].find((digit) => digit * decade <= least / 1.3) ?? 1),
     title: { display: true, text: `${title}, log scale` },
     ticks: { callback: figure, maxRotation: 0 },
     /** @param {{ticks: {value: number}[]}} axis */

@@ -20,16 +20,14 @@ const COLUMNS = [
  * @returns {TableRow[]}
  */
 function latestRows(device) {
-  const points = new Map(device.series.map((series) => [series.name, series.points]));
   return device.cases.map((one) => {
-    const run = one.status ? undefined : points.get(one.name)?.slice(-1)[0][0];
     const remarks = one.status
       ? [`${one.status}: ${one.reason}`]
       : [...(one.warnings ?? []), ...(one.notes ?? [])];
     return [
       one.name,
       device.title,
-      run === undefined ? '' : formatDate(device.runs[run].date),
+      formatDate(device.runs[one.run].date),
       one.real_time,
       one.noise,
       one.bytes_per_second,

@@ -6,6 +6,7 @@
  * A row of a results file. Only a case that was not measured has a status.
  * @typedef {object} Case
  * @property {string} name
+ * @property {number} run
  * @property {string} [status]
  * @property {string} [reason]
  * @property {number} real_time
