@@ -56,7 +56,7 @@ function figure(value) {
 
 /** @param {number} time */
 function formatTime(time) {
-  const power = Math.max(0, Math.min(3, Math.floor(Math.log10(time) / 3)));
+  const power = Math.max(0, Math.min(3, Math.floor(Math.log10(Math.max(time, 1)) / 3)));
   return `${figure(time / 1000 ** power)} ${['ns', 'µs', 'ms', 's'][power]}`;
 }
 

@@ -40,7 +40,7 @@ function trend(device, index, { name, points, shifts }) {
   /** @param {number} side */
   const edge = (side) =>
     points.map(([, time, noise, bytes]) =>
-      bytes === lastBytes ? (time * (1 + (side * noise) / 2)) / 1e3 : null,
+      bytes === lastBytes ? time * (1 + (side * noise) / 2) : null,
     );
   const times = edge(0);
   /** @type {(label: string, pointStyle: string, wanted: (at: number) => boolean) => object[]} */
@@ -77,11 +77,15 @@ function trend(device, index, { name, points, shifts }) {
     spanGaps: true,
     interaction: { mode: 'index', intersect: false },
     plugins: {
+      tooltip: {
+        callbacks: { label: (/** @type {{raw: number}} */ item) => formatTime(item.raw) },
+        filter: (/** @type {{dataset: {label: string}}} */ item) => item.dataset.label === 'median',
+      },
       legend: { labels: { filter: (/** @type {{text: string}} */ item) => item.text !== '' } },
     },
     scales: {
       x: { ticks: { maxTicksLimit: 4, maxRotation: 0 } },
-      y: { title: { display: true, text: 'time, µs' }, grace: '15%' },
+      y: { title: { display: true, text: 'time' }, ticks: { callback: formatTime }, grace: '15%' },
     },
   };
   const changes = runs.flatMap((run, at) =>

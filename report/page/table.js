@@ -96,7 +96,7 @@ function resultsTable(devices) {
   const more = element('button', '', 'Show more');
   const filter = element('input', '');
   filter.type = 'search';
-  filter.placeholder = 'Filter, such as: gather random';
+  filter.placeholder = 'Filter by words';
   filter.setAttribute('aria-label', 'Filter');
 
   const show = () => {
