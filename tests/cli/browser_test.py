@@ -39,7 +39,7 @@ class Report(ProductTest):
             check=True,
         )
         self.assertNotIn("CONSOLE", browser.stderr)
-        seen = json.loads(urllib.parse.unquote(re.search(r"SEEN (\S+) END", browser.stdout)[1]))
+        seen = json.loads(urllib.parse.unquote(re.search(r"SEEN (%\S+) END", browser.stdout)[1]))
         self.assertEqual((seen["errors"], seen["requests"]), ([], []))
         self.assertLessEqual(seen["overflow"], 0)
         return seen
