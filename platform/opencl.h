@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 #include "CL/cl.h"
 
@@ -74,9 +75,10 @@ std::string QueryBytes(const char* call, Function function, Arguments... argumen
   size_t size = 0;
   CheckCall(call, function(arguments..., 0, nullptr, &size));
   CheckCall(call, size > kLimit ? CL_INVALID_VALUE : CL_SUCCESS);
-  std::string bytes(size, '\0');
-  if (size > 0) CheckCall(call, function(arguments..., size, bytes.data(), nullptr));
-  return bytes;
+  // A short string's own bytes are not aligned, and on ARM a driver's 64-bit store would trap.
+  std::vector<uint64_t> aligned(size / sizeof(uint64_t) + 1);
+  if (size > 0) CheckCall(call, function(arguments..., size, aligned.data(), nullptr));
+  return {reinterpret_cast<const char*>(aligned.data()), size};
 }
 
 #define CL_QUERY(api, name, ...) QueryBytes(#name, (api).name, __VA_ARGS__)

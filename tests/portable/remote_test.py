@@ -3,7 +3,6 @@
 import json
 import os
 import signal
-from pathlib import Path
 
 from product import BRIEF, RUNFILES, ProductTest, Results, processes_with, wait_until
 from sshd import Board
@@ -59,7 +58,9 @@ class Remote(ProductTest):
 
     def test_a_cut_connection_keeps_what_is_done_and_can_be_resumed(self):
         process = self.start_long_run()
-        (ssh,) = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+        (ssh,) = set(processes_with(f"MALIBENCH_SSH={self.env['MALIBENCH_SSH']}")) - {
+            str(process.pid)
+        }
         os.kill(int(ssh), signal.SIGKILL)
         self.finish(process, 3)
         self.assertIn("the connection to xu4 was lost", self.errors)
