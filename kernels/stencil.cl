@@ -40,9 +40,11 @@ kernel void branch_free(STENCIL_ARGUMENTS) {
 kernel void vectorised(STENCIL_ARGUMENTS) {
   const uint x = get_global_id(0) * WIDTH;
   const uint top = get_global_id(1) * ITEMS;
-  if (x + WIDTH <= columns && top + ITEMS <= rows) {
+  // The top rows go cell by cell: choosing between two wide vectors crashes Mesa's Midgard
+  // compiler.
+  if (top > 0 && x + WIDTH <= columns && top + ITEMS <= rows) {
     uint i = top * pitch + x;
-    VECTOR(float) above = top > 0 ? *SOURCE(float, gy + i - pitch) : (VECTOR(float))(0.0f);
+    VECTOR(float) above = *SOURCE(float, gy + i - pitch);
 #pragma unroll
     for (uint row = 0; row < ITEMS; ++row, i += pitch) {
       const VECTOR(float) across = *SOURCE(float, gx + i);
