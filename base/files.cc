@@ -6,10 +6,10 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
-#include <fstream>
 
 #include "base/error.h"
 #include "base/format.h"
+#include "base/process.h"
 #include "base/units.h"
 
 namespace malibench {
@@ -73,21 +73,17 @@ class Draft {
 }  // namespace
 
 std::string ReadFile(const fs::path& path, uint64_t limit) {
-  std::ifstream file(path, std::ios::binary);
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   std::string text;
   std::array<char, 65536> block{};
-  while (file && text.size() <= limit) {
-    file.read(block.data(), block.size());
-    text.append(block.data(), static_cast<size_t>(file.gcount()));
+  while (text.size() <= limit) {
+    const ssize_t count = file.get() < 0 ? -1 : read(file.get(), block.data(), block.size());
+    if (count == 0) return text;
+    if (count < 0)
+      throw InputError(Format("cannot read {}: {}.", path.string(), std::strerror(errno)));
+    text.append(block.data(), static_cast<size_t>(count));
   }
-  if (text.size() > limit) {
-    throw InputError(
-        Format("{} is larger than the limit of {}.", path.string(), FormatBytes(limit)));
-  }
-  if (!file.eof() || file.bad()) {
-    throw InputError(Format("cannot read {}: {}.", path.string(), std::strerror(errno)));
-  }
-  return text;
+  throw InputError(Format("{} is larger than the limit of {}.", path.string(), FormatBytes(limit)));
 }
 
 void ReplaceFile(const fs::path& path, std::string_view text) {

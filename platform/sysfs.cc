@@ -1,5 +1,6 @@
 #include "platform/sysfs.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -56,11 +57,14 @@ std::optional<double> ReadSystemField(const fs::path& path, std::string_view key
 
 std::vector<fs::path> Entries(const fs::path& folder, std::string_view prefix) {
   std::vector<fs::path> entries;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    if (entry->path().filename().string().starts_with(prefix)) entries.push_back(entry->path());
+  // Not directory_iterator: the 32-bit C++ runtime gives up at an entry with a 64-bit number.
+  DIR* listing = opendir(folder.c_str());
+  if (listing == nullptr) return entries;
+  while (const dirent* entry = readdir(listing)) {
+    const std::string_view name = entry->d_name;
+    if (name.starts_with(prefix) && !name.starts_with('.')) entries.push_back(folder / name);
   }
+  closedir(listing);
   // "cpu2" comes before "cpu10".
   std::ranges::sort(entries, {}, [](const fs::path& path) {
     return std::pair(path.native().size(), path.native());
