@@ -69,7 +69,8 @@ void Decide(CaseVerdict& row, const Measurement& before, const Measurement& afte
     size_t needed = 2;
     while (!can_test(needed, needed)) ++needed;
     row.reason = Format("run both with --rounds {}", std::max(needed, kAdvisedRounds));
-  } else if (std::max(estimate.high, 1 / estimate.low) - 1 <= threshold) {
+  } else if (std::max(estimate.ratio, 1 / estimate.ratio) - 1 <= threshold &&
+             std::max(estimate.high, 1 / estimate.low) - 1 <= 2 * threshold) {
     row.verdict = Verdict::kSame;
   } else {
     row.reason =

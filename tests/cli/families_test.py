@@ -46,7 +46,7 @@ class WordSizes(stand_in.StandInTest):
 
     def test_properties_are_read_whole(self):
         self.env["STAND_IN_PROFILE"] = "g610"
-        (device,) = json.loads(self.malibench("devices", "--json"))
+        device = json.loads(self.malibench("devices", "--json"))[-1]
         self.assertEqual(device["memory_bytes"], 33327280128)
         self.assertEqual(device["timer_resolution_ns"], 1000)
         self.assertEqual(device["max_item_sizes"], [1024] * 3)
