@@ -83,6 +83,12 @@ class Remote(ProductTest):
             "The driver works", self.malibench("check", "--on", "xu4", "--timeout", "600")
         )
 
+    def test_a_64_bit_board_gets_the_arm64_binary_and_measures(self):
+        self.board.claim("aarch64", "arm64")
+        results = self.measure("copy/width:4|launch/printf", "--on", "xu4", *BRIEF)
+        self.assertEqual(len(results.rows), 2)
+        self.assertIn("aarch64", results.own["driver"]["opencl_version"])
+
     def test_each_way_of_not_getting_started_has_its_own_message(self):
         def fails(saying):
             self.refused("devices", "--on", "xu4", saying=saying, code=3)
