@@ -37,4 +37,9 @@ struct Interrupted : Error {
   Interrupted() : Error(ExitCode::kInterrupted, "interrupted") {}
 };
 
+// The device lacks a feature. That is no failure, and ends only one case.
+struct Unsupported : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 }  // namespace malibench

@@ -70,6 +70,7 @@ Cases Catalogue() {
 Cases SpatterSamples() {
   return SpatterCases(ParseJson(R"([
     {"kernel": "gather", "pattern": "MS1:7:2,3:20,22", "count": 999},
+    {"kernel": "gather", "pattern": "UNIFORM:7:16:NR", "count": 999},
     {"kernel": "scatter", "pattern": "UNIFORM:5:3:NR", "count": 999, "wrap": 4},
     {"kernel": "scatter", "pattern": "LAPLACIAN:2:1:10", "count": 999},
     {"kernel": "gs", "pattern-gather": "3,0,7", "pattern-scatter": "1,0,2", "count": 999}])"));

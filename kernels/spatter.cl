@@ -26,6 +26,29 @@ kernel void gather_rows(LAYOUT, global const ulong* restrict in, global uint* re
   sums[id] = FOLD(sum);
 }
 
+#define POOL 16
+#define LARGEST_GROUP 1024
+
+// For a sparse pattern, whose work-items make one load each. A store for every load would cost a
+// tenth of the rate, so POOL neighbours share a word. Each term has its own odd weight, so that a
+// load in the wrong place still shows.
+kernel void gather_pooled(uint work_items, uint length, global const ulong* restrict in,
+                          global uint* restrict sums, global const uint* restrict offsets,
+                          uint delta) {
+  local uint terms[LARGEST_GROUP];
+  const uint id = get_global_id(0);
+  const uint lane = get_local_id(0);
+  const ulong value = id < work_items ? in[offsets[id % length] + delta * (id / length)] : 0;
+  terms[lane] = FOLD(value) * (2 * (id % POOL) + 1);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const uint pool = (id - lane) / POOL + lane;
+  if (lane >= get_local_size(0) / POOL || pool * POOL >= work_items) return;
+  uint sum = 0;
+  // Each lane starts at another place, which keeps them in different banks.
+  for (uint i = 0; i < POOL; ++i) sum += terms[lane * POOL + (lane + i) % POOL];
+  sums[pool] = sum;
+}
+
 // The source repeats every `wrap` rows. Each stored value names its row, so the host can tell who
 // wrote it. With COUNT_ROWS, the stores are tallied instead of made.
 kernel void scatter_rows(LAYOUT, global const ulong* restrict in, global ulong* restrict out,

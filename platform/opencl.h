@@ -44,11 +44,6 @@ class ClError : public std::runtime_error {
   cl_int code_;
 };
 
-// The device lacks a feature. That is no failure.
-struct Unsupported : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
 inline void CheckCall(const char* call, cl_int code) {
   if (code != CL_SUCCESS) throw ClError(call, code);
 }

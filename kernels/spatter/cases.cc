@@ -3,6 +3,7 @@
 #include <map>
 #include <numeric>
 
+#include "base/error.h"
 #include "base/format.h"
 #include "base/json.h"
 #include "kernels/spatter/suite.h"
@@ -10,6 +11,8 @@
 
 namespace malibench {
 namespace {
+
+uint32_t Fold(uint64_t sum) { return static_cast<uint32_t>(sum + (sum >> 32)); }
 
 // Which rows and column each work-item takes; see spatter.cl.
 struct Layout {
@@ -31,7 +34,7 @@ struct Layout {
       const uint32_t end = std::min(rows, first + span * lanes);
       uint64_t sum = 0;
       for (uint32_t row = first; row < end; row += lanes) sum += term(row, id % length);
-      return static_cast<uint32_t>(sum + (sum >> 32));
+      return Fold(sum);
     });
   }
 
@@ -52,6 +55,10 @@ struct Layout {
 // Long spans make the sums' own traffic small. Plain stores do best with many short work-items.
 constexpr uint32_t kLongSpan = 256;
 constexpr uint32_t kShortSpan = 4;
+
+// As in spatter.cl.
+constexpr uint32_t kPool = 16;
+constexpr uint32_t kLargestGroup = 1024;
 
 // Accesses so far apart are limited by opening DRAM pages, and do best in one strict sweep.
 bool IsSparserThan(uint64_t elements_apart, const SparseAccess& access) {
@@ -74,15 +81,42 @@ Array Source(const SparseAccess& access, uint64_t rows) {
   return In("source", Extent(access, rows), [](uint32_t at) { return SourceElement(at); });
 }
 
-Plan GatherRows(const SpatterEntry& entry, const Params& params) {
-  const Layout layout(entry, params, IsSparserThan(32, entry.from) ? 1 : kLongSpan);
-  const auto from = std::make_shared<const SparseAccess>(entry.from);
-  const Array sums = layout.Sums("sums", [=](uint32_t row, uint32_t column) {
+// The element that a gather loads for a row and a column.
+auto Loads(const SparseAccess& access) {
+  return [from = std::make_shared<const SparseAccess>(access)](uint32_t row, uint32_t column) {
     return SourceElement(Narrow(from->offsets[column]) + Narrow(from->delta) * row);
+  };
+}
+
+Plan GatherPooled(const SparseAccess& from, uint64_t rows) {
+  const uint32_t length = Narrow(from.offsets.size());
+  const uint64_t loads = rows * length;
+  const Array sums = Out("sums", DivideUp(loads, kPool), [=, load = Loads(from)](uint32_t pool) {
+    uint32_t sum = 0;
+    for (uint32_t id = pool * kPool; id < loads && id / kPool == pool; ++id)
+      sum += Fold(load(id / length, id % length)) * (2 * (id % kPool) + 1);
+    return sum;
   });
-  return {.steps = {layout.Launch("gather_rows",
-                                  {Gathered(Source(*from, layout.rows)), Write(sums),
-                                   Read(Offsets("offsets", *from)), Narrow(from->delta)})}};
+  const auto range = [=](const Shape& shape) {
+    if (shape.group < kPool)
+      throw Unsupported(Format("the driver allows no work-groups of {}", kPool));
+    return WorkItems(loads)(shape);
+  };
+  return {.steps = {Kernel{"spatter.cl",
+                           "gather_pooled",
+                           range,
+                           {Narrow(loads), length, Gathered(Source(from, rows)), Write(sums),
+                            Read(Offsets("offsets", from)), Narrow(from.delta)}}}};
+}
+
+Plan GatherRows(const SpatterEntry& entry, const Params& params) {
+  const SparseAccess& from = entry.from;
+  if (IsSparserThan(16, from)) return GatherPooled(from, params.work);
+  const Layout layout(entry, params, kLongSpan);
+  return {.steps = {layout.Launch(
+              "gather_rows",
+              {Gathered(Source(from, layout.rows)), Write(layout.Sums("sums", Loads(from))),
+               Read(Offsets("offsets", from)), Narrow(from.delta)})}};
 }
 
 Plan ScatterRows(const SpatterEntry& entry, const Params& params) {
@@ -174,7 +208,7 @@ Cases SpatterCases(const Json& suite) {
     cases.push_back({.name = name,
                      .plan = make,
                      .preset = Preset::kQuick,
-                     .shapes = {.groups = {64, 128, 256, 512, 1024}},
+                     .shapes = {.groups = {64, 128, 256, 512, kLargestGroup}},
                      .fit = FitRows(*entry),
                      .describe = [=](Json& json) { Describe(*entry, json); }});
   }

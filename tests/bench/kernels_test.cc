@@ -120,6 +120,20 @@ TEST(Checks, AScatterThatSkipsRowsIsCaughtThoughItsOutputIsLegal) {
               HasSubstr("tally[2]"));
 }
 
+TEST(Checks, APooledGatherThatSwapsTwoLoadsIsCaught) {
+  const Case known = Select({.suite = ParseJson(R"([{"pattern": "0,16", "delta": 32}])")})[0];
+  Plan plan = known.plan({.work = 1000});
+  std::get<Kernel>(plan.steps[0]).arguments[4] =
+      Read(In("swapped offsets", 2, [](uint32_t column) { return 16 - 16 * column; }));
+  EXPECT_THAT(ErrorOf([&] { Executor(TestDevice(), plan).Check({1, 1, 64}); }),
+              HasSubstr("sums[0]"));
+}
+
+TEST(Checks, AGroupTooSmallToPoolIsUnsupportedAndNotWrong) {
+  const Case known = Select({.suite = ParseJson(R"([{"pattern": "0,16", "delta": 32}])")})[0];
+  EXPECT_THROW(Executor(TestDevice(), known.plan({.work = 1000})).Check({1, 1, 8}), Unsupported);
+}
+
 TEST(Checks, StreamingStoresAreRightToo) {
   for (const Case& known : Select({.filter = "copy/best|gather/pattern:random|fused/outputs:2"})) {
     Executor executor(TestDevice(), known.plan(known.AwkwardParams()), " -DSTREAMING_STORES");
