@@ -112,7 +112,8 @@ const BuiltKernel& Device::Build(const std::string& source, const std::string& o
 
 std::span<std::byte> Device::Staging() {
   if (staging_.empty()) {
-    const auto bytes = static_cast<size_t>(profile_.info.shares_host_memory ? 4 * kMiB : 64 * kMiB);
+    const auto bytes =
+        static_cast<size_t>(profile_.info.shares_host_memory ? 4 * kMiB : 128 * kMiB);
     staging_buffer_.reset(CL_CREATE(api_, clCreateBuffer, context(),
                                     CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, nullptr));
     void* mapped = CL_CREATE(api_, clEnqueueMapBuffer, queue(), staging_buffer_.get(), CL_TRUE,

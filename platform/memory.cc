@@ -2,7 +2,9 @@
 
 #include <array>
 #include <cstring>
+#include <future>
 
+#include "base/error.h"
 #include "base/format.h"
 
 namespace malibench {
@@ -99,6 +101,27 @@ void Memory::Stage(bool writing, size_t offset, std::span<std::byte> piece) {
   }
 }
 
+// While one piece crosses the bus, the host makes the next or inspects the last. Only this thread
+// calls the driver.
+void Memory::VisitStaged(bool writing, size_t offset, size_t size, const Visitor& visitor) {
+  const std::span<std::byte> staging = device_.Staging();
+  const size_t step = staging.size() / 2 / row_bytes_ * row_bytes_;
+  const auto pieces = static_cast<size_t>(DivideUp(size, step));
+  const auto piece = [&](size_t i) {
+    return staging.subspan(i % 2 * step, std::min(step, size - i * step));
+  };
+  const auto visit = [&](size_t i) { visitor(i * step, piece(i)); };
+  if (writing) visit(0);
+  for (size_t i = 0; i < pieces; ++i) {
+    std::future<void> host;
+    if (writing ? i + 1 < pieces : i > 0)
+      host = std::async(std::launch::async, visit, writing ? i + 1 : i - 1);
+    Stage(writing, offset + i * step, piece(i));
+    if (host.valid()) host.get();
+  }
+  if (!writing) visit(pieces - 1);
+}
+
 void Memory::Visit(bool writing, size_t offset, size_t size, const Visitor& visitor) {
   if (!whole_) {
     visitor(0, {host_.get(), size});
@@ -108,14 +131,7 @@ void Memory::Visit(bool writing, size_t offset, size_t size, const Visitor& visi
     WithMapped(device_, whole_.get(), writing ? CL_MAP_WRITE : CL_MAP_READ, offset, size,
                [&](std::span<std::byte> all) { visitor(0, all); });
   } else {
-    const std::span<std::byte> staging = device_.Staging();
-    const size_t step = staging.size() / row_bytes_ * row_bytes_;
-    for (size_t done = 0; done < size; done += step) {
-      const std::span<std::byte> piece = staging.first(std::min(step, size - done));
-      if (writing) visitor(done, piece);
-      Stage(writing, offset + done, piece);
-      if (!writing) visitor(done, piece);
-    }
+    VisitStaged(writing, offset, size, visitor);
   }
   CL_CALL(device_.api(), clFinish, device_.queue());
 }

@@ -40,6 +40,7 @@ class Memory {
   void CreateImage(uint32_t width);
   // Offsets count from the start of the first guard.
   void Visit(bool writing, size_t offset, size_t size, const Visitor& visitor);
+  void VisitStaged(bool writing, size_t offset, size_t size, const Visitor& visitor);
   void Stage(bool writing, size_t offset, std::span<std::byte> piece);
 
   Device& device_;

@@ -1,5 +1,6 @@
 #include "bench/worker/sampling.h"
 
+#include <cmath>
 #include <exception>
 #include <vector>
 
@@ -11,7 +12,8 @@
 namespace malibench {
 namespace {
 
-constexpr double kLowNoise = 0.005;
+// A median's error falls with the root of the count. This is ten samples with a spread of 0.5%.
+constexpr double kLowError = 0.0016;
 
 // The library keeps only a mean, and a median is wanted, so its report is not used.
 class SilentReporter : public benchmark::BenchmarkReporter {
@@ -48,7 +50,7 @@ class Readings {
     if (seconds >= limits.most_seconds) return true;
     // Sorting after every one of many short launches would leave the device idle.
     const bool look = count >= limits.enough && count > 1 && (count < 32 || count % 32 == 0);
-    return look && RelativeSpread(Chosen()) < kLowNoise;
+    return look && RelativeSpread(Chosen()) < kLowError * std::sqrt(static_cast<double>(count));
   }
 
   Timing Summary() const {

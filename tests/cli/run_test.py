@@ -95,6 +95,11 @@ class Running(ProductTest):
         self.assertEqual(results.missing["copy/sweep/size:1GiB"]["status"], "unsupported")
         self.assertIn("No usable GPU was found", self.errors)
 
+    def test_arrays_cross_in_several_pieces_where_they_cannot_be_mapped(self):
+        cases = ["copy/driver", "image/copy/storage:image"]
+        options = ["--quirk", "host-buffers=off", "--size", "9000028", "--benchmark_min_time=1x"]
+        self.assertCountEqual(self.measure("|".join(cases), *options).rows, cases)
+
     def test_a_run_that_measures_nothing_is_no_success(self):
         self.assertEqual(self.measure("sweep/size:1GiB", *BRIEF, code=2).rows, {})
 
