@@ -1,9 +1,12 @@
 #include "report/results_file.h"
 
 #include <algorithm>
+#include <future>
+#include <map>
 #include <set>
 
 #include "base/format.h"
+#include "base/parallel.h"
 #include "base/terminal.h"
 #include "base/text.h"
 #include "report/findings.h"
@@ -86,6 +89,28 @@ std::vector<fs::path> JsonFilesUnder(const fs::path& folder) {
   }
   std::ranges::sort(files);
   return files;
+}
+
+struct Source {
+  fs::path file;
+  bool named = false;  // By the user, and not just found in a folder.
+};
+
+// Each file once, however many paths lead to it.
+std::vector<Source> Sources(const std::vector<std::string>& paths) {
+  std::vector<Source> sources;
+  std::map<fs::path, size_t> places;
+  for (const std::string& path : paths) {
+    std::error_code error;
+    const bool folder = fs::is_directory(path, error);
+    for (const fs::path& file : folder ? JsonFilesUnder(path) : std::vector<fs::path>{path}) {
+      const fs::path real = fs::weakly_canonical(file, error);
+      const auto [place, fresh] = places.try_emplace(error ? file : real, sources.size());
+      if (fresh) sources.push_back({file});
+      if (!folder) sources[place->second].named = true;
+    }
+  }
+  return sources;
 }
 
 }  // namespace
@@ -183,26 +208,30 @@ Run ReadResults(const fs::path& file) {
 
 void ForEachResults(const std::vector<std::string>& paths,
                     const std::function<void(const fs::path&, Run)>& visit) {
-  std::set<fs::path> seen;
-  for (const std::string& path : paths) {
-    std::error_code error;
-    const bool folder = fs::is_directory(path, error);
-    for (const fs::path& file : folder ? JsonFilesUnder(path) : std::vector<fs::path>{path}) {
-      const fs::path real = fs::weakly_canonical(file, error);
-      if (!error && seen.contains(real)) continue;
+  // Parsing is most of the cost of a long history, so a few files are read at once.
+  constexpr size_t kBatch = 8;
+  const std::vector<Source> sources = Sources(paths);
+  bool found = false;
+  for (size_t first = 0; first < sources.size(); first += kBatch) {
+    std::vector<std::packaged_task<Run()>> reads;
+    for (size_t i = first; i < std::min(sources.size(), first + kBatch); ++i)
+      reads.emplace_back([&file = sources[i].file] { return ReadResults(file); });
+    ParallelFor(reads.size(), [&](uint64_t i) { reads[i](); });
+    for (size_t i = 0; i < reads.size(); ++i) {
+      const Source& source = sources[first + i];
       Run run;
       try {
-        run = ReadResults(file);
+        run = reads[i].get_future().get();
       } catch (const InputError& bad) {
-        if (!folder) throw;
+        if (source.named) throw;
         Warn(Format("skipped {}", bad.what()));
         continue;
       }
-      seen.insert(real);
-      visit(file, std::move(run));
+      found = true;
+      visit(source.file, std::move(run));
     }
   }
-  if (seen.empty()) {
+  if (!found) {
     throw InputError(
         Format("there is no results file in {}. 'malibench run' makes them.", Join(paths, ", ")));
   }
