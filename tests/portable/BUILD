@@ -12,6 +12,7 @@ _TESTS = {
     ],
     "remote_test": [
         "//release:binaries",
+        "//release:board",
         "//toolchains:emulate",
     ],
 }

@@ -44,6 +44,20 @@ class Remote(ProductTest):
         self.assertNotIn("Uploading", self.errors)
         self.board_is_idle()
 
+    def test_the_board_target_finds_its_binaries_and_saves_in_the_users_folder(self):
+        del self.env["MALIBENCH_BOARD_BINARIES"]
+        self.env["BUILD_WORKING_DIRECTORY"] = str(self.folder)
+        self.command = ["env", "-C", RUNFILES, "release/board"]
+        self.malibench("xu4", "--filter", "copy/driver", *BRIEF)
+        (file,) = self.folder.glob("malibench-results/*")
+        self.assertIn("armv7", Results(file).own["driver"]["opencl_version"])
+
+    def test_an_agent_leaves_when_the_link_goes_silent_without_closing(self):
+        silent, open_end = os.pipe()
+        self.addCleanup(os.close, open_end)
+        self.addCleanup(os.close, silent)
+        self.assertEqual(self.start("agent", stdin=silent).wait(timeout=300), 0)
+
     def test_boards_run_side_by_side_and_a_dead_one_stops_no_other(self):
         Board(self, "second")
         Board(self, "dead").stop()
