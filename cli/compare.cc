@@ -26,9 +26,7 @@ ExitCode CompareCommand(const Options& options) {
   }
   if (comparison.regression) return ExitCode::kFailed;
   if (!options.gate || comparison.decided) return ExitCode::kOk;
-  if (same)
-    throw InputError(
-        "the gate could decide no case. Run both sides with --rounds 10, at the same size.");
+  if (same) throw InputError("the gate could decide no case. " + comparison.advice);
   throw InputError(
       Format("the gate needs one device, not {} and {}. If a driver renamed it, pass --label.",
              before.Title(), after.Title()));

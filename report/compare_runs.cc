@@ -106,7 +106,7 @@ Comparison CompareRuns(const Run& before, const Run& after, double threshold) {
   for (const CaseVerdict& row : Judge(before, after, threshold)) {
     cases.table.push_back(VerdictRow(row));
     json["cases"].push_back(VerdictJson(row));
-    ++counts[row.verdict];
+    if (++counts[row.verdict] == 1 && !row.cure.empty()) result.advice = row.cure;
     result.regression = result.regression || row.IsRegression();
     result.decided = result.decided || row.IsDecided();
   }

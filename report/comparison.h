@@ -10,7 +10,8 @@ struct Comparison {
   Document document;
   Json json;
   bool regression = false;
-  bool decided = false;  // For at least one case.
+  bool decided = false;                                                   // For at least one case.
+  std::string advice = "Run both sides with the same cases and --size.";  // If none was.
 };
 
 // Two runs on one device. `threshold` is a fraction.

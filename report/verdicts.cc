@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 
 #include "base/format.h"
 
@@ -12,7 +13,7 @@ namespace {
 constexpr double kAlpha = 0.05;
 // Runs drift apart by more than their own rounds do, so a rank test alone raises false alarms. A
 // change must also pass this many times the spread that the runs recorded.
-constexpr double kSpreadsWithTest = 2;
+constexpr double kSpreadsWithTest = 3;
 constexpr double kSpreadsWithoutTest = 6;
 constexpr double kLeastChangeWithoutTest = 0.25;
 constexpr size_t kAdvisedRounds = 10;
@@ -23,27 +24,24 @@ std::string WhyNotComparable(const Measurement& before, const Measurement& after
   return "";
 }
 
-// On a noisy device the search may pick another shape by chance, and every round then repeats that
-// choice. If the slower run could not tell the two shapes apart, this is what its choice cost.
-double CostOfChance(const Measurement& faster, const Measurement& slower, double spread) {
-  if (!faster.shape || !slower.shape) return 1;
-  const auto cost = [](const Measurement& run, const Shape& own, const Shape& other) {
-    const auto best = run.TimeAt(own);
-    return best ? run.TimeAt(other).value_or(*best) / *best : 1;
-  };
-  const bool tied = slower.TimeAt(*faster.shape) &&
-                    cost(slower, *slower.shape, *faster.shape) <= 1 + kSpreadsWithTest * spread;
-  if (!tied) return 1;
-  return std::max(1.0, cost(faster, *faster.shape, *slower.shape));
+// What disturbs a machine for a whole run leaves some cases steady by luck, so no case is taken to
+// be quieter than the run's median. Cases timed on the host have a noise of their own.
+double TypicalSpread(const Run& run, const std::string& timer) {
+  Sample spreads;
+  for (const Outcome& outcome : run.outcomes) {
+    const Measurement* measured = outcome.measured();
+    if (measured != nullptr && measured->timer == timer) spreads.push_back(measured->Spread());
+  }
+  return spreads.empty() ? 0 : Median(spreads);
 }
 
-void Decide(CaseVerdict& row, const Measurement& before, const Measurement& after, double threshold,
-            size_t tests) {
+void Decide(CaseVerdict& row, const Measurement& before, const Measurement& after,
+            double typical_spread, double threshold, size_t tests) {
   const auto can_test = [&](size_t a, size_t b) {
     return SmallestP(a, b) * static_cast<double>(tests) < kAlpha;
   };
   const bool tested = can_test(before.round_times.size(), after.round_times.size());
-  const double spread = std::max(before.Spread(), after.Spread());
+  const double spread = std::max({before.Spread(), after.Spread(), typical_spread});
   RatioEstimate& estimate =
       row.estimate.emplace(EstimateRatio(before.round_times, after.round_times));
   if (!tested) {
@@ -52,9 +50,7 @@ void Decide(CaseVerdict& row, const Measurement& before, const Measurement& afte
     estimate.high = std::max(estimate.high, estimate.ratio * (1 + spread));
   }
   const bool slower = estimate.ratio > 1;
-  const double chance =
-      slower ? CostOfChance(before, after, spread) : CostOfChance(after, before, spread);
-  const double change = std::max(estimate.ratio, 1 / estimate.ratio) / chance - 1;
+  const double change = std::max(estimate.ratio, 1 / estimate.ratio) - 1;
   const bool real = tested
                         ? row.p_value < kAlpha && change > kSpreadsWithTest * spread
                         : change > std::max(kLeastChangeWithoutTest, kSpreadsWithoutTest * spread);
@@ -62,19 +58,24 @@ void Decide(CaseVerdict& row, const Measurement& before, const Measurement& afte
   if (real && change > threshold) {
     if ((slower ? after : before).throttled) {
       row.reason = "the slower run was throttled";
+      row.cure = "Cool the board, or raise --cool-down.";
     } else {
       row.verdict = slower ? Verdict::kSlower : Verdict::kFaster;
     }
   } else if (!tested) {
     size_t needed = 2;
     while (!can_test(needed, needed)) ++needed;
-    row.reason = Format("run both with --rounds {}", std::max(needed, kAdvisedRounds));
-  } else if (std::max(estimate.ratio, 1 / estimate.ratio) - 1 <= threshold &&
+    needed = std::max(needed, kAdvisedRounds);
+    row.reason = Format("run both with --rounds {}", needed);
+    row.cure = Format("Run both sides with --rounds {}.", needed);
+  } else if (change <= threshold &&
              std::max(estimate.high, 1 / estimate.low) - 1 <= 2 * threshold) {
     row.verdict = Verdict::kSame;
   } else {
-    row.reason =
-        Format("noise of {:.1f}%{}", 100 * spread, chance > 1 ? ", and another shape" : "");
+    row.reason = Format("noise of {:.1f}%", 100 * spread);
+    row.cure =
+        Format("Noise of {:.1f}% hides the answer: quieten the machine, or raise --threshold.",
+               100 * spread);
   }
 }
 
@@ -121,11 +122,17 @@ std::vector<CaseVerdict> Judge(const Run& before, const Run& after, double thres
     }
   }
   p_values = Holm(p_values);
+  std::map<std::string, double> typical_spreads;
   for (size_t i = 0; i < comparable.size(); ++i) {
     CaseVerdict& row = *comparable[i];
     row.p_value = p_values[i];
-    Decide(row, *before.Measured(row.name), *after.Measured(row.name), threshold,
-           comparable.size());
+    const Measurement& old_case = *before.Measured(row.name);
+    const auto [typical, first] = typical_spreads.try_emplace(old_case.timer);
+    if (first) {
+      typical->second =
+          std::max(TypicalSpread(before, old_case.timer), TypicalSpread(after, old_case.timer));
+    }
+    Decide(row, old_case, *after.Measured(row.name), typical->second, threshold, comparable.size());
   }
   std::ranges::stable_sort(rows, {}, &CaseVerdict::verdict);
   return rows;

@@ -18,6 +18,7 @@ struct CaseVerdict {
   std::string name;
   Verdict verdict = Verdict::kNotComparable;
   std::string reason;
+  std::string cure;  // For an inconclusive case.
   std::optional<double> old_time;
   std::optional<double> new_time;
   std::optional<RatioEstimate> estimate;  // Of the new time over the old.

@@ -19,6 +19,7 @@ struct Measurer::Attempt {
   // What was being checked, should it come out wrong.
   Params checked_params;
   Shape checked_shape;
+  BoardState board;  // Under load, just before the last sample.
 };
 
 namespace {
@@ -112,7 +113,10 @@ std::vector<ShapeTime> Measurer::Search(Attempt& attempt) {
   const Behaviour& behaviour = device_.profile().behaviour;
   ShapeSpace space = known.shapes;
   if (!behaviour.search_group_sizes) space.groups = {SeedShapes(space)[0].group};
-  return ShortSearch(space, behaviour.shapes_to_search, time);
+  std::vector<ShapeTime> ranking = ShortSearch(space, behaviour.shapes_to_search, time);
+  // Every round repeats this choice, so a poor one would pass for a change in the device.
+  if (settings_.rounds > 1) Settle(ranking, time);
+  return ranking;
 }
 
 // Samples, and once more after a rest if the board was throttled. Either way the last pass is
@@ -121,9 +125,9 @@ Timing Measurer::SampleSteadily(Attempt& attempt, Measurement& measurement) {
   Executor& executor = *attempt.executor;
   for (bool rested = false;; rested = true) {
     thermostat_.WarmUp([&] { executor.Pass(false); });
-    BoardState board;
+    BoardState& board = attempt.board;
     const Timing timing = TakeSamples(attempt.known.name, LimitsFor(settings_), [&](bool last) {
-      if (last) board = thermostat_.Read();  // While the device is still under load.
+      if (last) board = thermostat_.Read();
       return Read(executor.Pass(last), executor.plan().interval);
     });
     executor.Verify();
@@ -166,7 +170,7 @@ Measurement Measurer::MeasureOrThrow(Attempt& attempt) {
   const Timing timing = SampleSteadily(attempt, measurement);
   RecordTimer(timing, executor.plan().interval, *timer_, measurement);
   RecordWork(known, attempt.params, executor, timing, measurement);
-  RemarkOnRate(executor.plan(), device_.profile().info, thermostat_.Read(), measurement);
+  RemarkOnRate(executor.plan(), device_.profile().info, attempt.board, measurement);
   return measurement;
 }
 

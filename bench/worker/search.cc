@@ -29,14 +29,12 @@ void Rank(std::vector<ShapeTime>& ranking, const ShapeTime& timed) {
   ranking.insert(std::ranges::upper_bound(ranking, timed.time, {}, &ShapeTime::time), timed);
 }
 
-void Retime(std::vector<ShapeTime>& ranking, double margin, size_t most, Effort effort,
-            const TimeShape& time) {
-  std::vector<ShapeTime> contenders = ranking;
-  std::erase_if(contenders,
-                [&](const ShapeTime& one) { return one.time > margin * ranking[0].time; });
-  contenders.resize(std::min(most, contenders.size()));
-  if (contenders.size() < 2) return;
-  for (const ShapeTime& contender : contenders) Rank(ranking, time(contender.shape, effort));
+// The leaders that lie within `margin` times the best, or none if the best has no rival.
+std::vector<ShapeTime> Contenders(std::vector<ShapeTime> ranking, double margin, size_t most) {
+  const double slowest = margin * ranking[0].time;
+  std::erase_if(ranking, [&](const ShapeTime& one) { return one.time > slowest; });
+  ranking.resize(ranking.size() < 2 ? 0 : std::min(most, ranking.size()));
+  return ranking;
 }
 
 }  // namespace
@@ -69,11 +67,26 @@ std::vector<ShapeTime> ShortSearch(const ShapeSpace& space, size_t limit, const 
   return ranking;
 }
 
+void Settle(std::vector<ShapeTime>& ranking, const TimeShape& time) {
+  constexpr int kTurns = 5;
+  const std::vector<ShapeTime> contenders = Contenders(ranking, 2, 3);
+  for (int turn = 0; turn < kTurns; ++turn) {
+    for (const ShapeTime& contender : contenders) {
+      const ShapeTime timed = time(contender.shape, Effort::kBrief);
+      const auto known = std::ranges::find(ranking, timed.shape, &ShapeTime::shape);
+      // A disturbance only ever adds time.
+      if (known == ranking.end() || timed.time < known->time) Rank(ranking, timed);
+    }
+  }
+}
+
 std::vector<ShapeTime> FullSearch(const ShapeSpace& space, const TimeShape& time) {
   std::vector<ShapeTime> ranking;
   for (const Shape& shape : space.All()) Rank(ranking, time(shape, Effort::kGlance));
-  Retime(ranking, 1.3, ranking.size(), Effort::kBrief, time);
-  Retime(ranking, 1.05, 12, Effort::kThorough, time);
+  for (const ShapeTime& one : Contenders(ranking, 1.3, ranking.size()))
+    Rank(ranking, time(one.shape, Effort::kBrief));
+  for (const ShapeTime& one : Contenders(ranking, 1.05, 12))
+    Rank(ranking, time(one.shape, Effort::kThorough));
   return ranking;
 }
 

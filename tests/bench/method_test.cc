@@ -44,6 +44,17 @@ TEST(Sampling, StopsOnLowNoiseAndFlagsOnlyTheLastReading) {
   EXPECT_EQ(std::ranges::find(flags, true), flags.end() - 1);
 }
 
+TEST(Sampling, TakesFourTimesTheSamplesForTwiceTheNoise) {
+  const auto samples = [](double spread) {
+    int count = 0;
+    return TakeSamples("a", {.least_seconds = 0, .most_seconds = 1e3},
+                       [&](bool) { return Reading{1 + (++count % 3 - 1) * spread / 2}; })
+        .count;
+  };
+  EXPECT_EQ(samples(0.02), 160U);
+  EXPECT_EQ(samples(0.04), 640U);
+}
+
 TEST(Sampling, EndsAtItsLimitsHoweverNoisy) {
   double time = 1;
   const auto noisy = [&](bool) { return Reading{time *= 1.1}; };
@@ -80,6 +91,14 @@ TEST(Search, TheShortOneClimbsToTheBestWithinItsLimit) {
   });
   EXPECT_EQ(tries, 12);
   EXPECT_LE(ranking[0].time, 105);
+}
+
+TEST(Search, SettlingUndoesOneDisturbedTiming) {
+  const Shape best{8, 2, 128};
+  std::vector<ShapeTime> ranking = {Bowl({4, 2, 128}), {best, 170}, {{1, 1, 32}, 900}};
+  Settle(ranking, [](const Shape& shape, Effort) { return Bowl(shape); });
+  EXPECT_EQ(ranking[0].shape, best);
+  EXPECT_EQ(ranking[2].time, 900);
 }
 
 TEST(Search, TheFullOneTriesAllAndDropsLosersEarly) {

@@ -59,14 +59,26 @@ class Verdicts(ProductTest):
             self.compare(old, [], code=1, not_measured=wrong), {"a": "broken", "b": "broken"}
         )
 
-    def test_a_shape_that_won_by_chance_is_no_regression_but_a_forced_one_is(self):
-        def run(time, chosen, **shapes):
-            tried = [{"shape": {"width": int(name[1:])}, "time": t} for name, t in shapes.items()]
-            return [row("a", steady(time), shape={"width": chosen}, shapes=tried, noise=0.04)]
+    def test_a_case_that_is_steady_by_luck_is_judged_by_the_noise_of_its_run(self):
+        def run(time, noise, timer="device"):
+            others = [row(name, steady(100), noise=noise, timer=timer) for name in "bc"]
+            return [row("a", steady(time)), *others]
 
-        old = run(100, 4, w4=100, w16=120)
-        self.assertEqual(self.compare(old, run(120, 16, w16=120, w4=123)), {"a": "inconclusive"})
-        self.assertEqual(self.compare(old, run(120, 16, w16=120, w4=200), code=1), {"a": "slower"})
+        self.assertEqual(self.compare(run(100, 0.002), run(120, 0.1))["a"], "inconclusive")
+        self.assertEqual(self.compare(run(100, 0.002), run(150, 0.1), code=1)["a"], "slower")
+        on_host = run(100, 0.1, "host"), run(120, 0.1, "host")
+        self.assertEqual(self.compare(*on_host, code=1)["a"], "slower")
+
+    def test_a_gate_that_cannot_decide_names_the_cure(self):
+        old = [row("a", steady(100))]
+        for new, cure in (
+            (row("a", [110]), "--rounds 10"),
+            (row("a", steady(120), noise=0.1), "Noise of 10.0%"),
+            (row("a", steady(120), throttled=True), "--cool-down"),
+            (row("a", steady(200), bytes=16000), "--size"),
+        ):
+            self.compare(old, [new], "--gate", code=2)
+            self.assertIn(cure, " ".join(self.errors.split()))
 
     def test_one_round_proves_only_a_gross_change(self):
         self.assertEqual(
