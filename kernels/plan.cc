@@ -71,10 +71,14 @@ void Plan::Validate() const {
     throw std::invalid_argument("the plan writes no array, so nothing could be checked");
   }
   for (const Step& step : AllSteps()) RefuseAliasing(step);
-  for (const Array& array : ArraysWrittenBy(AllSteps())) {
-    if (array->expected) continue;
+  const std::vector<Array> written = ArraysWrittenBy(AllSteps());
+  for (const Array& array : Arrays()) {
+    const bool is_written = std::ranges::find(written, array) != written.end();
+    if (is_written == (array->expected != nullptr)) continue;
     throw std::invalid_argument(Format(
-        "'{}' is written but has no expected value. Declare it with Out or InOut.", array->name));
+        "'{}' {}", array->name,
+        is_written ? "is written but has no expected value. Declare it with Out or InOut."
+                   : "has an expected value that would never be checked. Pass it with Write."));
   }
 }
 

@@ -109,7 +109,13 @@ std::vector<ShapeTime> Measurer::Search(Attempt& attempt) {
   };
   executor.Use(SeedShapes(known.shapes)[0]);
   thermostat_.WarmUp([&] { executor.Pass(false); });
-  if (settings_.tune) return FullSearch(known.shapes, time);
+  if (settings_.tune) {
+    std::vector<ShapeTime> ranking = FullSearch(known.shapes, time);
+    // A tuning reports the losers too. They are checked last, so that no timing follows a pause.
+    attempt.checked_params = attempt.params;
+    for (const ShapeTime& tried : ranking) executor.Check(attempt.checked_shape = tried.shape);
+    return ranking;
+  }
   const Behaviour& behaviour = device_.profile().behaviour;
   ShapeSpace space = known.shapes;
   if (!behaviour.search_group_sizes) space.groups = {SeedShapes(space)[0].group};

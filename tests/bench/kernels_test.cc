@@ -179,6 +179,22 @@ TEST(Checks, AShapeThatIsWrongSpoilsTheCaseThoughItWouldLose) {
   EXPECT_THAT(WrongBecause(Measured(short_when_scalar, {{1, 4}})), HasSubstr("at shape 1x1x256"));
 }
 
+TEST(Checks, TuningCatchesALoserThatIsWrongOnlyAtFullSize) {
+  const auto slow_and_short_when_scalar = [](const Params& params) {
+    Plan plan = Copy(params);
+    if (params.trial) return plan;
+    auto& kernel = std::get<Kernel>(plan.steps[0]);
+    kernel.range = [count = params.Elements()](const Shape& shape) {
+      return Linear(shape.width == 1 ? count - 256 : count)(shape);
+    };
+    return plan;
+  };
+  const Outcome outcome =
+      Measurer(TestDevice(), {.size = 4 * kMiB, .tune = true})
+          .Measure({"test/case", slow_and_short_when_scalar, Preset::kQuick, kSmall, {{1, 16}}});
+  EXPECT_THAT(WrongBecause(outcome), HasSubstr("at shape 1x1x256"));
+}
+
 TEST(Checks, AnEarlierPassCannotCoverForTheLast) {
   int launches = 0;
   Plan plan = Copy({4096});

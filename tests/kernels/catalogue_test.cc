@@ -75,6 +75,8 @@ TEST(Plan, RefusesToGatherFromItsOwnOutput) {
 TEST(Plan, RefusesAnOutputThatCouldNotBeChecked) {
   const Plan plan{.steps = {CopyKernel(In("in", 8, Noise{}), In("out", 8, Noise{}))}};
   EXPECT_THAT(ErrorOf([&] { plan.Validate(); }), HasSubstr("no expected value"));
+  const Plan unwritten{.steps = {CopyKernel(Out("first", 8, Noise{}), Out("second", 8, Noise{}))}};
+  EXPECT_THAT(ErrorOf([&] { unwritten.Validate(); }), HasSubstr("'first' has an expected value"));
   EXPECT_THAT(ErrorOf([] { Plan{}.Validate(); }), HasSubstr("writes no array"));
 }
 
