@@ -71,6 +71,7 @@ class DeviceHistory {
                    {"cases", Json::array()},   {"series", Json::array()}};
     WriteField(device, "peak", latest_.board.peak_bytes_per_second);
     for (const Newest& newest : picture) device["cases"].push_back(CaseJson(newest));
+    AddOtherSizes(device["cases"]);
     for (const std::string& name : names_) device["series"].push_back(Series(name));
     return device;
   }
@@ -98,6 +99,24 @@ class DeviceHistory {
       if (picture.size() > fullest.size() || preferred) fullest = std::move(picture);
     }
     return fullest;
+  }
+
+  // Cases that only runs of another --size have are still shown, but set against nothing.
+  void AddOtherSizes(Json& cases) const {
+    std::map<std::string, const Newest*> others;
+    for (const auto& [size, of_size] : by_size_) {
+      for (const auto& [name, newest] : of_size) {
+        if (latest_.Find(name) != nullptr || newest.driver != latest_.driver) continue;
+        const Newest*& other = others[name];
+        if (other == nullptr || newest.date > other->date) other = &newest;
+      }
+    }
+    for (const auto& [name, newest] : others) {
+      Json json = CaseJson(*newest);
+      json.erase("slowdown");
+      json["notes"].push_back("from a run with another --size than this device's other cases");
+      cases.push_back(json);
+    }
   }
 
   Json CaseJson(const Newest& newest) const {

@@ -60,6 +60,12 @@ function formatTime(time) {
   return `${figure(time / 1000 ** power)} ${['ns', 'µs', 'ms', 's'][power]}`;
 }
 
+/** @param {number} bytes */
+function formatSize(bytes) {
+  const power = Math.min(3, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
+  return `${figure(bytes / 1024 ** power)} ${['B', 'KiB', 'MiB', 'GiB'][power]}`;
+}
+
 /** @param {string} date */
 function formatDate(date) {
   return date.slice(0, 16).replace('T', ' ');

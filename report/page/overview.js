@@ -4,7 +4,9 @@
 function headlineFigures(device) {
   const copy = measured(device, 'copy/best')?.bytes_per_second;
   const share = copy && device.peak ? `, ${Math.round((100 * copy) / device.peak)}% of peak` : '';
-  const figures = copy ? [[`${figure(copy / 1e9)} GB/s`, `best copy${share}`]] : [];
+  const figures = copy
+    ? [[`${copy >= 1e12 ? Math.round(copy / 1e9) : figure(copy / 1e9)} GB/s`, `best copy${share}`]]
+    : [];
   for (const [name, label] of [
     ['gather/pattern:random', 'random gather'],
     ['scatter/pattern:random', 'random scatter'],
@@ -22,16 +24,24 @@ function headlineFigures(device) {
 /**
  * @param {Device} device
  * @param {number} index
+ * @param {Device[]} devices
  */
-function deviceCard(device, index) {
+function deviceCard(device, index, devices) {
   const shownAtFirst = 7;
+  const tuned = device.cases.filter((one) => isTuned(device, one.name));
+  const findings = [
+    ...device.findings,
+    ...tuned.flatMap((one) => shapeAdvice(device, one.name, devices)),
+  ];
+  if (findings.length === 0)
+    findings.push('These cases settle no question; the table has them all.');
   const made = card(
     device.title,
     `${device.driver} · ${formatDate(device.date)}`,
     headlineFigures(device),
-    bullets(device.findings.slice(0, shownAtFirst)),
+    bullets(findings.slice(0, shownAtFirst)),
   );
-  const rest = device.findings.slice(shownAtFirst);
+  const rest = findings.slice(shownAtFirst);
   if (rest.length > 0) {
     made.append(
       element('details', '', element('summary', '', `${rest.length} more findings`), bullets(rest)),

@@ -7,18 +7,58 @@
 function heatCell(cost, chosen) {
   const cell = element('td', '', `${chosen ? '★ ' : ''}${cost.toFixed(2)}×`);
   const strength = 1 / cost ** 3;
-  cell.style.background = `hsl(203 85% ${94 - 62 * strength}%)`;
-  cell.style.color = strength > 0.75 ? '#fff' : '#10202c';
+  // Neither ink reads well on the middle of the scale, so the near-best cells jump past it.
+  const dark = strength > 0.85;
+  cell.style.background = `hsl(203 85% ${dark ? 70 - 44 * strength : 95 - 38 * strength}%)`;
+  cell.style.color = dark ? '#fff' : '#10202c';
   return cell;
+}
+
+/**
+ * A run's own search stops at 12 shapes.
+ * @param {Device} device
+ * @param {string} name
+ */
+function isTuned(device, name) {
+  return (measured(device, name)?.shapes?.length ?? 0) > 12;
+}
+
+/**
+ * How to use the device's chosen shape, and what the other devices' choices cost on it.
+ * @param {Device} device
+ * @param {string} name
+ * @param {Device[]} devices
+ */
+function shapeAdvice(device, name, devices) {
+  const { shapes = [], shape: chosen, launch } = measured(device, name) ?? {};
+  /** @param {Shape} shape */
+  const timeAt = (shape) =>
+    shapes.find((tried) => formatShape(tried.shape) === formatShape(shape))?.time;
+  const best = chosen && timeAt(chosen);
+  if (!best || !launch) return [];
+  const costs = devices.flatMap((other) => {
+    const theirs = other !== device && measured(other, name)?.shape;
+    const time = theirs && timeAt(theirs);
+    if (!theirs || !time || formatShape(theirs) === formatShape(chosen)) return [];
+    return [
+      `The best shape of ${other.title}, ${formatShape(theirs)}, takes ${figure(time / best)}× as long here.`,
+    ];
+  });
+  return [
+    `For ${name}, build with "${launch.build_options}" and launch with local size {${launch.local_size.join(', ')}}.`,
+    ...costs,
+  ];
 }
 
 /**
  * @param {Device} device
  * @param {string} name
+ * @param {Device[]} devices
  */
-function heatMap(device, name) {
+function heatMap(device, name, devices) {
   const { shapes = [], shape: chosen } = measured(device, name) ?? {};
-  if (shapes.length === 0 || !chosen) return card(device.title, 'No shapes were searched.');
+  if (shapes.length === 0 || !chosen)
+    return card(device.title, 'No shapes were searched for this case.');
   const best = Math.min(...shapes.map((tried) => tried.time));
   const times = new Map(shapes.map((tried) => [formatShape(tried.shape), tried.time]));
   /** @param {keyof Shape} axis */
@@ -45,6 +85,7 @@ function heatMap(device, name) {
   return card(
     device.title,
     `Time against the best of ${shapes.length} shapes tried. ★ is the one chosen.`,
+    bullets(shapeAdvice(device, name, devices)),
     element('div', 'scroll', table),
   );
 }
@@ -57,8 +98,9 @@ function shapeMaps(devices) {
   if (names.length === 0) return [];
   const maps = element('div', 'grid');
   const show = () =>
-    maps.replaceChildren(...devices.map((device) => heatMap(device, choice.value)));
+    maps.replaceChildren(...devices.map((device) => heatMap(device, choice.value, devices)));
   const choice = chooser('Case', names, show);
+  choice.value = names.find((name) => devices.some((device) => isTuned(device, name))) ?? names[0];
   show();
   return [element('div', 'controls', choice), maps];
 }

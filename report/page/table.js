@@ -11,6 +11,7 @@ const COLUMNS = [
   { title: 'noise', format: (noise) => `${(100 * noise).toFixed(1)}%` },
   { title: 'GB/s', format: (rate) => figure(rate / 1e9) },
   { title: 'slowdown', format: (ratio) => `${figure(ratio)}×` },
+  { title: 'array', format: formatSize },
   { title: 'shape' },
   { title: 'remarks' },
 ];
@@ -32,6 +33,7 @@ function latestRows(device) {
       one.noise,
       one.bytes_per_second,
       one.slowdown,
+      one.size,
       one.shape && formatShape(one.shape),
       remarks.join('; '),
     ];
@@ -52,6 +54,7 @@ function historyRows(device) {
       time,
       noise,
       (bytes / time) * 1e9 || null,
+      null,
       null,
       shape,
       throttled ? 'throttled' : '',

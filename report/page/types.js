@@ -16,6 +16,7 @@
  * @property {?number} [slowdown]
  * @property {Shape} [shape]
  * @property {{shape: Shape, time: number}[]} [shapes]
+ * @property {{kernel: string, build_options: string, local_size: number[]}} [launch]
  * @property {string[]} [warnings]
  * @property {string[]} [notes]
  * @property {boolean} [throttled]

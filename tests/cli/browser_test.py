@@ -57,6 +57,30 @@ class Report(ProductTest):
         self.assertEqual(seen["ascending"], sorted(widths, key=widths.get))
         self.assertEqual(seen["descending"], seen["ascending"][::-1])
 
+    def test_a_tuning_at_another_size_is_shown_with_its_cost_on_the_other_device(self):
+        def tuned(best):
+            shapes = [
+                {"shape": {"width": width, "items": items, "group": 64}, "time": 300}
+                for width in (1, 2, 4, 8)
+                for items in (1, 2, 4, 8)
+            ]
+            shapes[best]["time"] = 100
+            launch = {"build_options": f"-DBEST={best}", "local_size": [64]}
+            return [
+                row("stencil/x", [100], shape=shapes[best]["shape"], shapes=shapes, launch=launch)
+            ]
+
+        write_run(self.folder / "runs/a.json", [row(name, [5]) for name in "ab"], {"name": "A"})
+        write_run(self.folder / "runs/b.json", tuned(4), {"name": "A"}, settings={"size": 4096})
+        write_run(self.folder / "runs/c.json", tuned(0), {"name": "B"})
+        text = self.look_at("runs")["text"]
+        for expected in [
+            'build with "-DBEST=4"',
+            "1x1x64, takes 3× as long here",
+            "another --size",
+        ]:
+            self.assertIn(expected, text)
+
     def test_history_faults_and_hostile_names_on_a_narrow_screen(self):
         for day, time in enumerate([100, 101, 150, 100, 99, 100, 130, 131, 130, 129], start=10):
             write_run(
