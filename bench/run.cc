@@ -25,7 +25,8 @@ std::string UtcNow(const char* format) {
 void RequireSame(const char* what, const std::string& then, const std::string& now) {
   if (then == now) return;
   throw InputError(
-      Format("cannot resume with another {}: the file has '{}', and this is '{}'. Start a new run.",
+      Format("cannot resume with another {}: the file has '{}', and this is '{}'. Start a new run, "
+             "or give --on if the file is a board's.",
              what, then, now));
 }
 
@@ -98,6 +99,9 @@ FinishedRun RunOnDevice(Machine& machine, const FoundDevice& device, Run run,
   } catch (const Error& error) {
     run.stopped = error.what();
     code = error.code();
+    // A wrong result must not pass for a board that is off.
+    if (code == ExitCode::kNoDevice && std::ranges::any_of(run.outcomes, &Outcome::IsFault))
+      code = ExitCode::kFailed;
   }
   try {
     save();

@@ -6,6 +6,13 @@
 #include "report/verdicts.h"
 
 namespace malibench {
+namespace {
+
+std::string Named(const Run& run) {
+  return run.label.empty() ? run.Title() : Format("{} ({})", run.label, run.device.Title());
+}
+
+}  // namespace
 
 ExitCode CompareCommand(const Options& options) {
   if (options.files.size() != 2)
@@ -16,7 +23,7 @@ ExitCode CompareCommand(const Options& options) {
   Run before = ReadResults(options.files[0]);
   Run after = ReadResults(options.files[1]);
   if (options.label) before.label = after.label = *options.label;
-  const bool same = SameDevice(before, after);
+  const bool same = options.label || SameDevice(before, after);
   const Comparison comparison =
       same ? CompareRuns(before, after, threshold) : CompareDevices(before, after);
   if (options.format == "json") {
@@ -26,10 +33,10 @@ ExitCode CompareCommand(const Options& options) {
   }
   if (comparison.regression) return ExitCode::kFailed;
   if (!options.gate || comparison.decided) return ExitCode::kOk;
-  if (same) throw InputError("the gate could decide no case. " + comparison.advice);
+  if (same) throw InputError("the gate cannot decide. " + comparison.advice);
   throw InputError(
       Format("the gate needs one device, not {} and {}. If a driver renamed it, pass --label.",
-             before.Title(), after.Title()));
+             Named(before), Named(after)));
 }
 
 }  // namespace malibench

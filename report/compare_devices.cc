@@ -23,6 +23,7 @@ struct Side {
   }
   std::string Share() const { return share_of_copy ? Format("{:.0f}%", 100 * *share_of_copy) : ""; }
   std::string Slowdown() const { return slowdown ? FormatRatio(*slowdown) : ""; }
+  std::string Size() const { return measured.size ? FormatBytes(*measured.size) : ""; }
   std::string Shape() const { return measured.shape ? measured.shape->Text() : ""; }
   std::string Cost() const {
     return cost_of_other_shape ? FormatRatio(*cost_of_other_shape) : "not tried";
@@ -31,6 +32,7 @@ struct Side {
   Json AsJson() const {
     Json json = {{"time", measured.Time()}};
     WriteField(json, "bytes_per_second", measured.Rate());
+    WriteField(json, "size", measured.size);
     WriteField(json, "shape", measured.shape);
     WriteField(json, "share_of_copy", share_of_copy);
     WriteField(json, "slowdown", slowdown);
@@ -57,11 +59,11 @@ Comparison CompareDevices(const Run& first, const Run& second) {
       heading.lines.push_back(Format("{}: {}", letter, problem));
     json[key] = {{"device", run->Title()}, {"date", run->Date()}, {"complete", run->complete}};
   }
-  Section rates{
-      "Rates, and what carries over",
-      {"'copy' is the share of the device's own best copy. 'slowdown' is against stream "
-       "output for gather and scatter, and against uniform code for branches."},
-      {{"case", ">A", ">B", ">B's speed", ">A copy", ">B copy", ">A slowdown", ">B slowdown"}}};
+  Section rates{"Rates, and what carries over",
+                {"'copy' is the share of the device's own best copy. 'slowdown' is against stream "
+                 "output for a pattern, and otherwise against the first case of its kind."},
+                {{"case", ">A", ">B", ">B's speed", ">A copy", ">B copy", ">A slowdown",
+                  ">B slowdown", ">A, B arrays"}}};
   Section shapes{"What each device's best shape costs on the other",
                  {},
                  {{"case", ">A's best", ">costs on B", ">B's best", ">costs on A"}}};
@@ -74,7 +76,8 @@ Comparison CompareDevices(const Run& first, const Run& second) {
     const double speed = CostRatio(a.measured, b.measured);
     rates.table.push_back({outcome.name, a.Figure(), b.Figure(),
                            speed < 1 ? Format("{:.2g}×", speed) : FormatRatio(speed), a.Share(),
-                           b.Share(), a.Slowdown(), b.Slowdown()});
+                           b.Share(), a.Slowdown(), b.Slowdown(),
+                           a.Size() == b.Size() ? "" : a.Size() + ", " + b.Size()});
     if (a.Shape() != b.Shape() && !a.measured.shapes.empty() && !b.measured.shapes.empty()) {
       shapes.table.push_back({outcome.name, a.Shape(), b.Cost(), b.Shape(), a.Cost()});
       untried = untried || !a.cost_of_other_shape || !b.cost_of_other_shape;

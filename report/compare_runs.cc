@@ -50,6 +50,13 @@ std::vector<Row> Changes(const Run& before, const Run& after) {
   sensor("temperature, °C", &Measurement::celsius, 5);
   for (const Outcome& outcome : before.outcomes) {
     if (outcome.measured() == nullptr || after.Measured(outcome.name) == nullptr) continue;
+    text("timer of " + outcome.name,
+         [&](const Run& run) { return run.Measured(outcome.name)->timer; });
+    // A smaller footprint may fit a cache.
+    text("rows run of " + outcome.name, [&](const Run& run) {
+      const Measurement& measured = *run.Measured(outcome.name);
+      return measured.work && measured.bytes ? std::to_string(measured.work->run) : "";
+    });
     text("shape of " + outcome.name, [&](const Run& run) {
       return run.Measured(outcome.name)->shape.value_or(Shape{}).Text();
     });
@@ -103,13 +110,22 @@ Comparison CompareRuns(const Run& before, const Run& after, double threshold) {
   Section cases{.heading = "Cases",
                 .table = {{"case", ">old", ">new", ">new/old", ">interval", "verdict", "why"}}};
   std::map<Verdict, int> counts;
+  int comparable_lead = 0;
   for (const CaseVerdict& row : Judge(before, after, threshold)) {
     cases.table.push_back(VerdictRow(row));
     json["cases"].push_back(VerdictJson(row));
-    if (++counts[row.verdict] == 1 && !row.cure.empty()) result.advice = row.cure;
+    ++counts[row.verdict];
+    if (!row.cure.empty()) result.advice = row.cure;
+    if (row.old_time && row.new_time) {
+      comparable_lead += row.verdict == Verdict::kNotComparable ? -1 : 1;
+    }
     result.regression = result.regression || row.IsRegression();
     result.decided = result.decided || row.IsDecided();
   }
+  // A few cases that have no size, or are always timed on the host, must not pass for the rest.
+  if (comparable_lead < 0) result.decided = false;
+  if (!before.complete || !after.complete)
+    result.advice = "Finish the incomplete run with 'malibench run --resume'.";
   json["regression"] = result.regression;
   std::vector<std::string> tally;
   tally.reserve(counts.size());

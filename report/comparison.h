@@ -10,8 +10,8 @@ struct Comparison {
   Document document;
   Json json;
   bool regression = false;
-  bool decided = false;                                                   // For at least one case.
-  std::string advice = "Run both sides with the same cases and --size.";  // If none was.
+  bool decided = false;  // For at least one case, and most of those in both runs are comparable.
+  std::string advice = "Run both sides with the same cases.";  // If not.
 };
 
 // Two runs on one device. `threshold` is a fraction.

@@ -18,12 +18,6 @@ constexpr double kSpreadsWithoutTest = 6;
 constexpr double kLeastChangeWithoutTest = 0.25;
 constexpr size_t kAdvisedRounds = 10;
 
-std::string WhyNotComparable(const Measurement& before, const Measurement& after) {
-  if (before.size != after.size || before.bytes != after.bytes) return "the sizes differ";
-  if (before.timer != after.timer) return "one was timed on the host, one on the device";
-  return "";
-}
-
 // What disturbs a machine for a whole run leaves some cases steady by luck, so no case is taken to
 // be quieter than the run's median. Cases timed on the host have a noise of their own.
 double TypicalSpread(const Run& run, const std::string& timer) {
@@ -79,6 +73,18 @@ void Decide(CaseVerdict& row, const Measurement& before, const Measurement& afte
   }
 }
 
+// A driver that loses its timer must not hide a slowdown behind that: both runs have a host time.
+void DecideByHostTime(CaseVerdict& row, const Measurement& before, const Measurement& after,
+                      double threshold) {
+  if (before.host_time <= 0 || after.throttled) return;
+  const double ratio = after.host_time / before.host_time;
+  const double spread = std::max(before.Spread(), after.Spread());
+  if (ratio - 1 <= std::max({threshold, kLeastChangeWithoutTest, kSpreadsWithoutTest * spread}))
+    return;
+  row.verdict = Verdict::kSlower;
+  row.reason = Format("{} by the host's clock; the timers differ", FormatRatio(ratio));
+}
+
 std::string Describe(const Outcome* outcome) {
   if (outcome == nullptr) return "missing";
   return Format("{}: {}", outcome->not_measured()->StatusName(), outcome->not_measured()->reason);
@@ -93,6 +99,8 @@ const char* VerdictName(Verdict verdict) {
 }
 
 bool SameDevice(const Run& a, const Run& b) {
+  // Or a board whose GPU has gone would pass, under its label, on its CPU.
+  if (a.device.type != b.device.type) return false;
   if (!a.label.empty() && !b.label.empty()) return a.label == b.label;
   return a.device.Title() == b.device.Title();
 }
@@ -116,7 +124,14 @@ std::vector<CaseVerdict> Judge(const Run& before, const Run& after, double thres
     } else if (new_case == nullptr) {
       row.verdict = Verdict::kBroken;
       row.reason = "now " + Describe(after.Find(row.name));
-    } else if (row.reason = WhyNotComparable(*old_case, *new_case); row.reason.empty()) {
+    } else if (old_case->size != new_case->size || old_case->bytes != new_case->bytes) {
+      row.reason = "the sizes differ";
+      row.cure = "Run both sides with the same --size.";
+    } else if (old_case->timer != new_case->timer) {
+      row.reason = "one was timed on the host, one on the device";
+      row.cure = "One side's driver has lost its timer: see 'malibench check'.";
+      DecideByHostTime(row, *old_case, *new_case, threshold);
+    } else {
       comparable.push_back(&row);
       p_values.push_back(MannWhitneyP(old_case->round_times, new_case->round_times));
     }

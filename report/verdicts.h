@@ -18,7 +18,7 @@ struct CaseVerdict {
   std::string name;
   Verdict verdict = Verdict::kNotComparable;
   std::string reason;
-  std::string cure;  // For an inconclusive case.
+  std::string cure;  // For a case that both runs measured, and that is not decided.
   std::optional<double> old_time;
   std::optional<double> new_time;
   std::optional<RatioEstimate> estimate;  // Of the new time over the old.
@@ -33,7 +33,8 @@ struct CaseVerdict {
 // The worst come first. `threshold` is a fraction.
 std::vector<CaseVerdict> Judge(const Run& before, const Run& after, double threshold);
 
-// Labels decide if both runs have one; otherwise the name, the cores and the place among twins do.
+// A GPU is never a CPU. Beyond that, labels decide if both runs have one; otherwise the name, the
+// cores and the place among twins do.
 bool SameDevice(const Run& a, const Run& b);
 
 }  // namespace malibench

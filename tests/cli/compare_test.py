@@ -80,6 +80,23 @@ class Verdicts(ProductTest):
             self.compare(old, [new], "--gate", code=2)
             self.assertIn(cure, " ".join(self.errors.split()))
 
+    def test_a_lost_timer_hides_no_slowdown_and_a_few_cases_do_not_pass_for_the_rest(self):
+        def run(time, timer):
+            timed = [row(name, steady(time), host_time=time, timer=timer) for name in "ab"]
+            return [*timed, row("launch", steady(5), timer="host")]
+
+        self.assertEqual(self.compare(run(100, "device"), run(900, "host"), code=1)["a"], "slower")
+        self.assertEqual(self.report["changes"][0]["what"], "timer of a")
+        self.compare(run(100, "device"), run(101, "host"), "--gate", code=2)
+        self.assertIn("lost its timer", " ".join(self.errors.split()))
+
+    def test_a_label_does_not_make_a_cpu_pass_for_the_gpu(self):
+        rows = [row("a", steady(100))]
+        gpu = write_run(self.folder / "gpu.json", rows, label="xu4")
+        cpu = write_run(self.folder / "cpu.json", rows, {"type": "cpu"}, label="xu4")
+        self.malibench("compare", gpu, gpu, "--gate")
+        self.malibench("compare", gpu, cpu, "--gate", code=2)
+
     def test_one_round_proves_only_a_gross_change(self):
         self.assertEqual(
             self.compare([row("a", [100])], [row("a", [200])], code=1), {"a": "slower"}

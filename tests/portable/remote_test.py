@@ -32,6 +32,13 @@ class Remote(ProductTest):
         wait_until(lambda: self.saved_cases() or process.poll() is not None)
         return process
 
+    def cut_the_link_of(self, process, code):
+        desk = processes_with(f"MALIBENCH_SSH={self.env['MALIBENCH_SSH']}")
+        (ssh,) = set(desk) - {str(process.pid)}
+        os.kill(int(ssh), signal.SIGKILL)
+        self.finish(process, code)
+        self.assertIn("the connection to xu4 was lost", self.errors)
+
     def test_a_suite_travels_and_the_binary_is_uploaded_once(self):
         (self.folder / "it's $(here).json").write_text('[{"pattern": "3,0,7", "count": 50}]')
         results = self.measure(
@@ -70,14 +77,19 @@ class Remote(ProductTest):
             [("xu4", 1), ("second", 1)],
         )
 
+    def test_a_cut_connection_does_not_hide_a_wrong_result(self):
+        self.cut_the_link_of(self.start_long_run(), code=3)
+        run = Results(self.folder / "out.json").json
+        run["benchmarks"] = []
+        run["malibench"]["not_measured"] = [{"name": "copy/driver", "status": "wrong_result"}]
+        (self.folder / "out.json").write_text(json.dumps(run))
+        process = self.start("run", "--resume", "out.json", "--on", "xu4")
+        while "transfer/read" not in (line := process.stderr.readline()):
+            self.assertTrue(line)
+        self.cut_the_link_of(process, code=1)
+
     def test_a_cut_connection_keeps_what_is_done_and_can_be_resumed(self):
-        process = self.start_long_run()
-        (ssh,) = set(processes_with(f"MALIBENCH_SSH={self.env['MALIBENCH_SSH']}")) - {
-            str(process.pid)
-        }
-        os.kill(int(ssh), signal.SIGKILL)
-        self.finish(process, 3)
-        self.assertIn("the connection to xu4 was lost", self.errors)
+        self.cut_the_link_of(self.start_long_run(), code=3)
         self.assertEqual(list(self.saved_cases()), ["copy/driver"])
         self.board_is_idle()
         self.malibench("run", "--resume", "out.json", "--on", "xu4")
