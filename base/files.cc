@@ -1,8 +1,10 @@
 #include "base/files.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -108,6 +110,23 @@ fs::path CreateNewFile(const fs::path& path, std::string_view text) {
         Format("{}-{}{}", path.stem().string(), number, path.extension().string()));
   }
   return target;
+}
+
+std::vector<fs::path> Entries(const fs::path& folder, std::string_view prefix) {
+  std::vector<fs::path> entries;
+  // Not directory_iterator: the 32-bit C++ runtime gives up at an entry with a 64-bit number.
+  DIR* listing = opendir(folder.c_str());
+  if (listing == nullptr) return entries;
+  while (const dirent* entry = readdir(listing)) {
+    const std::string_view name = entry->d_name;
+    if (name.starts_with(prefix) && !name.starts_with('.')) entries.push_back(folder / name);
+  }
+  closedir(listing);
+  // "cpu2" comes before "cpu10".
+  std::ranges::sort(entries, {}, [](const fs::path& path) {
+    return std::pair(path.native().size(), path.native());
+  });
+  return entries;
 }
 
 bool WriteAll(int descriptor, std::string_view text) {

@@ -1,11 +1,12 @@
 // Reading files within a limit, and writing them so that no crash leaves half of one.
-// Every function throws InputError, naming the file and the cause.
+// A failure throws InputError, naming the file and the cause.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace malibench {
 
@@ -16,6 +17,11 @@ void ReplaceFile(const std::filesystem::path& path, std::string_view text);
 
 // As ReplaceFile, but if `path` exists it writes NAME-2.EXT, NAME-3.EXT... Returns the path used.
 std::filesystem::path CreateNewFile(const std::filesystem::path& path, std::string_view text);
+
+// The folder's entries whose names start so, in order, but for hidden ones; none if it cannot be
+// read.
+std::vector<std::filesystem::path> Entries(const std::filesystem::path& folder,
+                                           std::string_view prefix = "");
 
 // Returns false, with errno set, if not all of `text` could be written.
 bool WriteAll(int descriptor, std::string_view text);

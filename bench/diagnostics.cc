@@ -32,7 +32,15 @@ std::vector<std::string> Conclusions(const std::vector<ProbeResult>& probes) {
   if (any("timer"))
     lines.emplace_back("The event timer cannot be trusted, so runs are timed on the host.");
   if (any("error")) lines.emplace_back("The driver could not run every probe.");
-  if (lines.empty()) lines.emplace_back("The driver works.");
+  if (!lines.empty()) return lines;
+  lines.emplace_back("The driver works.");
+  if (std::ranges::any_of(probes, [](const ProbeResult& probe) {
+        return probe.status == "passed" && Contains(probe.detail, "callback");
+      })) {
+    lines.emplace_back(
+        "printf arrived through a callback. Your own program may print nothing until it gives its "
+        "context one too; docs/boards.md has the code.");
+  }
   return lines;
 }
 

@@ -49,8 +49,9 @@ class Progress {
     if (done > paced_from_) pace_ = since_.Seconds() / static_cast<double>(done - paced_from_);
     const std::string left = FormatDuration(pace_ * static_cast<double>(tasks_ - done));
     if (rounds_ > 1 && done == std::min(kEnoughToGuess, tasks_ / rounds_) && done > 0) {
-      Note(Format("{} rounds should take about {} more, or less: shapes are searched only once.",
-                  rounds_, left));
+      Note(
+          Format("{} rounds should take about {} more at most: only the first searches for shapes.",
+                 rounds_, left));
     }
     ShowStatus(Format("[{}/{}{}] {}{}", done + 1, tasks_, done > 0 ? ", " + left + " left" : "",
                       rounds_ > 1 ? Format("round {}: ", task.round + 1) : "", task.name));

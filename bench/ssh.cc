@@ -36,7 +36,8 @@ int ExecSsh(const std::string& host) {
 }
 
 std::string WhyNoLogin(const std::string& host, const std::string& errors) {
-  if (Contains(errors, "cannot run ")) return "there is no ssh client. Install openssh-client.";
+  if (Contains(errors, "cannot run "))
+    return "the ssh client does not start. Install openssh-client, or mend MALIBENCH_SSH.";
   if (Contains(errors, "Host key verification failed")) {
     return Format(
         "the host key of {0} is unknown or has changed. Run 'ssh {0}' once, and check it.", host);

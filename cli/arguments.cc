@@ -236,6 +236,7 @@ std::optional<Options> ParseArguments(std::vector<std::string> arguments,
   const CLI::App& command = *app.get_subcommands().at(0);
   RefuseLeftovers(command);
   RefuseLeftovers(app);
+  if (options.device && Lower(*options.device) == "all") options.device = "all";
   options.command = list_only ? "list" : command.get_name();
   return options;
 }

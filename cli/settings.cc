@@ -17,6 +17,12 @@ uint32_t WholeNumberOf(const char* flag, const std::string& text, double least, 
 
 Json ReadSuite(const std::string& file) {
   Json suite = ReadJsonFile(file);
+  // The results file holds the suite, and must itself stay readable.
+  constexpr uint64_t kMostBytes = kMaxJsonBytes / 4 * 3;
+  if (JsonText(suite).size() > kMostBytes) {
+    throw InputError(
+        Format("{} holds more than the limit of {}. Split it.", file, FormatBytes(kMostBytes)));
+  }
   try {
     ListCases({.suite = suite.is_null() ? Json::array() : suite});
   } catch (const InputError& error) {

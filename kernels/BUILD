@@ -1,8 +1,14 @@
 load("//toolchains:rules.bzl", "embedded_files", "library")
 
+filegroup(
+    name = "cl",
+    srcs = glob(["*.cl"]),
+    visibility = ["//release:__pkg__"],
+)
+
 embedded_files(
     name = "sources",
-    files = glob(["*.cl"]),
+    files = [":cl"],
     function = "KernelFile",
     header = "sources.h",
 )

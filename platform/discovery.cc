@@ -159,7 +159,10 @@ void AddAdvice(Discovery& discovery) {
 }
 
 void PrepareLoader(const DeviceAddress& address) {
-  if (!address.icd_file.empty()) setenv("OCL_ICD_VENDORS", address.icd_file.c_str(), 1);
+  if (address.icd_file.empty()) return;
+  // The ocl-icd loader takes a file in the first; Khronos's takes only a library, in the second.
+  setenv("OCL_ICD_VENDORS", address.icd_file.c_str(), 1);
+  setenv("OCL_ICD_FILENAMES", ReadSystemText(address.icd_file).value_or("").c_str(), 1);
 }
 
 Discovery Discover(const QuirkOverrides& overrides, double timeout) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/files.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "platform/sysfs.h"

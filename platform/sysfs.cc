@@ -1,6 +1,5 @@
 #include "platform/sysfs.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -53,23 +52,6 @@ std::optional<double> ReadSystemField(const fs::path& path, std::string_view key
     }
   }
   return std::nullopt;
-}
-
-std::vector<fs::path> Entries(const fs::path& folder, std::string_view prefix) {
-  std::vector<fs::path> entries;
-  // Not directory_iterator: the 32-bit C++ runtime gives up at an entry with a 64-bit number.
-  DIR* listing = opendir(folder.c_str());
-  if (listing == nullptr) return entries;
-  while (const dirent* entry = readdir(listing)) {
-    const std::string_view name = entry->d_name;
-    if (name.starts_with(prefix) && !name.starts_with('.')) entries.push_back(folder / name);
-  }
-  closedir(listing);
-  // "cpu2" comes before "cpu10".
-  std::ranges::sort(entries, {}, [](const fs::path& path) {
-    return std::pair(path.native().size(), path.native());
-  });
-  return entries;
 }
 
 }  // namespace malibench

@@ -24,8 +24,4 @@ std::optional<double> ReadSystemNumber(const std::filesystem::path& path, double
 // The first word after "KEY:" in a file such as /proc/meminfo.
 std::optional<double> ReadSystemField(const std::filesystem::path& path, std::string_view key);
 
-// The folder's entries whose names start so, in order.
-std::vector<std::filesystem::path> Entries(const std::filesystem::path& folder,
-                                           std::string_view prefix = "");
-
 }  // namespace malibench

@@ -26,6 +26,7 @@ genrule(
         "//:LICENSE",
         "//:README.md",
         "//docs",
+        "//kernels:cl",
         "@benchmark//:LICENSE",
         "@licences//:files",
         "@zig//:licences",

@@ -44,6 +44,8 @@ class Analyst {
     return lines_;
   }
 
+  size_t held_back() const { return held_back_; }
+
  private:
   // The cost of one case against another: exactly 1 if they are shown to be alike, and nothing if
   // the noise leaves that open.
@@ -69,6 +71,8 @@ class Analyst {
                const std::string& against) {
     if (const auto ratio = Ratio(name, against)) {
       lines_.push_back(Format("{} is {} {}.", subject, Than(*ratio), object));
+    } else if (run_.Measured(name) != nullptr && run_.Measured(against) != nullptr) {
+      ++held_back_;
     }
   }
 
@@ -123,11 +127,11 @@ class Analyst {
   void Indexed() {
     Compare("Random gather", "gather/pattern:random", "stream output", "stream/output");
     Compare("Random scatter", "scatter/pattern:random", "stream output", "stream/output");
-    if (const auto ratio = Ratio("gather/pattern:random", "scatter/pattern:random");
-        ratio && ratio != 1) {
-      lines_.push_back(Format("Given the choice, {}: a random gather is {} a random scatter.",
-                              *ratio < 1 ? "gather" : "scatter", Than(*ratio)));
-    }
+    const double ratio = Ratio("gather/pattern:random", "scatter/pattern:random").value_or(1);
+    Compare(ratio == 1
+                ? "A random gather"
+                : Format("Given the choice, {}: a random gather", ratio < 1 ? "gather" : "scatter"),
+            "gather/pattern:random", "a random scatter", "scatter/pattern:random");
   }
 
   void Remedies() {
@@ -186,9 +190,9 @@ class Analyst {
 
   void Launching() {
     const Measurement* trip = run_.Measured("launch/round-trip");
-    if (trip == nullptr) return;
+    if (trip == nullptr || trip->throttled) return;
     std::string line = "A launch that is waited for takes " + FormatTime(trip->Time());
-    if (const Measurement* copy = run_.Measured("copy/best")) {
+    if (const Measurement* copy = run_.Measured("copy/best"); copy != nullptr && !copy->throttled) {
       const double bytes = std::min(1e18, copy->Rate().value_or(0) * trip->Time() / 2e9);
       line += ", as long as copying " + FormatBytes(static_cast<uint64_t>(bytes));
     }
@@ -211,10 +215,17 @@ class Analyst {
 
   const Run& run_;
   std::vector<std::string> lines_;
+  size_t held_back_ = 0;
 };
 
 }  // namespace
 
 std::vector<std::string> Findings(const Run& run) { return Analyst(run).All(); }
+
+size_t FindingsHeldBack(const Run& run) {
+  Analyst analyst(run);
+  analyst.All();
+  return analyst.held_back();
+}
 
 }  // namespace malibench

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "base/files.h"
 #include "base/format.h"
 #include "base/parallel.h"
 #include "base/terminal.h"
@@ -75,16 +76,57 @@ void CheckFormat(const Json& json) {
   if (format != kResultsFormat) throw InputError("its format is not a known number");
 }
 
-std::vector<fs::path> JsonFilesUnder(const fs::path& folder) {
+Json RunToJson(const Run& run) {
+  Json own = run;
+  own.update(
+      {{"format", kResultsFormat}, {"findings", Findings(run)}, {"not_measured", Json::array()}});
+  Json rows = Json::array();
+  for (const Outcome& outcome : run.outcomes) {
+    (outcome.measured() != nullptr ? rows : own["not_measured"]).push_back(outcome);
+  }
+  return {{"context", run.context}, {"benchmarks", rows}, {"malibench", own}};
+}
+
+Run RunFromJson(const Json& json) {
+  CheckFormat(json);
+  Run run;
+  std::vector<Outcome> not_measured;
+  ReadField(json, "malibench", run);
+  ReadField(json, "context", run.context);
+  ReadField(json, "benchmarks", run.outcomes);
+  ReadField(json["malibench"], "not_measured", not_measured);
+  run.outcomes.insert(run.outcomes.end(), not_measured.begin(), not_measured.end());
+  if (!json.contains("benchmarks") || !run.context.is_object() || run.device.name.empty()) {
+    throw InputError("it lacks its 'benchmarks', its 'context' or its device's name");
+  }
+  if (run.outcomes.size() > kMaxCases) {
+    throw InputError(Format("it has more than the limit of {} cases", kMaxCases));
+  }
+  if (run.settings.rounds == 0 || run.settings.rounds > kMaxRounds ||
+      run.settings.iterations == 0U) {
+    throw InputError("its settings for rounds or iterations are out of range");
+  }
+  std::set<std::string_view> names;
+  for (const Outcome& outcome : run.outcomes) {
+    if (names.insert(outcome.name).second) continue;
+    throw InputError(Format("it holds case '{}' twice", Excerpt(outcome.name)));
+  }
+  return run;
+}
+
+std::vector<fs::path> JsonFilesUnder(const fs::path& top) {
   std::vector<fs::path> files;
-  std::error_code error;
-  for (fs::recursive_directory_iterator
-           entry(folder, fs::directory_options::skip_permission_denied, error),
-       end;
-       !error && entry != end; entry.increment(error)) {
-    std::error_code ignored;
-    if (Lower(entry->path().extension().string()) == ".json" && entry->is_regular_file(ignored)) {
-      files.push_back(entry->path());
+  for (std::vector<fs::path> folders = {top}; !folders.empty();) {
+    const std::vector<fs::path> entries = Entries(folders.back());
+    folders.pop_back();
+    for (const fs::path& entry : entries) {
+      std::error_code ignored;
+      if (fs::is_directory(fs::symlink_status(entry, ignored))) {
+        folders.push_back(entry);
+      } else if (Lower(entry.extension().string()) == ".json" &&
+                 fs::is_regular_file(entry, ignored)) {
+        files.push_back(entry);
+      }
     }
   }
   std::ranges::sort(files);
@@ -151,50 +193,18 @@ void from_json(const Json& json, Outcome& self) {
   }
 }
 
-Json RunToJson(const Run& run) {
-  Json own = run;
-  own.update(
-      {{"format", kResultsFormat}, {"findings", Findings(run)}, {"not_measured", Json::array()}});
-  Json rows = Json::array();
-  for (const Outcome& outcome : run.outcomes) {
-    (outcome.measured() != nullptr ? rows : own["not_measured"]).push_back(outcome);
-  }
-  return {{"context", run.context}, {"benchmarks", rows}, {"malibench", own}};
-}
-
 std::string ResultsText(const Run& run) {
   const Json json = RunToJson(run);
   std::vector<std::string> rows;
   for (const Json& row : json["benchmarks"]) rows.push_back(JsonText(row));
-  return Format("{{\n\"context\": {},\n\"benchmarks\": [\n{}\n],\n\"malibench\": {}\n}}\n",
-                JsonText(json["context"], 1), Join(rows, ",\n"), JsonText(json["malibench"], 1));
-}
-
-Run RunFromJson(const Json& json) {
-  CheckFormat(json);
-  Run run;
-  std::vector<Outcome> not_measured;
-  ReadField(json, "malibench", run);
-  ReadField(json, "context", run.context);
-  ReadField(json, "benchmarks", run.outcomes);
-  ReadField(json["malibench"], "not_measured", not_measured);
-  run.outcomes.insert(run.outcomes.end(), not_measured.begin(), not_measured.end());
-  if (!json.contains("benchmarks") || !run.context.is_object() || run.device.name.empty()) {
-    throw InputError("it lacks its 'benchmarks', its 'context' or its device's name");
+  std::vector<std::string> own;
+  for (const auto& field : json["malibench"].items()) {
+    // A suite may hold millions of indices, and a line for each would pass the limit on size.
+    const int indent = field.key() == "settings" ? -1 : 1;
+    own.push_back(Format("\"{}\": {}", field.key(), JsonText(field.value(), indent)));
   }
-  if (run.outcomes.size() > kMaxCases) {
-    throw InputError(Format("it has more than the limit of {} cases", kMaxCases));
-  }
-  if (run.settings.rounds == 0 || run.settings.rounds > kMaxRounds ||
-      run.settings.iterations == 0U) {
-    throw InputError("its settings for rounds or iterations are out of range");
-  }
-  std::set<std::string_view> names;
-  for (const Outcome& outcome : run.outcomes) {
-    if (names.insert(outcome.name).second) continue;
-    throw InputError(Format("it holds case '{}' twice", Excerpt(outcome.name)));
-  }
-  return run;
+  return Format("{{\n\"context\": {},\n\"benchmarks\": [\n{}\n],\n\"malibench\": {{\n{}\n}}\n}}\n",
+                JsonText(json["context"], 1), Join(rows, ",\n"), Join(own, ",\n"));
 }
 
 Run ReadResults(const fs::path& file) {

@@ -13,12 +13,10 @@ namespace malibench {
 
 inline constexpr int kResultsFormat = 1;
 
-Json RunToJson(const Run& run);
 // One row to a line, so that the file reads and diffs well.
 std::string ResultsText(const Run& run);
 
-// Both throw InputError.
-Run RunFromJson(const Json& json);
+// Throws InputError.
 Run ReadResults(const std::filesystem::path& file);
 
 // Visits each results file named, and each in the folders named and those beneath. A bad file in a

@@ -8,6 +8,15 @@
 namespace malibench {
 namespace {
 
+// Interpolates between neighbours, as NumPy does by default.
+double Quantile(Sample values, double fraction) {
+  std::ranges::sort(values);
+  const double position = fraction * static_cast<double>(values.size() - 1);
+  const auto below = static_cast<size_t>(position);
+  return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)],
+                   position - static_cast<double>(below));
+}
+
 // Twice each value's rank, so that the shared ranks of ties are whole numbers too.
 std::vector<size_t> DoubledRanks(const Sample& values) {
   Sample sorted = values;
@@ -50,14 +59,6 @@ double NormalTail(const std::vector<size_t>& ranks, size_t chosen, size_t sum) {
 }
 
 }  // namespace
-
-double Quantile(Sample values, double fraction) {
-  std::ranges::sort(values);
-  const double position = fraction * static_cast<double>(values.size() - 1);
-  const auto below = static_cast<size_t>(position);
-  return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)],
-                   position - static_cast<double>(below));
-}
 
 double Median(const Sample& values) { return Quantile(values, 0.5); }
 

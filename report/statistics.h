@@ -8,8 +8,6 @@ namespace malibench {
 
 using Sample = std::vector<double>;
 
-// Interpolates between neighbours, as NumPy does by default.
-double Quantile(Sample values, double fraction);
 double Median(const Sample& values);
 // The interquartile range over the median.
 double RelativeSpread(const Sample& values);

@@ -100,9 +100,9 @@ Section Tuning(const std::string& name, const Measurement& measured, const Shape
   });
   section.lines.push_back(Format("Gain over the naive shape, {}: {}", naive.shape.Text(),
                                  FormatRatio(naive.time / best)));
-  section.lines.push_back(Format("Build {} with \"{}\", and launch it with local size {{{}}}",
-                                 launch.kernel, launch.build_options,
-                                 fmt::join(launch.local_size, ", ")));
+  section.lines.push_back(
+      Format("Build {}, after kernels/shape.cl, with \"{}\", and launch it with local size {{{}}}",
+             launch.kernel, launch.build_options, fmt::join(launch.local_size, ", ")));
   return section;
 }
 
@@ -149,7 +149,8 @@ Document Summarise(const Run& run) {
   Section results{
       .heading = "Results, each from a checked output",
       .lines = {"Slowdown is against stream/output for a pattern, and otherwise against the first "
-                "case of its kind. A shape is vector width x vectors per work-item x group size."},
+                "case of its kind. +index is the traffic of indices, on top of GB/s. A shape is "
+                "vector width x vectors per work-item x group size."},
       .table = {{"case", ">time", ">noise", ">GB/s", ">+index", ">of peak", ">slowdown", ">array",
                  ">shape", ""}}};
   for (size_t i = 0; i < run.outcomes.size(); ++i) {
@@ -157,11 +158,14 @@ Document Summarise(const Run& run) {
       results.table.emplace_back();
     results.table.push_back(CaseRow(run, run.outcomes[i], footnotes));
   }
-  return {Heading(run),
-          results,
-          footnotes.Notes(),
-          {"Problems", Problems(run)},
-          {"Findings", Findings(run)}};
+  Section notes = footnotes.Notes();
+  if (const size_t count = FindingsHeldBack(run)) {
+    notes.lines.push_back(
+        Format("Noise or throttling leaves {} comparison{} open. Try --rounds 10, on a quiet and "
+               "cool machine.",
+               count, count == 1 ? "" : "s"));
+  }
+  return {Heading(run), results, notes, {"Problems", Problems(run)}, {"Findings", Findings(run)}};
 }
 
 Document SummariseTuning(const Run& run) {

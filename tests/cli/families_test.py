@@ -6,6 +6,7 @@ import stand_in
 from product import EXHAUSTIVE, ProductTest
 
 # Each has few shapes to search, since an emulated compiler takes seconds over each.
+# A family that is not here is tried by its first case.
 ONE_OF_EACH = [
     "copy/width:4",
     "stream/output",
@@ -25,12 +26,13 @@ SMALL = ["--size", "40028", "--benchmark_min_time=3x", "--timeout", "3000"]
 class Families(ProductTest):
     def test_each_is_measured_at_a_prime_size(self):
         names = self.malibench("list", "--preset", "full").split()
-        self.assertEqual(
-            {name.split("/")[0] for name in names}, {n.split("/")[0] for n in ONE_OF_EACH}
+        chosen = {name.split("/")[0]: name for name in [*reversed(names), *ONE_OF_EACH]}
+        wanted = (
+            [name for name in names if "/sweep/" not in name] if EXHAUSTIVE else chosen.values()
         )
-        wanted = [name for name in names if "/sweep/" not in name] if EXHAUSTIVE else ONE_OF_EACH
         results = self.measure(f"^({'|'.join(wanted)})$", *SMALL)
         self.assertCountEqual(results.rows, wanted)
+        self.assertEqual(len(self.malibench("export", ".").splitlines()), 1 + len(wanted))
 
     def test_a_pattern_counts_more_bytes_than_32_bits_hold(self):
         pattern = ["--pattern", "LAPLACIAN:2:1:100", "--kernel", "scatter", "--count", "4000000000"]

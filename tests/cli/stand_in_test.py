@@ -34,7 +34,7 @@ class Loading(stand_in.StandInTest):
         self.refused(
             "run", "--device", "t628", saying="0: Mali-T628 (4 cores) 1: Mali-T628 #2 (2 cores)"
         )
-        self.malibench("--filter", "copy/driver", "--device", "all", "--out", "both", *BRIEF)
+        self.malibench("--filter", "copy/driver", "--device", "All", "--out", "both", *BRIEF)
         first, second = (self.folder / "both").iterdir()
         self.malibench("compare", first, second, "--gate", code=2)
         self.assertIn("needs one device", self.errors)
@@ -83,9 +83,9 @@ class Checking(stand_in.StandInTest):
         return {probe["name"] for probe in report["probes"] if probe["status"] == "failed"}
 
     def test_printf_arrives_by_the_callback(self):
-        self.assertRegex(
-            self.malibench("check"), "printf/hello +passed +arrived by the context's callback"
-        )
+        printed = self.malibench("check")
+        self.assertRegex(printed, "printf/hello +passed +arrived by the context's callback")
+        self.assertIn("Your own program may print nothing", printed)
 
     def test_without_the_quirk_printf_is_lost_and_is_not_called_a_miscompile(self):
         failures = self.failures("--quirk", "printf-callback=off")

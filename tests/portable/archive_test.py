@@ -44,6 +44,7 @@ class Archive(ProductTest):
         self.assertIn("copy/width:4", self.measure("copy/width:4", *BRIEF).rows)
         self.malibench("report", "out.json")
         self.assertIn("Permission is hereby granted", (self.folder / "report.html").read_text())
+        self.assertTrue((prefix / "share/doc/malibench/kernels/stencil.cl").exists())
         self.assertEqual(len(list(prefix.glob("libexec/malibench/malibench-*"))), 3)
         self.assertEqual(len(list(prefix.glob("share/doc/malibench/third-party/*"))), 9)
 

@@ -46,6 +46,19 @@ TEST(Findings, AreHeldBackByNoiseOrThrottling) {
   auto hot = RunWith({{"stream/output", 10}, {"scatter/pattern:random", 280}});
   std::get<Measurement>(hot.outcomes[0].result).throttled = true;
   EXPECT_THAT(Findings(hot), IsEmpty());
+  EXPECT_EQ(FindingsHeldBack(hot), 1U);
+  auto hot_launch = RunWith({{"launch/round-trip", 10}});
+  std::get<Measurement>(hot_launch.outcomes[0].result).throttled = true;
+  EXPECT_THAT(Findings(hot_launch), IsEmpty());
+}
+
+TEST(Findings, ChooseBetweenGatherAndScatterOrCallThemAlike) {
+  const auto choice = [](double gather) {
+    return Findings(RunWith({{"gather/pattern:random", gather}, {"scatter/pattern:random", 10}}));
+  };
+  EXPECT_THAT(choice(5), ElementsAre(HasSubstr("Given the choice, gather")));
+  EXPECT_THAT(choice(20), ElementsAre(HasSubstr("Given the choice, scatter")));
+  EXPECT_THAT(choice(10), ElementsAre("A random gather is about as fast as a random scatter."));
 }
 
 TEST(Findings, ReadTheLockStepWidthFromTheCurve) {
