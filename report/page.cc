@@ -45,15 +45,16 @@ class DeviceHistory {
     std::vector<std::string> quirks;
     quirks.reserve(run.quirks.size());
     for (const ActiveQuirk& quirk : run.quirks) quirks.push_back(quirk.name);
-    runs_.push_back({{"date", date},
-                     {"file", file.filename().string()},
-                     {"device", run.device.Title()},
-                     {"driver", run.driver.Title()},
-                     {"version", run.version},
-                     {"quirks", quirks},
-                     {"board", DescribeBoard(run.board)},
-                     {"problems", Problems(run)},
-                     {"warnings", run.warnings}});
+    dates_.push_back(date);
+    runs_.push_back(JsonText({{"date", date},
+                              {"file", file.filename().string()},
+                              {"device", run.device.Title()},
+                              {"driver", run.driver.Title()},
+                              {"version", run.version},
+                              {"quirks", quirks},
+                              {"board", DescribeBoard(run.board)},
+                              {"problems", Problems(run)},
+                              {"warnings", run.warnings}}));
     if (date >= latest_.Date()) latest_ = std::move(run);
   }
 
@@ -67,8 +68,9 @@ class DeviceHistory {
     }
     Json device = {{"title", latest_.Title()}, {"driver", latest_.driver.Title()},
                    {"date", latest_.Date()},   {"findings", Findings(latest_)},
-                   {"problems", problems},     {"runs", runs_},
+                   {"problems", problems},     {"runs", Json::array()},
                    {"cases", Json::array()},   {"series", Json::array()}};
+    for (const std::string& run : runs_) device["runs"].push_back(ParseJson(run));
     WriteField(device, "peak", latest_.board.peak_bytes_per_second);
     for (const Newest& newest : picture) device["cases"].push_back(CaseJson(newest));
     AddOtherSizes(device["cases"]);
@@ -133,7 +135,7 @@ class DeviceHistory {
   Json Series(const std::string& name) {
     std::vector<Point> points = std::move(cases_[name]);
     std::ranges::stable_sort(
-        points, {}, [&](const Point& point) -> const Json& { return runs_[point.run]["date"]; });
+        points, {}, [&](const Point& point) -> const std::string& { return dates_[point.run]; });
     Json series = {{"name", name}, {"points", Json::array()}, {"shifts", Json::array()}};
     // Only like is set against like: the latest size, and no throttled run.
     std::vector<double> times;
@@ -157,7 +159,10 @@ class DeviceHistory {
   }
 
   Run latest_;
-  std::vector<Json> runs_;
+  // As text: a tree of small pieces for each run would fragment the heap, and slow every later
+  // parse.
+  std::vector<std::string> runs_;
+  std::vector<std::string> dates_;
   std::vector<std::string> names_;
   std::map<std::string, std::vector<Point>> cases_;
   std::map<std::optional<uint64_t>, std::map<std::string, Newest>> by_size_;
