@@ -12,30 +12,38 @@ namespace {
 
 constexpr double kAlpha = 0.05;
 // Runs drift apart by more than their own rounds do, so a rank test alone raises false alarms. A
-// change must also pass this many times the spread that the runs recorded.
-constexpr double kSpreadsWithTest = 3;
+// change must also pass these multiples of the spread between rounds, and of the noise within one.
+constexpr double kRoundSpreads = 3;
+constexpr double kSampleSpreads = 2;
 constexpr double kSpreadsWithoutTest = 6;
 constexpr double kLeastChangeWithoutTest = 0.25;
 constexpr size_t kAdvisedRounds = 10;
 
+// The least change that drift cannot explain.
+double Drift(const Measurement& measured) {
+  return std::max(kRoundSpreads * RelativeSpread(measured.round_times),
+                  kSampleSpreads * measured.noise);
+}
+
 // What disturbs a machine for a whole run leaves some cases steady by luck, so no case is taken to
 // be quieter than the run's median. Cases timed on the host have a noise of their own.
-double TypicalSpread(const Run& run, const std::string& timer) {
-  Sample spreads;
+double TypicalDrift(const Run& run, const std::string& timer) {
+  Sample drifts;
   for (const Outcome& outcome : run.outcomes) {
     const Measurement* measured = outcome.measured();
-    if (measured != nullptr && measured->timer == timer) spreads.push_back(measured->Spread());
+    if (measured != nullptr && measured->timer == timer) drifts.push_back(Drift(*measured));
   }
-  return spreads.empty() ? 0 : Median(spreads);
+  return Median(drifts);
 }
 
 void Decide(CaseVerdict& row, const Measurement& before, const Measurement& after,
-            double typical_spread, double threshold, size_t tests) {
+            double typical_drift, double threshold, size_t tests) {
   const auto can_test = [&](size_t a, size_t b) {
     return SmallestP(a, b) * static_cast<double>(tests) < kAlpha;
   };
   const bool tested = can_test(before.round_times.size(), after.round_times.size());
-  const double spread = std::max({before.Spread(), after.Spread(), typical_spread});
+  const double spread = std::max(before.Spread(), after.Spread());
+  const double drift = std::max({Drift(before), Drift(after), typical_drift});
   RatioEstimate& estimate =
       row.estimate.emplace(EstimateRatio(before.round_times, after.round_times));
   if (!tested) {
@@ -45,9 +53,9 @@ void Decide(CaseVerdict& row, const Measurement& before, const Measurement& afte
   }
   const bool slower = estimate.ratio > 1;
   const double change = std::max(estimate.ratio, 1 / estimate.ratio) - 1;
-  const bool real = tested
-                        ? row.p_value < kAlpha && change > kSpreadsWithTest * spread
-                        : change > std::max(kLeastChangeWithoutTest, kSpreadsWithoutTest * spread);
+  const bool real =
+      tested ? row.p_value < kAlpha && change > drift
+             : change > std::max({kLeastChangeWithoutTest, kSpreadsWithoutTest * spread, drift});
   row.verdict = Verdict::kInconclusive;
   if (real && change > threshold) {
     if ((slower ? after : before).throttled) {
@@ -66,10 +74,10 @@ void Decide(CaseVerdict& row, const Measurement& before, const Measurement& afte
              std::max(estimate.high, 1 / estimate.low) - 1 <= 2 * threshold) {
     row.verdict = Verdict::kSame;
   } else {
-    row.reason = Format("noise of {:.1f}%", 100 * spread);
-    row.cure =
-        Format("Noise of {:.1f}% hides the answer: quieten the machine, or raise --threshold.",
-               100 * spread);
+    row.reason = Format("noise could explain {:.1f}%", 100 * drift);
+    row.cure = Format(
+        "Noise could explain a change of {:.1f}%: quieten the machine, or raise --threshold.",
+        100 * drift);
   }
 }
 
@@ -137,15 +145,15 @@ std::vector<CaseVerdict> Judge(const Run& before, const Run& after, double thres
     }
   }
   p_values = Holm(p_values);
-  std::map<std::string, double> typical_spreads;
+  std::map<std::string, double> typical_drifts;
   for (size_t i = 0; i < comparable.size(); ++i) {
     CaseVerdict& row = *comparable[i];
     row.p_value = p_values[i];
     const Measurement& old_case = *before.Measured(row.name);
-    const auto [typical, first] = typical_spreads.try_emplace(old_case.timer);
+    const auto [typical, first] = typical_drifts.try_emplace(old_case.timer);
     if (first) {
       typical->second =
-          std::max(TypicalSpread(before, old_case.timer), TypicalSpread(after, old_case.timer));
+          std::max(TypicalDrift(before, old_case.timer), TypicalDrift(after, old_case.timer));
     }
     Decide(row, old_case, *after.Measured(row.name), typical->second, threshold, comparable.size());
   }

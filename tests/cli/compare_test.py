@@ -64,16 +64,20 @@ class Verdicts(ProductTest):
             others = [row(name, steady(100), noise=noise, timer=timer) for name in "bc"]
             return [row("a", steady(time)), *others]
 
-        self.assertEqual(self.compare(run(100, 0.002), run(120, 0.1))["a"], "inconclusive")
+        self.assertEqual(self.compare(run(100, 0.002), run(115, 0.1))["a"], "inconclusive")
         self.assertEqual(self.compare(run(100, 0.002), run(150, 0.1), code=1)["a"], "slower")
-        on_host = run(100, 0.1, "host"), run(120, 0.1, "host")
+        on_host = run(100, 0.1, "host"), run(115, 0.1, "host")
         self.assertEqual(self.compare(*on_host, code=1)["a"], "slower")
+
+    def test_jitter_within_rounds_does_not_hide_five_percent(self):
+        old, new = ([row("a", steady(time), noise=0.018)] for time in (100, 105))
+        self.assertEqual(self.compare(old, new, "--threshold", "3", code=1), {"a": "slower"})
 
     def test_a_gate_that_cannot_decide_names_the_cure(self):
         old = [row("a", steady(100))]
         for new, cure in (
             (row("a", [110]), "--rounds 10"),
-            (row("a", steady(120), noise=0.1), "Noise of 10.0%"),
+            (row("a", steady(120), noise=0.15), "a change of 30.0%"),
             (row("a", steady(120), throttled=True), "--cool-down"),
             (row("a", steady(200), bytes=16000), "--size"),
         ):
