@@ -69,8 +69,10 @@ std::vector<ShapeTime> ShortSearch(const ShapeSpace& space, size_t limit, const 
 
 void Settle(std::vector<ShapeTime>& ranking, const TimeShape& time) {
   constexpr int kTurns = 5;
-  const std::vector<ShapeTime> contenders = Contenders(ranking, 2, 3);
   for (int turn = 0; turn < kTurns; ++turn) {
+    // Every shape gets a second chance, since a disturbance can put the best one last.
+    const std::vector<ShapeTime> contenders =
+        turn == 0 ? ranking : Contenders(ranking, 1.5, ranking.size());
     for (const ShapeTime& contender : contenders) {
       const ShapeTime timed = time(contender.shape, Effort::kBrief);
       const auto known = std::ranges::find(ranking, timed.shape, &ShapeTime::shape);

@@ -24,7 +24,7 @@ std::vector<ShapeTime> ShortSearch(const ShapeSpace& space, size_t limit, const 
 // Glances at every shape, and spends more time only on those that might still win.
 std::vector<ShapeTime> FullSearch(const ShapeSpace& space, const TimeShape& time);
 
-// Times the leaders of a ranking by turns, so that one disturbed timing cannot pick the winner.
+// Times a ranking again, by turns, so that one disturbed timing cannot pick the winner.
 void Settle(std::vector<ShapeTime>& ranking, const TimeShape& time);
 
 }  // namespace malibench

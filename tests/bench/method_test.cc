@@ -95,10 +95,11 @@ TEST(Search, TheShortOneClimbsToTheBestWithinItsLimit) {
 
 TEST(Search, SettlingUndoesOneDisturbedTiming) {
   const Shape best{8, 2, 128};
-  std::vector<ShapeTime> ranking = {Bowl({4, 2, 128}), {best, 170}, {{1, 1, 32}, 900}};
+  std::vector<ShapeTime> ranking = {
+      Bowl({8, 2, 64}), Bowl({8, 1, 128}), Bowl({4, 2, 128}), Bowl({1, 1, 32}), {best, 900}};
   Settle(ranking, [](const Shape& shape, Effort) { return Bowl(shape); });
   EXPECT_EQ(ranking[0].shape, best);
-  EXPECT_EQ(ranking[2].time, 900);
+  EXPECT_EQ(ranking.size(), 5U);
 }
 
 TEST(Search, TheFullOneTriesAllAndDropsLosersEarly) {
