@@ -41,7 +41,7 @@ function shapeAdvice(device, name, devices) {
     const time = theirs && timeAt(theirs);
     if (!theirs || !time || formatShape(theirs) === formatShape(chosen)) return [];
     return [
-      `The best shape of ${other.title}, ${formatShape(theirs)}, takes ${figure(time / best)}× as long here.`,
+      `For ${name}, the best shape of ${other.title}, ${formatShape(theirs)}, takes ${figure(time / best)}× as long here.`,
     ];
   });
   return [
