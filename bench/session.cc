@@ -5,7 +5,8 @@
 namespace malibench {
 
 double DiscoveryTimeout(const Settings& settings) {
-  return std::clamp(settings.timeout, 5.0, 30.0);
+  // A driver that hangs here should be given up on soon, but a long --timeout must still help.
+  return std::clamp(settings.timeout, 5.0, std::max(30.0, settings.timeout / 10));
 }
 
 void Session::Open() {

@@ -100,11 +100,11 @@ class Running(ProductTest):
         options = ["--quirk", "host-buffers=off", "--size", "9000028", "--benchmark_min_time=1x"]
         self.assertCountEqual(self.measure("|".join(cases), *options).rows, cases)
 
-    def test_a_run_of_a_huge_suite_can_be_read_back(self):
-        suite = [{"pattern": list(range(1_000_000)), "count": 1}] * 3
-        (self.folder / "huge.json").write_text(json.dumps(suite, separators=(",", ":")))
-        self.measure("repeat:3", "--suite", "huge.json", *BRIEF)
-        self.assertIn("repeat:3", self.malibench("export", "out.json"))
+    def test_a_suite_takes_no_more_room_in_the_results_so_a_huge_one_can_be_read_back(self):
+        suite = json.dumps([{"pattern": list(range(20_000)), "count": 1}], separators=(",", ":"))
+        (self.folder / "long.json").write_text(suite)
+        self.measure("spatter", "--suite", "long.json", *BRIEF)
+        self.assertLess((self.folder / "out.json").stat().st_size, 1.1 * len(suite))
 
     def test_a_run_that_measures_nothing_is_no_success(self):
         self.assertEqual(self.measure("sweep/size:1GiB", *BRIEF, code=2).rows, {})
