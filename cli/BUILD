@@ -11,8 +11,11 @@ library(
     hdrs = glob(["*.h"]),
     deps = [
         "//base",
-        "//bench",
-        "//report",
+        "//bench/remote",
+        "//bench/run",
+        "//model",
+        "//report/analysis",
+        "//report/render",
         "@cli11//:headers",
     ],
 )

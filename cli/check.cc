@@ -1,6 +1,6 @@
 #include "base/terminal.h"
-#include "bench/devices.h"
-#include "bench/diagnostics.h"
+#include "bench/run/devices.h"
+#include "bench/run/diagnostics.h"
 #include "cli/commands.h"
 
 namespace malibench {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "bench/machine.h"
+#include "bench/remote/machine.h"
 #include "cli/options.h"
 
 namespace malibench {

@@ -1,9 +1,9 @@
 #include "base/format.h"
 #include "base/terminal.h"
 #include "cli/commands.h"
-#include "report/comparison.h"
-#include "report/results_file.h"
-#include "report/verdicts.h"
+#include "model/results_file.h"
+#include "report/analysis/verdicts.h"
+#include "report/render/comparison.h"
 
 namespace malibench {
 namespace {

@@ -1,4 +1,4 @@
-#include "bench/devices.h"
+#include "bench/run/devices.h"
 
 #include "base/terminal.h"
 #include "cli/commands.h"

@@ -1,7 +1,7 @@
 #include "base/files.h"
 #include "base/terminal.h"
 #include "cli/commands.h"
-#include "report/exports.h"
+#include "report/render/exports.h"
 
 namespace malibench {
 

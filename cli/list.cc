@@ -1,6 +1,6 @@
 #include "base/terminal.h"
 #include "base/text.h"
-#include "bench/listing.h"
+#include "bench/run/listing.h"
 #include "cli/commands.h"
 
 namespace malibench {

@@ -6,7 +6,7 @@
 
 #include "base/process.h"
 #include "base/terminal.h"
-#include "bench/ssh.h"
+#include "bench/remote/ssh.h"
 #include "cli/commands.h"
 
 namespace malibench {

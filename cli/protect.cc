@@ -1,6 +1,6 @@
 #include "base/format.h"
 #include "cli/commands.h"
-#include "report/results_file.h"
+#include "model/results_file.h"
 
 namespace malibench {
 namespace {

@@ -1,7 +1,7 @@
 #include "base/files.h"
 #include "base/terminal.h"
 #include "cli/commands.h"
-#include "report/page.h"
+#include "report/render/page.h"
 
 namespace malibench {
 

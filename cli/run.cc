@@ -1,15 +1,15 @@
-#include "bench/run.h"
+#include "bench/run/run.h"
 
 #include <random>
 
 #include "base/format.h"
 #include "base/terminal.h"
 #include "base/text.h"
-#include "bench/devices.h"
+#include "bench/run/devices.h"
 #include "cli/cli.h"
 #include "cli/commands.h"
-#include "report/results_file.h"
-#include "report/summary.h"
+#include "model/results_file.h"
+#include "report/render/summary.h"
 
 namespace malibench {
 namespace {

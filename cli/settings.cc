@@ -2,7 +2,7 @@
 
 #include "base/format.h"
 #include "base/text.h"
-#include "bench/listing.h"
+#include "bench/run/listing.h"
 #include "cli/options.h"
 
 namespace malibench {

@@ -2,7 +2,7 @@ load("//toolchains:rules.bzl", "embedded_files", "library")
 
 filegroup(
     name = "cl",
-    srcs = glob(["*.cl"]),
+    srcs = glob(["**/*.cl"]),
     visibility = ["//release:__pkg__"],
 )
 
@@ -23,11 +23,12 @@ library(
     # Inputs are made and outputs checked by these loops, which only -O3 vectorises.
     copts = ["-O3"],
     visibility = [
-        "//bench:__pkg__",
+        "//bench:__subpackages__",
         "//tests:__subpackages__",
     ],
     deps = [
         ":sources",
         "//base",
+        "//model",
     ],
 )

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/selection.h"
-#include "kernels/case.h"
+#include "kernels/plan/case.h"
+#include "model/selection.h"
 
 namespace malibench {
 

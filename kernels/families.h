@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "kernels/case.h"
+#include "kernels/plan/case.h"
 
 namespace malibench {
 

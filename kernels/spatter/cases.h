@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/json_fwd.h"
-#include "kernels/case.h"
+#include "kernels/plan/case.h"
 
 namespace malibench {
 

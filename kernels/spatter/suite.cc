@@ -6,7 +6,7 @@
 #include "base/format.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "kernels/data.h"
+#include "kernels/plan/data.h"
 #include "kernels/spatter/pattern.h"
 
 namespace malibench {

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/data.h"
+#include "kernels/plan/data.h"
 #include "kernels/spatter/suite.h"
 
 namespace malibench {

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "base/text.h"
-#include "kernels/moves.h"
+#include "kernels/moves/moves.h"
 #include "tests/support/support.h"
 
 namespace malibench {

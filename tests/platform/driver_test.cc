@@ -5,9 +5,9 @@
 
 #include "base/format.h"
 #include "base/process.h"
-#include "platform/host.h"
-#include "platform/opencl.h"
-#include "platform/printf_capture.h"
+#include "platform/opencl/api.h"
+#include "platform/sensors/cpus_and_memory.h"
+#include "platform/vendors/printf_capture.h"
 #include "tests/support/support.h"
 
 namespace malibench {

@@ -1,9 +1,8 @@
 // The trees follow published listings of each board and kernel. None was copied from a board.
-#include "platform/sensors.h"
-
 #include "base/format.h"
 #include "base/units.h"
-#include "platform/host.h"
+#include "platform/sensors/cpus_and_memory.h"
+#include "platform/vendors/quirks.h"
 #include "tests/support/support.h"
 
 namespace malibench {

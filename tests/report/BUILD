@@ -5,7 +5,7 @@ unit_test(
     size = "small",
     srcs = glob(["*_test.cc"]),
     deps = [
-        "//report",
+        "//report/render",
         "//tests/support",
     ],
 )

@@ -1,8 +1,8 @@
-#include "report/findings.h"
+#include "report/analysis/findings.h"
 
 #include "base/format.h"
-#include "report/document.h"
-#include "report/history.h"
+#include "report/analysis/history.h"
+#include "report/render/document.h"
 #include "tests/support/support.h"
 
 namespace malibench {

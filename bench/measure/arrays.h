@@ -1,0 +1,34 @@
+// A plan's arrays on the device: allocated, filled, poisoned and checked.
+#pragma once
+
+#include <map>
+#include <stdexcept>
+#include <vector>
+
+#include "kernels/plan/array.h"
+#include "platform/opencl/memory.h"
+
+namespace malibench {
+
+// The message names the first bad element.
+struct WrongResult : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+class DeviceArrays {
+ public:
+  DeviceArrays(Device& device, const std::vector<Array>& arrays);
+
+  const Memory& operator[](const Array& array) const { return memory_.at(array); }
+
+  // Back to how they start: poison, or their initial contents.
+  void Reset(const std::vector<Array>& arrays);
+
+  // Checks every element, and the guards. Throws WrongResult.
+  void Verify(const std::vector<Array>& arrays);
+
+ private:
+  std::map<Array, Memory> memory_;
+};
+
+}  // namespace malibench

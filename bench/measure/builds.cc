@@ -1,0 +1,72 @@
+#include "bench/measure/builds.h"
+
+#include "bench/measure/search.h"
+#include "kernels/catalogue.h"
+#include "kernels/probes/probes.h"
+
+namespace malibench {
+
+MALIBENCH_JSON_FIELDS(BuildResult, file, kernel, options, seed, status, reason, group_limit,
+                      private_bytes, build_seconds);
+
+namespace {
+
+void AddJobs(std::vector<BuildJob>& jobs, const Plan& plan, const Shape& shape, bool seed) {
+  const bool images = std::ranges::any_of(
+      plan.Arrays(), [](const Array& array) { return array->storage == Storage::kImage; });
+  for (const Kernel& kernel : KernelsIn(plan.AllSteps())) {
+    const std::string options = kernel.BuildOptions(shape);
+    const auto known = std::ranges::find_if(jobs, [&](const BuildJob& job) {
+      return job.kernel.name == kernel.name && job.kernel.file == kernel.file &&
+             job.options == options;
+    });
+    if (known == jobs.end()) {
+      jobs.push_back({kernel, options, seed, images});
+    } else {
+      known->seed = known->seed || seed;
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<BuildJob> BuildJobs(const Selection& selection) {
+  const bool everything = selection == Selection{};
+  std::vector<BuildJob> jobs;
+  for (const Cases& cases :
+       {everything ? Catalogue() : Select(selection), everything ? SpatterSamples() : Cases{}}) {
+    for (const Case& known : cases) {
+      const Plan plan = known.plan(known.AwkwardParams());
+      for (const Shape& shape : SeedShapes(known.shapes)) AddJobs(jobs, plan, shape, true);
+      for (const Shape& shape : known.shapes.All()) AddJobs(jobs, plan, shape, false);
+    }
+  }
+  if (!everything) return jobs;
+  for (const Plan& probe : {PrintFormats(), Spin(1), GlobalOffset(),
+                            RowBranch(Storage::kBuffer, true), RowBranch(Storage::kImage, true)}) {
+    AddJobs(jobs, probe, kProbeShape, true);
+  }
+  return jobs;
+}
+
+BuildResult NotBuilt(const BuildJob& job, const std::string& status, const std::string& reason) {
+  return {job.kernel.file, job.kernel.name, job.options, job.seed, status, reason};
+}
+
+BuildResult RunBuild(Device& device, const BuildJob& job) {
+  if (job.images && device.profile().info.max_image_width == 0) {
+    return NotBuilt(job, "unsupported", "the device has no images");
+  }
+  try {
+    const BuiltKernel& built = device.Build(job.kernel.Source(), job.options, job.kernel.name);
+    BuildResult result = NotBuilt(job, "built", "");
+    result.group_limit = built.group_limit;
+    result.private_bytes = built.private_bytes;
+    result.build_seconds = built.build_seconds;
+    return result;
+  } catch (const ClError& error) {
+    return NotBuilt(job, "failed", error.what());
+  }
+}
+
+}  // namespace malibench

@@ -1,0 +1,72 @@
+#include "bench/measure/driver_probes.h"
+
+#include "base/format.h"
+#include "bench/measure/timer.h"
+#include "kernels/probes/probes.h"
+
+namespace malibench {
+
+MALIBENCH_JSON_FIELDS(ProbeResult, name, status, fault, detail);
+
+namespace {
+
+constexpr const char* kTimerProbe = "timer";
+
+struct Probe {
+  std::string name;
+  Plan plan;
+  std::string options;
+};
+
+std::vector<Probe> Probes() {
+  std::vector<Probe> probes = {{"printf/hello", PrintHello()}, {"printf/formats", PrintFormats()}};
+  for (const Storage storage : {Storage::kBuffer, Storage::kImage}) {
+    for (const bool optimised : {true, false}) {
+      // A printf can change what the optimiser does, so stored values get a build without one.
+      for (const bool print : {false, true}) {
+        probes.push_back(
+            {Format("row-branch/{}/{}/{}", storage == Storage::kImage ? "image" : "buffer",
+                    optimised ? "optimised" : "unoptimised", print ? "printed" : "stored"),
+             RowBranch(storage, print), optimised ? "" : " -cl-opt-disable"});
+      }
+    }
+  }
+  probes.insert(probes.end(), {{kTimerProbe, Spin(1000)},
+                               {"global-offset", GlobalOffset()},
+                               {"map/alloc-host-ptr", MapRoundTrip(Storage::kAllocHostPtr)},
+                               {"map/use-host-ptr", MapRoundTrip(Storage::kUseHostPtr)}});
+  return probes;
+}
+
+}  // namespace
+
+std::vector<std::string> ProbeNames() {
+  std::vector<std::string> names;
+  for (const Probe& probe : Probes()) names.push_back(probe.name);
+  return names;
+}
+
+ProbeResult RunProbe(Device& device, const std::string& name) {
+  const std::vector<Probe> probes = Probes();
+  const Probe& probe = probes.at(std::ranges::find(probes, name, &Probe::name) - probes.begin());
+  try {
+    Executor(device, probe.plan, probe.options).Check(kProbeShape);
+    if (name == kTimerProbe) {
+      const TimerVerdict timer = TestTimer(device);
+      return {name, timer.trusted ? "passed" : "failed", timer.trusted ? "" : "timer",
+              timer.detail};
+    }
+    const bool prints = !probe.plan.expected_text.empty();
+    return {name, "passed", "", prints ? Format("arrived by {}", device.output().Route()) : ""};
+  } catch (const WrongText& wrong) {
+    return {name, "failed", "printf", wrong.what()};
+  } catch (const WrongResult& wrong) {
+    return {name, "failed", "values", wrong.what()};
+  } catch (const Unsupported& lack) {
+    return {name, "unsupported", "", lack.what()};
+  } catch (const std::exception& error) {
+    return {name, "failed", "error", error.what()};
+  }
+}
+
+}  // namespace malibench

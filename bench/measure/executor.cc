@@ -1,0 +1,184 @@
+#include "bench/measure/executor.h"
+
+#include <cmath>
+
+#include "base/format.h"
+#include "base/text.h"
+
+namespace malibench {
+namespace {
+
+Plan Validated(Plan plan) {
+  plan.Validate();
+  return plan;
+}
+
+// Part `part` of `parts`, in whole groups, along the last dimension. It may be empty.
+Range Slice(Range range, uint64_t part, uint64_t parts) {
+  const uint32_t axis = range.dimensions - 1;
+  const uint64_t groups = range.global[axis] / range.local[axis];
+  const uint64_t first = DivideUp(groups * part, parts);
+  range.offset[axis] += first * range.local[axis];
+  range.global[axis] = (DivideUp(groups * (part + 1), parts) - first) * range.local[axis];
+  return range;
+}
+
+}  // namespace
+
+Executor::Executor(Device& device, Plan plan, std::string options)
+    : device_(device),
+      plan_(Validated(std::move(plan))),
+      options_(std::move(options)),
+      arrays_(device, plan_.Arrays()) {}
+
+const BuiltKernel& Executor::Built(const Kernel& kernel, const Shape& shape) {
+  return device_.Build(kernel.Source(), kernel.BuildOptions(shape) + options_, kernel.name);
+}
+
+Shape Executor::Allowed(Shape wanted) {
+  const std::vector<uint64_t>& item_limits = device_.profile().info.max_item_sizes;
+  for (const Kernel& kernel : KernelsIn(plan_.AllSteps())) {
+    const uint64_t group_limit = Built(kernel, wanted).group_limit;
+    for (; wanted.group > 1; wanted.group /= 2) {
+      const auto local = kernel.range(wanted).local;
+      const bool within_items =
+          item_limits.size() < 2 || (local[0] <= item_limits[0] && local[1] <= item_limits[1]);
+      if (local[0] * local[1] <= group_limit && within_items) break;
+    }
+  }
+  return wanted;
+}
+
+void Executor::Launch(Batch& batch, const Kernel& kernel, const Range& range) {
+  std::vector<KernelArgument> arguments;
+  for (const Argument& argument : kernel.arguments) {
+    if (const auto* use = std::get_if<ArrayUse>(&argument)) {
+      arguments.emplace_back(&arrays_[use->array]);
+    } else {
+      arguments.emplace_back(std::get<uint32_t>(argument));
+    }
+  }
+  batch.Launch(*bindings_.at(&kernel).built, arguments, range);
+}
+
+void Executor::Enqueue(Batch& batch, const Step& step) {
+  if (const auto* kernel = std::get_if<Kernel>(&step)) {
+    const uint64_t slices = bindings_.at(kernel).slices;
+    for (uint64_t slice = 0; slice < slices; ++slice) {
+      const Range range = Slice(kernel->range(shape_), slice, slices);
+      if (range.global[range.dimensions - 1] > 0) Launch(batch, *kernel, range);
+    }
+  } else if (const auto* copy = std::get_if<DriverCopy>(&step)) {
+    batch.Copy(arrays_[copy->from], arrays_[copy->to]);
+  } else if (const auto* rect = std::get_if<DriverCopyRect>(&step)) {
+    batch.CopyRectangle(arrays_[rect->from], arrays_[rect->to], rect->grid.pitch, rect->area);
+  } else {
+    const auto& write = std::get<MappedWrite>(step);
+    batch.MappedWrite(arrays_[write.from], arrays_[write.to]);
+  }
+}
+
+PassTimes Executor::Run(const std::vector<Step>& steps) {
+  PassTimes times;
+  const auto run = [&] {
+    Batch batch(device_);
+    const Stopwatch stopwatch;
+    for (const Step& step : steps) Enqueue(batch, step);
+    batch.Wait();
+    times.host = stopwatch.Seconds() * 1e9;
+    times.stamps = batch.Check();
+  };
+  if (plan_.expected_text.empty()) {
+    run();
+  } else {
+    printed_ = device_.output().During(run);
+  }
+  return times;
+}
+
+// Where the driver kills long jobs, a small part of the range tells how long the whole would take.
+void Executor::PlanSlices(const Kernel& kernel) {
+  constexpr uint64_t kPilotParts = 64;
+  const auto limit = device_.profile().behaviour.longest_launch_seconds;
+  const Range whole = kernel.range(shape_);
+  const Range pilot = Slice(whole, 0, kPilotParts);
+  if (!limit || pilot.global == whole.global) return;
+  const uint32_t axis = whole.dimensions - 1;
+  const double scale =
+      static_cast<double>(whole.global[axis]) / static_cast<double>(pilot.global[axis]);
+  double seconds = INFINITY;
+  // The first try may include compiling, and any may be interrupted.
+  for (int attempt = 0; attempt < 3 && seconds > *limit; ++attempt) {
+    Batch batch(device_);
+    const Stopwatch stopwatch;
+    Launch(batch, kernel, pilot);
+    batch.Wait();
+    seconds = std::min(seconds, stopwatch.Seconds() * scale);
+    batch.Check();
+  }
+  bindings_[&kernel].slices = static_cast<uint64_t>(std::ceil(seconds / *limit));
+}
+
+void Executor::RunAtAcceptedGroup(const std::vector<Step>& steps) {
+  for (;; shape_.group /= 2) {
+    try {
+      for (const Step& step : steps) {
+        const auto* kernel = std::get_if<Kernel>(&step);
+        if (kernel == nullptr) continue;
+        bindings_[kernel] = {&Built(*kernel, shape_)};
+        PlanSlices(*kernel);
+      }
+      Run(steps);
+      return;
+    } catch (const GroupRefused& refusal) {
+      if (shape_.group == 1) throw;
+      const std::string warning =
+          Format("groups of {} were refused, so smaller ones were used ({})", shape_.group,
+                 refusal.what());
+      if (std::ranges::find(warnings_, warning) == warnings_.end()) warnings_.push_back(warning);
+    }
+  }
+}
+
+void Executor::Use(const Shape& wanted) {
+  shape_ = Allowed(wanted);
+  if (!plan_.preparation.empty()) RunAtAcceptedGroup(plan_.preparation);
+  RunAtAcceptedGroup(plan_.steps);
+}
+
+PassTimes Executor::Prepare(bool to_check) {
+  if (to_check) arrays_.Reset(ArraysWrittenBy(plan_.preparation));
+  return Run(plan_.preparation);
+}
+
+PassTimes Executor::Pass(bool to_check) {
+  if (to_check) arrays_.Reset(ArraysWrittenBy(plan_.steps));
+  return Run(plan_.steps);
+}
+
+void Executor::Verify() {
+  arrays_.Verify(ArraysWrittenBy(plan_.preparation));
+  arrays_.Verify(ArraysWrittenBy(plan_.steps));
+  // Work-items print in any order, and a driver may add lines of its own.
+  for (const std::string& line : Split(plan_.expected_text, '\n')) {
+    if (line.empty() || Contains(printed_, line + "\n")) continue;
+    throw WrongText(Format("printf should give \"{}\", but {} came by {}", line,
+                           printed_.empty() ? "nothing" : "\"" + Excerpt(OneLine(printed_)) + "\"",
+                           device_.output().Route()));
+  }
+  if (plan_.proof.empty()) return;
+  const Shape timed = shape_;
+  arrays_.Reset(ArraysWrittenBy(plan_.proof));
+  RunAtAcceptedGroup(plan_.proof);
+  shape_ = timed;
+  arrays_.Verify(ArraysWrittenBy(plan_.proof));
+}
+
+void Executor::Check(const Shape& wanted) {
+  arrays_.Reset(ArraysWrittenBy(plan_.preparation));
+  Use(wanted);
+  Pass(true);
+  Verify();
+}
+
+}  // namespace malibench

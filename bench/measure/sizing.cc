@@ -1,0 +1,110 @@
+#include "bench/measure/sizing.h"
+
+#include <bit>
+
+#include "base/error.h"
+#include "base/format.h"
+#include "platform/opencl/memory.h"
+
+namespace malibench {
+namespace {
+
+// Large enough to leave the caches, and no larger: time on a slow device grows with it.
+uint64_t DefaultSize(const Profile& profile, uint64_t host_bytes) {
+  const DeviceInfo& device = profile.info;
+  uint64_t size = std::min(kGiB, device.memory_bytes / 16);
+  if (device.type == "cpu") {
+    // A CPU driver's idea of its memory can follow what is free.
+    const uint64_t past_cache = std::bit_ceil(2 * device.cache_bytes.value_or(0));
+    size = std::min(std::clamp(past_cache, 64 * kMiB, 256 * kMiB), host_bytes / 32);
+  } else if (device.shares_host_memory) {
+    size = std::min(256 * kMiB, std::min(device.memory_bytes, host_bytes) / 32);
+  }
+  size = std::min(size, profile.behaviour.largest_default_array.value_or(size));
+  return std::bit_floor(std::max(size, 4 * kKiB));
+}
+
+}  // namespace
+
+uint64_t Footprint(const Plan& plan) {
+  uint64_t bytes = 0;
+  for (const Array& array : plan.Arrays()) bytes += array->bytes();
+  return bytes;
+}
+
+Sizing::Sizing(const Profile& profile, uint64_t host_bytes, std::optional<uint64_t> chosen_size)
+    : device_(profile.info),
+      // A 32-bit process has room to map only so much.
+      host_budget_(
+          std::min<uint64_t>(host_bytes / 2, sizeof(void*) == 4 ? 1536 * kMiB : UINT64_MAX)),
+      default_size_(DefaultSize(profile, host_bytes)),
+      chosen_size_(chosen_size) {}
+
+uint64_t Sizing::HostBytes(const Plan& plan) const {
+  uint64_t bytes = 0;
+  for (const Array& array : plan.Arrays()) {
+    const bool in_device = array->storage == Storage::kBuffer || array->storage == Storage::kImage;
+    if (!in_device || device_.shares_host_memory) bytes += array->bytes();
+    // The driver may keep a second copy.
+    if (array->storage == Storage::kUseHostPtr && device_.shares_host_memory)
+      bytes += array->bytes();
+  }
+  return bytes;
+}
+
+bool Sizing::Fits(const Plan& plan) const {
+  const auto allocatable = [&](const Array& array) {
+    return array->count <= kMaxElements &&
+           array->bytes() + 2 * GuardBytes(device_) <= device_.max_allocation_bytes;
+  };
+  return std::ranges::all_of(plan.Arrays(), allocatable) &&
+         Footprint(plan) <= device_.memory_bytes / 10 * 8 && HostBytes(plan) <= host_budget_;
+}
+
+Params Sizing::ParamsFor(const Case& known) const {
+  Params params{.work = known.fit ? known.fit->least : 0};
+  if (known.size) {
+    const uint64_t limit = chosen_size_.value_or(default_size_);
+    if (known.size->exact && known.size->bytes > limit) {
+      throw Unsupported(
+          Format("larger than this run's arrays of {}; --size raises that", FormatBytes(limit)));
+    }
+    params.array_bytes =
+        chosen_size_ && !known.size->exact ? limit : std::min(known.size->bytes, limit);
+  }
+  const bool free_size = known.size && !known.size->exact && !chosen_size_;
+  uint64_t& amount = known.fit ? params.work : params.array_bytes;
+  for (; !Fits(known.plan(params)); amount /= 2) {
+    if (amount <= 1 || !(known.fit || free_size))
+      throw Unsupported("it does not fit the device's memory");
+  }
+  return params;
+}
+
+void Sizing::CheckChosenSize(const Cases& cases, std::optional<uint64_t> available) const {
+  if (!chosen_size_) return;
+  uint64_t largest = *chosen_size_;
+  std::string tightest;
+  for (const Case& known : cases) {
+    const auto fits = [&](uint64_t size) {
+      const Plan plan = known.plan({.array_bytes = size, .trial = true});
+      return size <= 4 * kMaxElements && Fits(plan) &&
+             HostBytes(plan) <= available.value_or(UINT64_MAX);
+    };
+    if (!known.size || known.size->exact || fits(largest)) continue;
+    // In whole MiB, so that the answer can be typed.
+    uint64_t low = 0;
+    for (uint64_t high = DivideUp(largest, kMiB); high - low > 1;) {
+      const uint64_t middle = (low + high) / 2;
+      (fits(middle * kMiB) ? low : high) = middle;
+    }
+    largest = low * kMiB;
+    tightest = known.name;
+  }
+  if (tightest.empty()) return;
+  throw InputError(Format(
+      "arrays of {} do not fit in memory for {} on {}. The largest that would is --size {}MiB.",
+      FormatBytes(*chosen_size_), tightest, device_.Title(), largest / kMiB));
+}
+
+}  // namespace malibench

@@ -1,0 +1,36 @@
+// How large each case's arrays are on a device.
+#pragma once
+
+#include <optional>
+
+#include "kernels/plan/case.h"
+#include "platform/vendors/quirks.h"
+
+namespace malibench {
+
+class Sizing {
+ public:
+  // Defaults follow from total memory, never from free memory, so they do not vary between runs.
+  Sizing(const Profile& profile, uint64_t host_bytes, std::optional<uint64_t> chosen_size);
+
+  bool Fits(const Plan& plan) const;
+  // What the plan takes of the host's memory.
+  uint64_t HostBytes(const Plan& plan) const;
+
+  // With the least work, for a case that is fitted. Throws Unsupported.
+  Params ParamsFor(const Case& known) const;
+
+  // Throws InputError, naming the largest size that would do, unless the chosen one fits every case
+  // with no more than `available` bytes of the host's.
+  void CheckChosenSize(const Cases& cases, std::optional<uint64_t> available) const;
+
+ private:
+  DeviceInfo device_;
+  uint64_t host_budget_;
+  uint64_t default_size_;
+  std::optional<uint64_t> chosen_size_;
+};
+
+uint64_t Footprint(const Plan& plan);
+
+}  // namespace malibench

@@ -1,0 +1,123 @@
+#include "bench/remote/ssh.h"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "base/files.h"
+#include "base/format.h"
+#include "base/terminal.h"
+#include "base/text.h"
+#include "bench/remote/machine.h"
+
+namespace malibench {
+namespace {
+
+constexpr int kNoProgram = 127;
+
+// The only remote command is "sh". All else travels on its stdin, where no login shell can misread
+// it.
+int ExecSsh(const std::string& host) {
+  const char* chosen = std::getenv("MALIBENCH_SSH");
+  std::vector<std::string> words = Words(chosen != nullptr && *chosen != '\0' ? chosen : "ssh");
+  for (const std::string& word :
+       Words("-T -o ConnectTimeout=20 -o ServerAliveInterval=5 -o ServerAliveCountMax=6 --")) {
+    words.push_back(word);
+  }
+  words.insert(words.end(), {host, "sh"});
+  std::vector<char*> arguments;
+  arguments.reserve(words.size() + 1);
+  for (std::string& word : words) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+  execvp(arguments[0], arguments.data());
+  WriteAll(STDERR_FILENO, Format("cannot run {}: {}\n", words[0], std::strerror(errno)));
+  return kNoProgram;
+}
+
+std::string WhyNoLogin(const std::string& host, const std::string& errors) {
+  if (Contains(errors, "cannot run "))
+    return "the ssh client does not start. Install openssh-client, or mend MALIBENCH_SSH.";
+  if (Contains(errors, "Host key verification failed")) {
+    return Format(
+        "the host key of {0} is unknown or has changed. Run 'ssh {0}' once, and check it.", host);
+  }
+  if (Contains(errors, "Permission denied")) {
+    return Format("{0} refused the key. Check the user name, or run 'ssh-copy-id {0}'.", host);
+  }
+  return Format("cannot reach {0}. Check that it is on, and that 'ssh {0} sh' works.", host);
+}
+
+}  // namespace
+
+void CheckHostName(const std::string& host) {
+  const auto plain = [](char c) {
+    return std::isalnum(static_cast<uint8_t>(c)) != 0 || Contains("@._-:/[]%+", {&c, 1});
+  };
+  if (host.empty() || host.starts_with('-') || Contains(host, "@-") ||
+      !std::ranges::all_of(host, plain)) {
+    throw InputError(Format(
+        "'{}' is not a host. Write USER@HOST, ssh://USER@HOST:PORT, or a name from ~/.ssh/config.",
+        Excerpt(host)));
+  }
+}
+
+SshShell::SshShell(const std::string& host)
+    : host_(host),
+      ssh_([this] {
+        dup2(input_.read_end.get(), STDIN_FILENO);
+        dup2(output_.write_end.get(), STDOUT_FILENO);
+        dup2(errors_.write_end.get(), STDERR_FILENO);
+        return ExecSsh(host_);
+      }),
+      output_reader_(std::move(output_.read_end)),
+      error_reader_(std::move(errors_.read_end)) {
+  input_.read_end.Close();
+  output_.write_end.Close();
+  errors_.write_end.Close();
+}
+
+SshShell::~SshShell() {
+  input_.write_end.Close();  // Tells the agent to stop its worker and leave.
+  ssh_.Wait(3);
+}
+
+void SshShell::Send(std::string_view bytes) {
+  if (!WriteAll(input_.write_end.get(), bytes)) Lost();
+}
+
+void SshShell::PassOnErrors() {
+  constexpr size_t kKept = 4096;
+  while (const auto line = error_reader_.Pop()) {
+    Note(Excerpt(Trim(*line), 1000));
+    recent_errors_ += *line + "\n";
+    if (recent_errors_.size() > kKept) recent_errors_.erase(0, recent_errors_.size() - kKept);
+  }
+}
+
+void SshShell::Lost() {
+  for (const Stopwatch stopwatch; !error_reader_.closed() && stopwatch.Seconds() < 1;) {
+    LineReader::Await({&error_reader_}, 1);
+  }
+  ThrowIfInterrupted();
+  PassOnErrors();
+  throw ConnectionLost(answered_ ? Format("the connection to {} was lost.", host_)
+                                 : WhyNoLogin(host_, recent_errors_));
+}
+
+std::optional<std::string> SshShell::Receive(double seconds) {
+  for (const Stopwatch stopwatch;;) {
+    PassOnErrors();
+    // A last line with no line feed was cut short.
+    while (const auto line = output_reader_.closed() ? std::nullopt : output_reader_.Pop()) {
+      if (!line->starts_with(kAgentMark)) continue;
+      answered_ = true;
+      return line->substr(kAgentMark.size());
+    }
+    if (output_reader_.closed()) Lost();
+    if (stopwatch.Seconds() >= seconds) return std::nullopt;
+    LineReader::Await({&output_reader_, &error_reader_}, seconds);
+  }
+}
+
+}  // namespace malibench

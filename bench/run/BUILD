@@ -1,0 +1,21 @@
+load("//toolchains:rules.bzl", "library")
+
+# Supervises workers, and never loads a driver.
+library(
+    name = "run",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    visibility = [
+        "//cli:__pkg__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//base",
+        "//bench/remote",
+        "//kernels",
+        "//model",
+        "//platform/vendors",
+        "//report/analysis",
+        "//report/render",
+    ],
+)

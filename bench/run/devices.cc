@@ -1,0 +1,130 @@
+#include "bench/run/devices.h"
+
+#include "base/format.h"
+#include "base/terminal.h"
+#include "base/text.h"
+#include "bench/run/session.h"
+#include "platform/vendors/quirks.h"
+
+namespace malibench {
+namespace {
+
+Document WhatWasTried(const Discovery& discovery) {
+  Section tried{"Tried without success", discovery.problems};
+  if (!discovery.absent.empty())
+    tried.lines.push_back("not installed: " + Join(discovery.absent, ", "));
+  return {tried, {"Likely cures", discovery.advice}};
+}
+
+std::string Listing(const Discovery& discovery, const std::vector<size_t>& indices) {
+  std::string text;
+  for (const size_t i : indices) {
+    const FoundDevice& found = discovery.devices[i];
+    text += Format("\n  {}: {}{}", i, OneLine(found.device.Title()),
+                   found.unusable.empty() ? "" : ", unusable: " + found.unusable);
+  }
+  return text;
+}
+
+template <typename Test>
+std::vector<size_t> Where(const Discovery& discovery, Test test) {
+  std::vector<size_t> indices;
+  for (size_t i = 0; i < discovery.devices.size(); ++i) {
+    if (test(discovery.devices[i])) indices.push_back(i);
+  }
+  return indices;
+}
+
+std::vector<size_t> Usable(const Discovery& discovery, const std::string& type) {
+  return Where(discovery, [&](const FoundDevice& found) {
+    return found.unusable.empty() && (type == "all" || found.device.type == type);
+  });
+}
+
+size_t ByIndexOrName(const Discovery& discovery, const std::string& wanted) {
+  const auto index = ParseCount(wanted);
+  if (index && *index < discovery.devices.size()) return static_cast<size_t>(*index);
+  // A short number is an index that is out of range; a long one, such as 4090, is part of a name.
+  const auto matches = Where(discovery, [&](const FoundDevice& found) {
+    return (!index || *index >= 100) && Contains(Lower(found.device.Title()), Lower(wanted));
+  });
+  if (matches.size() == 1) return matches[0];
+  const auto all = Where(discovery, [](const FoundDevice&) { return true; });
+  throw InputError(Format("--device '{}' matches {}. Give the index of one:{}", Excerpt(wanted),
+                          matches.empty() ? "no device" : "several devices",
+                          Listing(discovery, matches.empty() ? all : matches)));
+}
+
+}  // namespace
+
+Discovery DiscoverOn(Machine& machine, const Settings& settings) {
+  CheckQuirkNames(settings.quirks);
+  return ReplyAs<Discovery>(
+      machine.Call({{"op", "discover"}, {"quirks", settings.quirks}}, DiscoveryTimeout(settings)));
+}
+
+std::vector<FoundDevice> ChooseDevices(const Discovery& discovery, const std::string& wanted) {
+  const std::string kind = Lower(wanted);
+  std::vector<size_t> chosen = Usable(discovery, "all");
+  if (kind == "gpu" || kind == "cpu") {
+    chosen = Usable(discovery, kind);
+  } else if (kind.empty() && !Usable(discovery, "gpu").empty()) {
+    chosen = Usable(discovery, "gpu");
+  } else if (kind.empty() && !chosen.empty()) {
+    Note(Format("No usable GPU was found, so this runs on {}.",
+                discovery.devices[chosen[0]].device.Title()));
+    for (const std::string& cure : discovery.advice) Note(cure);
+  } else if (kind != "all" && !chosen.empty()) {
+    chosen = {ByIndexOrName(discovery, wanted)};
+  }
+  if (chosen.empty() || !discovery.devices[chosen[0]].unusable.empty()) {
+    const auto all = Where(discovery, [](const FoundDevice&) { return true; });
+    throw NoDeviceError(Format("no usable OpenCL device{} was found.{}\n{}",
+                               wanted.empty() ? "" : " for --device " + wanted,
+                               Listing(discovery, all), AsText(WhatWasTried(discovery))));
+  }
+  if (kind != "all") chosen.resize(1);
+  std::vector<FoundDevice> devices;
+  devices.reserve(chosen.size());
+  for (const size_t i : chosen) devices.push_back(discovery.devices[i]);
+  return devices;
+}
+
+Document DescribeDevices(const Discovery& discovery) {
+  Document document;
+  for (const FoundDevice& found : discovery.devices) {
+    const DeviceInfo& device = found.device;
+    Section section{Format("{}: {}", document.size(), device.Title()),
+                    {Format("{}; {} of memory{}, {} at a time; groups up to {}", device.type,
+                            FormatBytes(device.memory_bytes),
+                            device.shares_host_memory ? " shared with the host" : "",
+                            FormatBytes(device.max_allocation_bytes), device.max_group_size),
+                     Format("{}; through {}", found.driver.Title(), found.address.library)}};
+    if (!found.unusable.empty()) section.lines.push_back("unusable: " + found.unusable);
+    for (const ActiveQuirk& quirk : found.quirks) {
+      section.lines.push_back(Format("quirk {}{}: {} {}", quirk.name,
+                                     quirk.forced ? " (forced)" : "", quirk.reason, quirk.effect));
+    }
+    document.push_back(section);
+  }
+  for (const Section& section : WhatWasTried(discovery)) document.push_back(section);
+  return document;
+}
+
+Json DevicesAsJson(const Discovery& discovery) {
+  Json devices = Json::array();
+  for (const FoundDevice& found : discovery.devices) {
+    Json entry = found.device;
+    entry.update({{"index", devices.size()},
+                  {"driver", found.driver},
+                  {"library", found.address.library},
+                  {"usable", found.unusable.empty()},
+                  {"why_unusable", found.unusable},
+                  {"quirks", found.quirks},
+                  {"properties", found.properties}});
+    devices.push_back(entry);
+  }
+  return devices;
+}
+
+}  // namespace malibench

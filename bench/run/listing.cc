@@ -1,0 +1,21 @@
+#include "bench/run/listing.h"
+
+#include "kernels/catalogue.h"
+
+namespace malibench {
+
+Json ListCases(const Selection& selection) {
+  Json list = Json::array();
+  for (const Case& known : Select(selection)) {
+    Json entry = {{"name", known.name},
+                  {"family", known.name.substr(0, known.name.find('/'))},
+                  {"preset", known.preset == Preset::kQuick ? "quick" : "full"},
+                  {"shapes", known.shapes.All().size()}};
+    if (!known.baseline.empty()) entry["baseline"] = known.baseline;
+    if (known.describe) known.describe(entry);
+    list.push_back(entry);
+  }
+  return list;
+}
+
+}  // namespace malibench

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <functional>
+
+#include "bench/run/session.h"
+
+namespace malibench {
+
+// Measures whatever `run` still lacks, and calls `save` after each case. It sets `run.complete`, or
+// `run.stopped` if the device keeps failing. Interrupted and ConnectionLost pass through.
+void RunRounds(Session& session, Run& run, const std::function<void()>& save);
+
+}  // namespace malibench

@@ -1,0 +1,39 @@
+#include "bench/run/session.h"
+
+#include "base/format.h"
+
+namespace malibench {
+
+double DiscoveryTimeout(const Settings& settings) {
+  // A driver that hangs here should be given up on soon, but a long --timeout must still help.
+  return std::clamp(settings.timeout, 5.0, std::max(30.0, settings.timeout / 10));
+}
+
+void Session::Open() {
+  try {
+    machine_.Call({{"op", "open"},
+                   {"address", device_.address},
+                   {"name", device_.device.name},
+                   {"settings", settings_}},
+                  DiscoveryTimeout(settings_));
+  } catch (const ConnectionLost&) {
+    throw;
+  } catch (const NoDeviceError& error) {
+    if (ever_open_) throw WorkerDied(error.what());
+    throw;
+  } catch (const WorkerDied& death) {
+    if (ever_open_) throw;
+    throw NoDeviceError(Format("cannot open {}: {}.", device_.device.Title(), death.what()));
+  }
+  ever_open_ = true;
+}
+
+Json Session::Ask(const Json& request) {
+  if (!std::exchange(open_, false)) Open();
+  Json reply = machine_.Call(
+      request, request.at("op") == "survey" ? DiscoveryTimeout(settings_) : settings_.timeout);
+  open_ = true;
+  return reply;
+}
+
+}  // namespace malibench

@@ -1,0 +1,76 @@
+// Images or buffers? The same 16-byte pixels, moved by the same kernels, in both.
+#include "kernels/image/image.h"
+
+#include "base/format.h"
+#include "kernels/families.h"
+#include "kernels/plan/permutation.h"
+
+namespace malibench {
+namespace {
+
+// Output pixel i is input pixel source(i).
+Plan MovePixels(const char* kernel, const Grid& grid, Storage storage, auto source) {
+  constexpr uint32_t kChannels = kPixelBytes / sizeof(uint32_t);
+  constexpr uint32_t kTileColumns = 32;  // Textures are cached in 2-D tiles.
+  const bool images = storage == Storage::kImage;
+  const uint64_t words = grid.cells() * kChannels;
+  const Array in = In("in", words, Noise{});
+  const Array out = Out("out", words, [=](uint32_t i) {
+    return Noise{}(source(i / kChannels) * kChannels + i % kChannels);
+  });
+  in->storage = out->storage = storage;
+  in->image_width = out->image_width = grid.columns;
+  return {.steps = {Kernel{"image.cl",
+                           kernel,
+                           images ? Area(grid, kTileColumns) : Area(grid),
+                           {Gathered(in), Write(out), grid.columns, grid.rows},
+                           images ? "-DIMAGES" : ""}},
+          .useful_bytes = 2 * grid.cells() * kPixelBytes};
+}
+
+Plan CopyPixels(const Grid& grid, Storage storage) {
+  return MovePixels("copy_pixels", grid, storage, [](uint32_t i) { return i; });
+}
+
+Plan GatherPixels(const Grid& grid, Storage storage) {
+  const Permutation order({Pattern::kRandom}, static_cast<uint32_t>(grid.cells()));
+  const auto packed = [=](uint32_t i) {
+    const uint32_t at = order(i);
+    return at / grid.columns << 16 | at % grid.columns;
+  };
+  Plan plan = MovePixels("gather_pixels", grid, storage, order);
+  std::get<Kernel>(plan.steps[0]).arguments.emplace_back(Read(In("index", grid.cells(), packed)));
+  plan.index_bytes = 4 * grid.cells();
+  return plan;
+}
+
+}  // namespace
+
+Plan EvenOddRows(const Grid& pixels, Storage storage) {
+  Plan plan = MovePixels("even_odd", pixels, storage, [columns = pixels.columns](uint32_t i) {
+    return i - i / columns % 2 * columns;
+  });
+  plan.rereads = true;
+  return plan;
+}
+
+Cases ImageCases() {
+  Cases cases;
+  for (const auto& [variant, move] :
+       {std::pair("copy", &CopyPixels), {"gather", &GatherPixels}, {"even-odd", &EvenOddRows}}) {
+    const auto in = [make = move](Storage storage) {
+      return [=](const Params& params) {
+        return make(Grid::Of(params.Elements(kPixelBytes)), storage);
+      };
+    };
+    const Preset preset = QuickIf(move != &EvenOddRows);
+    const std::string buffer = Format("image/{}/storage:buffer", variant);
+    const ShapeSpace shapes{.groups = {64, 128, 256}};
+    cases.push_back({buffer, in(Storage::kBuffer), preset, kMedium, shapes});
+    cases.push_back({Format("image/{}/storage:image", variant), in(Storage::kImage), preset,
+                     kMedium, shapes, buffer});
+  }
+  return cases;
+}
+
+}  // namespace malibench

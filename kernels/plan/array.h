@@ -1,0 +1,65 @@
+// An array says what it holds before a plan runs and what it must hold afterwards. The harness
+// allocates it, fills or poisons it, and checks it; a workload never touches memory.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "kernels/plan/data.h"
+#include "model/storage.h"
+
+namespace malibench {
+
+// Kernels index with 32 bits, which is faster on every GPU.
+inline constexpr uint64_t kMaxElements = uint64_t{1} << 31;
+
+struct ArraySpec {
+  std::string name;
+  uint64_t count = 0;
+  uint32_t element_bytes = 0;
+  Contents initial;   // Poison, if empty.
+  Contents expected;  // Empty for an input.
+  // Where several work-items write one element: is this other value a legal outcome too?
+  std::function<bool(uint32_t i, uint64_t value)> also_accepts;
+  Storage storage = Storage::kBuffer;
+  uint32_t image_width = 0;
+
+  uint64_t bytes() const { return count * element_bytes; }
+};
+
+// Steps that hold the same pointer use the same memory.
+using Array = std::shared_ptr<ArraySpec>;
+
+// Element i is value(i), and its type is whatever that returns.
+template <typename Function>
+Array In(std::string name, uint64_t count, const Function& value) {
+  return std::make_shared<ArraySpec>(
+      ArraySpec{std::move(name), count, sizeof(value(0)), Tabulate(value)});
+}
+
+// Starts as poison, and must end as expected(i).
+template <typename Function>
+Array Out(std::string name, uint64_t count, const Function& expected) {
+  Array array = In(std::move(name), count, expected);
+  std::swap(array->initial, array->expected);
+  return array;
+}
+
+// Starts as initial(i), and must end as expected(i) after one pass through the plan.
+template <typename Initial, typename Expected>
+Array InOut(std::string name, uint64_t count, const Initial& initial, const Expected& expected) {
+  static_assert(sizeof(initial(0)) == sizeof(expected(0)));
+  Array array = In(std::move(name), count, initial);
+  array->expected = Tabulate(expected);
+  return array;
+}
+
+inline Array StoredIn(Storage storage, Array array) {
+  array->storage = storage;
+  return array;
+}
+
+}  // namespace malibench

@@ -1,0 +1,84 @@
+// A case is a name, a way to make its plan at any size, and the shapes that it may take.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/json_fwd.h"
+#include "base/units.h"
+#include "kernels/plan/plan.h"
+#include "model/shape.h"
+
+namespace malibench {
+
+// The smallest preset that holds a case.
+enum class Preset : uint8_t { kQuick, kFull };
+
+constexpr Preset QuickIf(bool quick) { return quick ? Preset::kQuick : Preset::kFull; }
+
+// The size of one array.
+struct Size {
+  uint64_t bytes;      // The device may lower it, and --size replaces it,
+  bool exact = false;  // unless it is part of the case's name.
+};
+inline constexpr Size kLarge{kGiB};
+inline constexpr Size kMedium{256 * kMiB};
+inline constexpr Size kSmall{64 * kMiB};
+
+// Every combination of these, each in ascending order.
+struct ShapeSpace {
+  std::vector<uint32_t> widths{1};
+  std::vector<uint32_t> items{1};
+  std::vector<uint32_t> groups{256};
+
+  std::vector<Shape> All() const;
+};
+
+// For kernels written with the macros of shape.cl.
+ShapeSpace AnyShape();
+ShapeSpace AnyGroup(uint32_t width = 1);
+// For a single work-item.
+ShapeSpace NoShape();
+
+// For a case whose amount of work is fitted to the device. Its time must be proportional to the
+// work, and is reported for the nominal amount.
+struct Fit {
+  std::string unit;
+  uint64_t nominal = 0;
+  uint64_t least = 0;         // Where fitting starts.
+  uint64_t most = 0;          // At most `nominal`.
+  double launch_seconds = 0;  // Work stops growing near this.
+};
+
+struct Params {
+  uint64_t array_bytes = 0;
+  uint64_t work = 0;   // For a case with a Fit.
+  bool trial = false;  // A small run, only to check a shape.
+
+  uint32_t Elements(uint32_t element_bytes = 4) const {
+    return static_cast<uint32_t>(
+        std::clamp<uint64_t>(array_bytes / element_bytes, 1, kMaxElements));
+  }
+};
+
+struct Case {
+  std::string name;
+  std::function<Plan(const Params&)> plan;
+  Preset preset = Preset::kFull;
+  std::optional<Size> size;  // Absent if the plan ignores Params::array_bytes.
+  ShapeSpace shapes;
+  std::string baseline;  // The case that this one is shown against.
+  std::optional<Fit> fit;
+  std::function<void(Json&)> describe;  // Adds keys to `list --json`.
+
+  // A small size, a prime, that still reaches the fast path and the tail of every shape.
+  Params AwkwardParams() const;
+};
+
+using Cases = std::vector<Case>;
+
+}  // namespace malibench

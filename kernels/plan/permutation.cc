@@ -1,0 +1,101 @@
+#include "kernels/plan/permutation.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace malibench {
+namespace {
+
+constexpr int kRounds = 3;
+constexpr uint32_t kMultiplier = 0x9e3779b1U;
+constexpr uint32_t kInverseMultiplier = 0x0e8b2f51U;
+constexpr uint32_t kIncrement = 0x7f4a7c15U;
+static_assert(kMultiplier * kInverseMultiplier == 1);
+
+}  // namespace
+
+std::string Pattern::Name() const {
+  switch (kind) {
+    case kIdentity:
+      return "identity";
+    case kReversed:
+      return "reversed";
+    case kStride:
+      return "stride-" + std::to_string(n);
+    case kBlocks:
+      return "blocks-" + std::to_string(n);
+    case kRandom:
+      break;
+  }
+  return "random";
+}
+
+Permutation::Permutation(Pattern pattern, uint32_t count)
+    : pattern_(pattern),
+      count_(count),
+      whole_(count / pattern.n),
+      rest_(count % pattern.n),
+      mask_(std::bit_ceil(whole_) - 1),
+      // At least half the bits, which makes the xor-shift its own inverse.
+      shift_(std::max(1, (std::popcount(mask_) + 1) / 2)) {}
+
+// Each round is a bijection on the next power of two. Repeating until the value is in range makes
+// it one on the blocks.
+uint32_t Permutation::Shuffle(uint32_t block) const {
+  do {
+    for (int round = 0; round < kRounds; ++round) {
+      block = (block * kMultiplier + kIncrement) & mask_;
+      block ^= block >> shift_;
+    }
+  } while (block >= whole_);
+  return block;
+}
+
+uint32_t Permutation::Unshuffle(uint32_t block) const {
+  do {
+    for (int round = 0; round < kRounds; ++round) {
+      block ^= block >> shift_;
+      block = ((block - kIncrement) * kInverseMultiplier) & mask_;
+    }
+  } while (block >= whole_);
+  return block;
+}
+
+uint32_t Permutation::operator()(uint32_t i) const {
+  const uint32_t n = pattern_.n;
+  switch (pattern_.kind) {
+    case Pattern::kIdentity:
+      return i;
+    case Pattern::kReversed:
+      return count_ - 1 - i;
+    case Pattern::kStride: {
+      // The first `rest_` sweeps through the array have one more element than the others.
+      const uint32_t in_long_sweeps = rest_ * (whole_ + 1);
+      if (i < in_long_sweeps) return i % (whole_ + 1) * n + i / (whole_ + 1);
+      return (i - in_long_sweeps) % whole_ * n + rest_ + (i - in_long_sweeps) / whole_;
+    }
+    case Pattern::kBlocks:
+      return i / n < whole_ ? Shuffle(i / n) * n + i % n : i;
+    case Pattern::kRandom:
+      break;
+  }
+  return Shuffle(i);
+}
+
+uint32_t Permutation::Inverse(uint32_t index) const {
+  const uint32_t n = pattern_.n;
+  switch (pattern_.kind) {
+    case Pattern::kStride:
+      return index % n * whole_ + std::min(index % n, rest_) + index / n;
+    case Pattern::kBlocks:
+      return index / n < whole_ ? Unshuffle(index / n) * n + index % n : index;
+    case Pattern::kRandom:
+      return Unshuffle(index);
+    case Pattern::kIdentity:
+    case Pattern::kReversed:
+      break;
+  }
+  return (*this)(index);
+}
+
+}  // namespace malibench

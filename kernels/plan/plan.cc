@@ -1,0 +1,95 @@
+#include "kernels/plan/plan.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "base/format.h"
+#include "kernels/sources.h"
+
+namespace malibench {
+namespace {
+
+std::vector<ArrayUse> Uses(const Kernel& kernel) {
+  std::vector<ArrayUse> uses;
+  for (const Argument& argument : kernel.arguments) {
+    if (const auto* use = std::get_if<ArrayUse>(&argument)) uses.push_back(*use);
+  }
+  return uses;
+}
+
+std::vector<ArrayUse> Uses(const auto& copy) { return {Gathered(copy.from), Write(copy.to)}; }
+
+std::vector<ArrayUse> UsesOf(const Step& step) {
+  return std::visit([](const auto& kind) { return Uses(kind); }, step);
+}
+
+std::vector<Array> ArraysOf(const std::vector<Step>& steps, bool written_only) {
+  std::vector<Array> arrays;
+  for (const Step& step : steps) {
+    for (const ArrayUse& use : UsesOf(step)) {
+      if (written_only && use.access != ArrayUse::kWrite) continue;
+      if (std::ranges::find(arrays, use.array) == arrays.end()) arrays.push_back(use.array);
+    }
+  }
+  return arrays;
+}
+
+void RefuseAliasing(const Step& step) {
+  for (const Array& output : ArraysWrittenBy({step})) {
+    for (const ArrayUse& use : UsesOf(step)) {
+      if (use.access != ArrayUse::kGather || use.array != output) continue;
+      throw std::invalid_argument(
+          Format("'{}' is both a gathered input and an output of one step, so work-items "
+                 "would race. Write to another array, or gather from a copy.",
+                 output->name));
+    }
+  }
+}
+
+}  // namespace
+
+std::string Kernel::Source() const {
+  return Format("{}\n#line 1\n{}", KernelFile("shape.cl"), KernelFile(file));
+}
+
+std::string Kernel::BuildOptions(const Shape& shape) const {
+  return Format("-DWIDTH={} -DITEMS={}{}{}", shape.width, shape.items, options.empty() ? "" : " ",
+                options);
+}
+
+std::vector<Step> Plan::AllSteps() const {
+  std::vector<Step> all = preparation;
+  all.insert(all.end(), steps.begin(), steps.end());
+  all.insert(all.end(), proof.begin(), proof.end());
+  return all;
+}
+
+std::vector<Array> Plan::Arrays() const { return ArraysOf(AllSteps(), false); }
+
+void Plan::Validate() const {
+  if (ArraysWrittenBy(steps).empty()) {
+    throw std::invalid_argument("the plan writes no array, so nothing could be checked");
+  }
+  for (const Step& step : AllSteps()) RefuseAliasing(step);
+  const std::vector<Array> written = ArraysWrittenBy(AllSteps());
+  for (const Array& array : Arrays()) {
+    const bool is_written = std::ranges::find(written, array) != written.end();
+    if (is_written == (array->expected != nullptr)) continue;
+    throw std::invalid_argument(Format(
+        "'{}' {}", array->name,
+        is_written ? "is written but has no expected value. Declare it with Out or InOut."
+                   : "has an expected value that would never be checked. Pass it with Write."));
+  }
+}
+
+std::vector<Kernel> KernelsIn(const std::vector<Step>& steps) {
+  std::vector<Kernel> kernels;
+  for (const Step& step : steps) {
+    if (const auto* kernel = std::get_if<Kernel>(&step)) kernels.push_back(*kernel);
+  }
+  return kernels;
+}
+
+std::vector<Array> ArraysWrittenBy(const std::vector<Step>& steps) { return ArraysOf(steps, true); }
+
+}  // namespace malibench

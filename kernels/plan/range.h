@@ -1,0 +1,40 @@
+// How many work-items a kernel needs at a given shape.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "model/shape.h"
+
+namespace malibench {
+
+using RangeOf = std::function<Range(const Shape&)>;
+
+// A row-major grid whose rows start `pitch` elements apart.
+struct Grid {
+  uint32_t columns = 0;
+  uint32_t rows = 0;
+  uint32_t pitch = 0;
+
+  // A grid of about `elements`, wider than it is tall, with rows aligned for any vector.
+  static Grid Of(uint32_t elements);
+  uint32_t elements() const { return pitch * rows; }
+  uint64_t cells() const { return uint64_t{columns} * rows; }
+};
+
+// Each work-item takes width x items elements.
+RangeOf Linear(uint64_t elements);
+
+// A single work-item, whatever the shape.
+RangeOf OneWorkItem();
+
+// A fixed number of work-items, whatever the width and items.
+RangeOf WorkItems(uint64_t count);
+
+// Each work-item takes `width` columns of `items` rows. Groups are at most `group_columns` wide,
+// and no wider than the area needs. The global offset is the work-item that holds the area's
+// corner.
+RangeOf Area(Rectangle area, uint32_t group_columns = UINT32_MAX);
+RangeOf Area(const Grid& grid, uint32_t group_columns = UINT32_MAX);
+
+}  // namespace malibench

@@ -1,0 +1,26 @@
+// Small plans that put a question to the driver itself.
+#pragma once
+
+#include "kernels/plan/plan.h"
+
+namespace malibench {
+
+// One work-item stores one word, and prints what the plan's expected_text says.
+Plan PrintHello();
+Plan PrintFormats();
+
+// The even/odd row branch on a few pixels. With `print`, each row also prints the row it reads.
+Plan RowBranch(Storage storage, bool print);
+
+// Takes time in proportion to `steps`.
+Plan Spin(uint32_t steps);
+
+Plan GlobalOffset();
+
+// Data go in through a map, through a kernel, and out through a map.
+Plan MapRoundTrip(Storage storage);
+
+// The shape at which every probe runs.
+inline constexpr Shape kProbeShape{1, 1, 16};
+
+}  // namespace malibench

@@ -1,0 +1,109 @@
+#include "platform/opencl/batch.h"
+
+#include <cstring>
+
+#include "base/format.h"
+
+namespace malibench {
+
+#define ENQUEUE(name, ...)                                                 \
+  do {                                                                     \
+    cl_event event = nullptr;                                              \
+    CL_CALL(api_, name, device_.queue(), __VA_ARGS__, 0, nullptr, &event); \
+    Keep(#name, event);                                                    \
+  } while (false)
+
+void Batch::Keep(const char* call, cl_event event) {
+  commands_.push_back({call, Owned<cl_event>(event, api_.clReleaseEvent)});
+}
+
+void Batch::Launch(const BuiltKernel& kernel, const std::vector<KernelArgument>& arguments,
+                   const Range& range) {
+  cl_uint position = 0;
+  for (const KernelArgument& argument : arguments) {
+    if (const auto* number = std::get_if<uint32_t>(&argument)) {
+      CL_CALL(api_, clSetKernelArg, kernel.handle.get(), position++, sizeof(cl_uint), number);
+    } else {
+      cl_mem memory = std::get<const Memory*>(argument)->handle();
+      CL_CALL(api_, clSetKernelArg, kernel.handle.get(), position++, sizeof(cl_mem),
+              static_cast<const void*>(&memory));
+    }
+  }
+  const auto narrow = [](const std::array<uint64_t, 2>& sizes) {
+    return std::array{static_cast<size_t>(sizes[0]), static_cast<size_t>(sizes[1])};
+  };
+  try {
+    ENQUEUE(clEnqueueNDRangeKernel, kernel.handle.get(), range.dimensions,
+            narrow(range.offset).data(), narrow(range.global).data(), narrow(range.local).data());
+  } catch (const ClError& error) {
+    const cl_int code = error.code();
+    if (code == CL_OUT_OF_RESOURCES || code == CL_INVALID_WORK_GROUP_SIZE ||
+        code == CL_INVALID_WORK_ITEM_SIZE) {
+      throw GroupRefused("clEnqueueNDRangeKernel", code);
+    }
+    throw;
+  }
+}
+
+void Batch::Copy(const Memory& from, const Memory& to) {
+  if (from.handle() == nullptr) {
+    ENQUEUE(clEnqueueWriteBuffer, to.handle(), CL_FALSE, 0, from.bytes(), from.host());
+  } else if (to.handle() == nullptr) {
+    ENQUEUE(clEnqueueReadBuffer, from.handle(), CL_FALSE, 0, from.bytes(), to.host());
+  } else {
+    ENQUEUE(clEnqueueCopyBuffer, from.handle(), to.handle(), 0, 0, from.bytes());
+  }
+}
+
+void Batch::CopyRectangle(const Memory& from, const Memory& to, uint32_t pitch,
+                          const Rectangle& area) {
+  constexpr size_t kBytes = sizeof(cl_uint);
+  const bool direct = device_.profile().behaviour.rectangles_in_sub_buffers;
+  const auto buffer = [&](const Memory& memory) {
+    return direct ? memory.handle() : memory.with_guards();
+  };
+  const auto origin = [&](const Memory& memory) {
+    return std::array<size_t, 3>{area.x * kBytes + (direct ? 0 : memory.guard_bytes()), area.y, 0};
+  };
+  const std::array<size_t, 3> region{area.width * kBytes, area.height, 1};
+  ENQUEUE(clEnqueueCopyBufferRect, buffer(from), buffer(to), origin(from).data(), origin(to).data(),
+          region.data(), pitch * kBytes, 0, pitch * kBytes, 0);
+}
+
+void Batch::MappedWrite(const Memory& from, const Memory& to) {
+  const cl_map_flags flags =
+      from.bytes() == to.bytes() ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_WRITE;
+  WithMapped(device_, to.handle(), flags, 0, to.bytes(), [&](std::span<std::byte> mapped) {
+    std::memcpy(mapped.data(), from.host(), from.bytes());
+  });
+}
+
+void Batch::Wait() { CL_CALL(api_, clFinish, device_.queue()); }
+
+std::vector<Stamps> Batch::Check() const {
+  for (const Command& command : commands_) {
+    cl_int status = CL_COMPLETE;
+    CL_CALL(api_, clGetEventInfo, command.event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS,
+            sizeof(status), &status, nullptr);
+    if (status < 0) throw ClError(Format("{} was accepted, then failed", command.call), status);
+  }
+  std::vector<Stamps> stamps;
+  try {
+    for (const Command& command : commands_) {
+      const auto read = [&](cl_profiling_info which) {
+        cl_ulong time = 0;
+        CL_CALL(api_, clGetEventProfilingInfo, command.event.get(), which, sizeof(time), &time,
+                nullptr);
+        return time;
+      };
+      stamps.push_back({read(CL_PROFILING_COMMAND_QUEUED), read(CL_PROFILING_COMMAND_SUBMIT),
+                        read(CL_PROFILING_COMMAND_START), read(CL_PROFILING_COMMAND_END)});
+    }
+  } catch (const ClError& error) {
+    if (error.code() != CL_PROFILING_INFO_NOT_AVAILABLE) throw;
+    stamps.clear();
+  }
+  return stamps;
+}
+
+}  // namespace malibench

@@ -1,0 +1,61 @@
+// An open device: its context, its one in-order queue, and the kernels built for it.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+
+#include "platform/opencl/discovery.h"
+#include "platform/vendors/printf_capture.h"
+#include "platform/vendors/quirks.h"
+
+namespace malibench {
+
+struct BuiltKernel {
+  Owned<cl_kernel> handle;
+  uint64_t group_limit = 0;  // The kernel's own, which may be under the device's.
+  uint64_t private_bytes = 0;
+  double build_seconds = 0;
+};
+
+class Device {
+ public:
+  Device(const DeviceAddress& address, const QuirkOverrides& overrides);
+  ~Device();
+
+  const OpenCl& api() const { return api_; }
+  const Profile& profile() const { return profile_; }
+  cl_context context() const { return context_.get(); }
+  cl_command_queue queue() const { return queue_.get(); }
+  PrintfCapture& output() { return output_; }
+
+  // Builds each program once. A failure throws ClError with the build log.
+  const BuiltKernel& Build(const std::string& source, const std::string& options,
+                           const std::string& name);
+
+  // Host memory that the device reaches quickly, for moving large arrays a piece at a time.
+  std::span<std::byte> Staging();
+
+ private:
+  struct Program {
+    Owned<cl_program> handle;
+    double build_seconds = 0;
+    std::map<std::string, BuiltKernel> kernels;
+  };
+
+  cl_context CreateContext();
+  cl_command_queue CreateQueue() const;
+  Program BuildProgram(const std::string& source, const std::string& options) const;
+
+  OpenCl api_;
+  DeviceQuery query_;
+  Profile profile_;
+  PrintfCapture output_;
+  Owned<cl_context> context_;
+  Owned<cl_command_queue> queue_;
+  std::map<std::pair<std::string, std::string>, Program> programs_;
+  Owned<cl_mem> staging_buffer_{nullptr, api_.clReleaseMemObject};
+  std::span<std::byte> staging_;
+};
+
+}  // namespace malibench

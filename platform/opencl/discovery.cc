@@ -1,0 +1,188 @@
+#include "platform/opencl/discovery.h"
+
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "base/files.h"
+#include "base/format.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "platform/sensors/sysfs.h"
+#include "platform/vendors/quirks.h"
+#include "platform/vendors/vendors.h"
+
+namespace malibench {
+
+namespace {
+
+using Send = std::function<void(const Json&)>;
+
+void ListPlatform(const OpenCl& api, cl_platform_id platform, DeviceAddress address,
+                  const QuirkOverrides& overrides, const Send& send) {
+  std::string name = Format("platform {}", address.platform);
+  try {
+    send({{"platform", address.platform}, {"name", name}});
+    name = QueriedText(CL_QUERY(api, clGetPlatformInfo, platform, CL_PLATFORM_NAME));
+    send({{"platform", address.platform}, {"name", name}});
+    for (const DeviceQuery& device : Devices(api, platform)) {
+      try {
+        const Profile profile = ProfileOf(device, overrides);
+        send({{"found", FoundDevice{address, profile.info, profile.driver, profile.quirks,
+                                    device.WhyUnusable(), device.AllProperties()}}});
+      } catch (const ClError& error) {
+        send({{"problem", Format("{}, device {}: {}", name, address.device, error.what())}});
+      }
+      ++address.device;
+    }
+  } catch (const ClError& error) {
+    send({{"problem", Format("{}: {}", name, error.what())}});
+  }
+}
+
+// Runs in the child. It lists the platforms from `address.platform` on.
+void ListLibrary(DeviceAddress address, const QuirkOverrides& overrides, const Send& send) {
+  try {
+    PrepareLoader(address);
+    const OpenCl api(address.library);
+    const std::vector<cl_platform_id> platforms = Platforms(api);
+    if (platforms.empty()) send({{"problem", "it has no platform"}});
+    for (; address.platform < platforms.size(); ++address.platform) {
+      ListPlatform(api, platforms[address.platform], address, overrides, send);
+    }
+  } catch (const std::runtime_error& error) {
+    const bool absent = std::string(error.what()).starts_with(address.library + ": cannot open");
+    send({{absent ? "absent" : "problem", error.what()}});
+  }
+  send({{"done", true}});
+}
+
+std::vector<std::filesystem::path> IcdFiles() {
+  const char* folder = std::getenv("OCL_ICD_VENDORS");
+  auto files = Entries(folder != nullptr ? folder : "/etc/OpenCL/vendors");
+  std::erase_if(files, [](const auto& file) { return file.extension() != ".icd"; });
+  return files;
+}
+
+class Search {
+ public:
+  Search(const QuirkOverrides& overrides, double timeout)
+      : overrides_(overrides), timeout_(timeout) {}
+
+  // Returns false if the library died before it named a platform.
+  bool Try(DeviceAddress address) {
+    for (;;) {
+      std::optional<uint32_t> platform;
+      if (ListInChild(address, platform)) return true;
+      if (!platform) return false;
+      address.platform = *platform + 1;
+    }
+  }
+
+  bool HasGpu() const {
+    return std::ranges::any_of(found_.devices, [](const FoundDevice& found) {
+      return found.device.type == "gpu" && found.unusable.empty();
+    });
+  }
+
+  Discovery Finish() {
+    if (!HasGpu()) AddAdvice(found_);
+    return found_;
+  }
+
+ private:
+  // Returns false if the child died; `platform` is then the one that it was in.
+  bool ListInChild(const DeviceAddress& address, std::optional<uint32_t>& platform) {
+    Pipe pipe;
+    Child child([&] {
+      setpgid(0, 0);
+      dup2(STDERR_FILENO, STDOUT_FILENO);
+      ListLibrary(address, overrides_,
+                  [&](const Json& line) { WriteAll(pipe.write_end.get(), JsonText(line) + "\n"); });
+      return 0;
+    });
+    pipe.write_end.Close();
+    LineReader reader(std::move(pipe.read_end));
+    const std::string source = address.icd_file.empty() ? address.library : address.icd_file;
+    std::string where = source;
+    for (Stopwatch silence; !reader.closed() && silence.Seconds() < timeout_;) {
+      LineReader::Await({&reader}, timeout_);
+      while (const auto line = reader.Pop()) {
+        const Json message = ParseJson(*line);
+        silence = {};
+        if (message.contains("done")) return true;
+        if (message.contains("platform")) {
+          platform = message["platform"].get<uint32_t>();
+          where = source + ": " + message["name"].get<std::string>();
+        }
+        Record(source, message);
+      }
+    }
+    const auto status = child.Wait(reader.closed() ? 5 : 0);
+    found_.problems.push_back(
+        Format("{}: the driver {}", where,
+               status ? DescribeExit(*status) : Format("timed out after {:g} s", timeout_)));
+    return false;
+  }
+
+  void Record(const std::string& source, const Json& message) {
+    if (message.contains("absent")) found_.absent.push_back(source);
+    if (message.contains("problem")) {
+      found_.problems.push_back(source + ": " + message["problem"].get<std::string>());
+    }
+    if (!message.contains("found")) return;
+    auto device = message["found"].get<FoundDevice>();
+    for (const FoundDevice& known : found_.devices) {
+      if (known.device.name != device.device.name) continue;
+      // The same driver, reached a second way.
+      if (known.driver == device.driver && known.address.device == device.address.device) return;
+      ++device.device.ordinal;
+    }
+    found_.devices.push_back(std::move(device));
+  }
+
+  const QuirkOverrides& overrides_;
+  double timeout_;
+  Discovery found_;
+};
+
+}  // namespace
+
+void AddAdvice(Discovery& discovery) {
+  for (const Vendor& vendor : Vendors()) {
+    if (vendor.advise != nullptr) vendor.advise(discovery);
+  }
+}
+
+void PrepareLoader(const DeviceAddress& address) {
+  if (address.icd_file.empty()) return;
+  // The ocl-icd loader takes a file in the first; Khronos's takes only a library, in the second.
+  setenv("OCL_ICD_VENDORS", address.icd_file.c_str(), 1);
+  setenv("OCL_ICD_FILENAMES", ReadSystemText(address.icd_file).value_or("").c_str(), 1);
+}
+
+Discovery Discover(const QuirkOverrides& overrides, double timeout) {
+  Search search(overrides, timeout);
+  const char* chosen = std::getenv("MALIBENCH_OPENCL_LIBRARY");
+  if (chosen != nullptr && *chosen != '\0') {
+    search.Try({chosen});
+    return search.Finish();
+  }
+  const std::string loader = "libOpenCL.so.1";
+  if (!search.Try({loader})) {
+    // The loader starts every driver at once, so one bad one takes the rest with it.
+    for (const auto& file : IcdFiles()) search.Try({loader, file});
+  }
+  std::vector<std::string> libraries;
+  for (const Vendor& vendor : Vendors()) {
+    libraries.insert(libraries.end(), vendor.libraries.begin(), vendor.libraries.end());
+  }
+  libraries.emplace_back("libOpenCL.so");  // Last, since it is nearly always the loader again.
+  for (const std::string& library : libraries) {
+    if (!search.HasGpu())
+      search.Try({library.starts_with('/') ? SystemPath(library).string() : library});
+  }
+  return search.Finish();
+}
+
+}  // namespace malibench

@@ -1,0 +1,61 @@
+// One array's memory, of any storage. The host reaches it a piece at a time and keeps no copy.
+#pragma once
+
+#include <cstdlib>
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "model/storage.h"
+#include "platform/opencl/device.h"
+
+namespace malibench {
+
+// Bytes on each side of a guarded buffer, which no kernel may touch.
+uint64_t GuardBytes(const DeviceInfo& device);
+
+class Memory {
+ public:
+  using Visitor = std::function<void(uint64_t offset, std::span<std::byte> piece)>;
+
+  // Only a plain buffer can be guarded. Throws Unsupported for an image that the device cannot
+  // make.
+  Memory(Device& device, Storage storage, uint64_t bytes, uint32_t image_width, bool guarded);
+
+  cl_mem handle() const { return part_ ? part_.get() : whole_.get(); }  // Null for host memory.
+  cl_mem with_guards() const { return whole_.get(); }
+  size_t guard_bytes() const { return guard_; }
+  std::byte* host() const { return host_.get(); }
+  size_t bytes() const { return bytes_; }
+
+  void Write(const Visitor& make);
+  void Read(const Visitor& inspect);
+
+  // Sets every byte, the guards' too.
+  void Fill(uint8_t value);
+  // The first guard byte that does not hold `value`, counted from the start of the array.
+  std::optional<int64_t> DamagedGuard(uint8_t value);
+
+ private:
+  void CreateImage(uint32_t width);
+  // Offsets count from the start of the first guard.
+  void Visit(bool writing, size_t offset, size_t size, const Visitor& visitor);
+  void VisitStaged(bool writing, size_t offset, size_t size, const Visitor& visitor);
+  void Stage(bool writing, size_t offset, std::span<std::byte> piece);
+
+  Device& device_;
+  Storage storage_;
+  size_t bytes_;
+  size_t guard_;
+  size_t row_bytes_ = 1;
+  bool mapped_;
+  std::unique_ptr<std::byte, void (*)(void*)> host_{nullptr, std::free};
+  Owned<cl_mem> whole_{nullptr, device_.api().clReleaseMemObject};
+  Owned<cl_mem> part_{nullptr, device_.api().clReleaseMemObject};
+};
+
+// Maps part of a buffer for as long as `use` runs.
+void WithMapped(Device& device, cl_mem buffer, cl_map_flags flags, size_t offset, size_t size,
+                const std::function<void(std::span<std::byte>)>& use);
+
+}  // namespace malibench

@@ -1,0 +1,20 @@
+load("//toolchains:rules.bzl", "library")
+
+library(
+    name = "vendors",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    visibility = [
+        "//bench/measure:__pkg__",
+        "//bench/remote:__pkg__",
+        "//bench/run:__pkg__",
+        "//platform/opencl:__pkg__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//base",
+        "//model",
+        "//platform/opencl:api",
+        "//platform/sensors",
+    ],
+)

@@ -1,0 +1,17 @@
+load("//toolchains:rules.bzl", "library")
+
+library(
+    name = "analysis",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    visibility = [
+        "//bench/run:__pkg__",
+        "//cli:__pkg__",
+        "//report/render:__pkg__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//base",
+        "//model",
+    ],
+)

@@ -1,0 +1,94 @@
+#include "base/format.h"
+#include "report/render/comparison.h"
+#include "report/render/summary.h"
+
+namespace malibench {
+namespace {
+
+// One device's side of a case that both measured.
+struct Side {
+  Side(const Run& run, const Measurement& own, const Measurement& other)
+      : measured(own), slowdown(run.Slowdown(own)) {
+    const Measurement* copy = run.Measured("copy/best");
+    if (copy != nullptr && copy->bytes && own.bytes) share_of_copy = CostRatio(*copy, own);
+    if (!own.shape || !other.shape) return;
+    const auto theirs = own.TimeAt(*other.shape);
+    const auto ours = own.TimeAt(*own.shape);
+    if (theirs && ours) cost_of_other_shape = *theirs / *ours;
+  }
+
+  std::string Figure() const {
+    const auto rate = measured.Rate();
+    return rate ? FormatRate(*rate) : FormatTime(measured.Time());
+  }
+  std::string Share() const { return share_of_copy ? Format("{:.0f}%", 100 * *share_of_copy) : ""; }
+  std::string Slowdown() const { return slowdown ? FormatRatio(*slowdown) : ""; }
+  std::string Size() const { return measured.size ? FormatBytes(*measured.size) : ""; }
+  std::string Shape() const { return measured.shape ? measured.shape->Text() : ""; }
+  std::string Cost() const {
+    return cost_of_other_shape ? FormatRatio(*cost_of_other_shape) : "not tried";
+  }
+
+  Json AsJson() const {
+    Json json = {{"time", measured.Time()}};
+    WriteField(json, "bytes_per_second", measured.Rate());
+    WriteField(json, "size", measured.size);
+    WriteField(json, "shape", measured.shape);
+    WriteField(json, "share_of_copy", share_of_copy);
+    WriteField(json, "slowdown", slowdown);
+    WriteField(json, "cost_of_other_shape", cost_of_other_shape);
+    return json;
+  }
+
+  const Measurement& measured;
+  std::optional<double> slowdown;
+  std::optional<double> share_of_copy;
+  std::optional<double> cost_of_other_shape;
+};
+
+}  // namespace
+
+Comparison CompareDevices(const Run& first, const Run& second) {
+  Comparison result;
+  Json& json =
+      result.json = {{"same_device", false}, {"regression", false}, {"cases", Json::array()}};
+  Section heading{"Different devices, so nothing is gated"};
+  for (const auto& [letter, key, run] : {std::tuple("A", "old", &first), {"B", "new", &second}}) {
+    heading.lines.push_back(Format("{}: {}; {}", letter, run->Title(), run->driver.Title()));
+    for (const std::string& problem : Problems(*run))
+      heading.lines.push_back(Format("{}: {}", letter, problem));
+    json[key] = {{"device", run->Title()}, {"date", run->Date()}, {"complete", run->complete}};
+  }
+  Section rates{"Rates, and what carries over",
+                {"'copy' is the share of the device's own best copy. 'slowdown' is against stream "
+                 "output for a pattern, and otherwise against the first case of its kind."},
+                {{"case", ">A", ">B", ">B's speed", ">A copy", ">B copy", ">A slowdown",
+                  ">B slowdown", ">A, B arrays"}}};
+  Section shapes{"What each device's best shape costs on the other",
+                 {},
+                 {{"case", ">A's best", ">costs on B", ">B's best", ">costs on A"}}};
+  bool untried = false;
+  for (const Outcome& outcome : first.outcomes) {
+    const Measurement* other = second.Measured(outcome.name);
+    if (outcome.measured() == nullptr || other == nullptr) continue;
+    const Side a(first, *outcome.measured(), *other);
+    const Side b(second, *other, *outcome.measured());
+    const double speed = CostRatio(a.measured, b.measured);
+    rates.table.push_back({outcome.name, a.Figure(), b.Figure(),
+                           speed < 1 ? Format("{:.2g}×", speed) : FormatRatio(speed), a.Share(),
+                           b.Share(), a.Slowdown(), b.Slowdown(),
+                           a.Size() == b.Size() ? "" : a.Size() + ", " + b.Size()});
+    if (a.Shape() != b.Shape() && !a.measured.shapes.empty() && !b.measured.shapes.empty()) {
+      shapes.table.push_back({outcome.name, a.Shape(), b.Cost(), b.Shape(), a.Cost()});
+      untried = untried || !a.cost_of_other_shape || !b.cost_of_other_shape;
+    }
+    json["cases"].push_back(
+        {{"name", outcome.name}, {"old", a.AsJson()}, {"new", b.AsJson()}, {"speed", speed}});
+  }
+  if (json["cases"].empty()) rates.lines = {"No case was measured in both runs."};
+  if (untried) shapes.lines = {"Results of 'malibench tune' hold every shape."};
+  result.document = {heading, rates, shapes};
+  return result;
+}
+
+}  // namespace malibench

@@ -1,0 +1,146 @@
+#include <cmath>
+
+#include "base/format.h"
+#include "base/text.h"
+#include "report/analysis/verdicts.h"
+#include "report/render/comparison.h"
+
+namespace malibench {
+namespace {
+
+// The median of a sensor over the run's cases.
+std::optional<double> Typical(const Run& run, std::optional<double> Measurement::* sensor) {
+  Sample readings;
+  for (const Outcome& outcome : run.outcomes) {
+    if (outcome.measured() == nullptr) continue;
+    if (const auto reading = outcome.measured()->*sensor) readings.push_back(*reading);
+  }
+  return readings.empty() ? std::nullopt : std::optional(Median(readings));
+}
+
+std::string QuirkNames(const Run& run) {
+  std::vector<std::string> names;
+  names.reserve(run.quirks.size());
+  for (const ActiveQuirk& quirk : run.quirks) names.push_back(quirk.name);
+  return names.empty() ? "none" : Join(names, ", ");
+}
+
+// Rows of what, old and new.
+std::vector<Row> Changes(const Run& before, const Run& after) {
+  std::vector<Row> rows;
+  const auto text = [&](const std::string& what, const auto& of) {
+    if (of(before) != of(after)) rows.push_back({what, of(before), of(after)});
+  };
+  const auto sensor = [&](const char* what, auto member, double least_change) {
+    const auto a = Typical(before, member);
+    const auto b = Typical(after, member);
+    if (!a || !b || std::abs(*a - *b) < least_change) return;
+    rows.push_back({what, Format("{:.0f}", *a), Format("{:.0f}", *b)});
+  };
+  text("device", [](const Run& run) { return run.device.Title(); });
+  text("driver", [](const Run& run) { return run.driver.Title(); });
+  text("kernel", [](const Run& run) { return run.board.kernel.value_or("unknown"); });
+  text("malibench", [](const Run& run) { return run.version + " " + run.commit; });
+  text("quirks", QuirkNames);
+  text("GPU governor", [](const Run& run) { return run.board.gpu.governor.value_or("unknown"); });
+  text("memory governor",
+       [](const Run& run) { return run.board.memory.governor.value_or("unknown"); });
+  sensor("GPU clock, MHz", &Measurement::gpu_mhz, 10);
+  sensor("memory clock, MHz", &Measurement::memory_mhz, 10);
+  sensor("temperature, °C", &Measurement::celsius, 5);
+  for (const Outcome& outcome : before.outcomes) {
+    if (outcome.measured() == nullptr || after.Measured(outcome.name) == nullptr) continue;
+    text("timer of " + outcome.name,
+         [&](const Run& run) { return run.Measured(outcome.name)->timer; });
+    // A smaller footprint may fit a cache.
+    text("rows run of " + outcome.name, [&](const Run& run) {
+      const Measurement& measured = *run.Measured(outcome.name);
+      return measured.work && measured.bytes ? std::to_string(measured.work->run) : "";
+    });
+    text("shape of " + outcome.name, [&](const Run& run) {
+      return run.Measured(outcome.name)->shape.value_or(Shape{}).Text();
+    });
+  }
+  return rows;
+}
+
+Row VerdictRow(const CaseVerdict& row) {
+  const auto time = [](std::optional<double> value) { return value ? FormatTime(*value) : ""; };
+  const auto& estimate = row.estimate;
+  return {row.name,
+          time(row.old_time),
+          time(row.new_time),
+          estimate ? Format("{:.3f}", estimate->ratio) : "",
+          estimate ? Format("{:.3f} to {:.3f}", estimate->low, estimate->high) : "",
+          VerdictName(row.verdict),
+          Excerpt(row.reason, 160)};
+}
+
+Json VerdictJson(const CaseVerdict& row) {
+  Json json = {{"name", row.name}, {"verdict", VerdictName(row.verdict)}, {"reason", row.reason}};
+  WriteField(json, "old_time", row.old_time);
+  WriteField(json, "new_time", row.new_time);
+  WriteField(json, "p_value", row.p_value);
+  json["ratio"] = row.estimate ? Json(row.estimate->ratio) : Json();
+  json["interval"] = row.estimate ? Json{row.estimate->low, row.estimate->high} : Json();
+  return json;
+}
+
+}  // namespace
+
+Comparison CompareRuns(const Run& before, const Run& after, double threshold) {
+  Comparison result;
+  Section heading{after.Title()};
+  Json& json = result.json = {{"same_device", true},
+                              {"threshold_percent", 100 * threshold},
+                              {"changes", Json::array()},
+                              {"cases", Json::array()}};
+  for (const auto& [side, run] : {std::pair("old", &before), {"new", &after}}) {
+    heading.lines.push_back(Format("{}: {}, {} round{}{}", side, run->Date(), run->settings.rounds,
+                                   run->settings.rounds == 1 ? "" : "s",
+                                   run->complete ? "" : ", incomplete"));
+    json[side] = {{"device", run->Title()}, {"date", run->Date()}, {"complete", run->complete}};
+  }
+  Section changes{.heading = "What changed around it", .table = {{"what", "old", "new"}}};
+  for (const Row& row : Changes(before, after)) {
+    changes.table.push_back(row);
+    json["changes"].push_back({{"what", row[0]}, {"old", row[1]}, {"new", row[2]}});
+  }
+  if (changes.table.size() == 1) changes.lines = {"Nothing that was recorded."};
+  Section cases{.heading = "Cases",
+                .table = {{"case", ">old", ">new", ">new/old", ">interval", "verdict", "why"}}};
+  std::map<Verdict, int> counts;
+  int comparable_lead = 0;
+  for (const CaseVerdict& row : Judge(before, after, threshold)) {
+    cases.table.push_back(VerdictRow(row));
+    json["cases"].push_back(VerdictJson(row));
+    ++counts[row.verdict];
+    if (!row.cure.empty()) result.advice = row.cure;
+    if (row.old_time && row.new_time) {
+      comparable_lead += row.verdict == Verdict::kNotComparable ? -1 : 1;
+    }
+    result.regression = result.regression || row.IsRegression();
+    result.decided = result.decided || row.IsDecided();
+  }
+  // A few cases that have no size, or are always timed on the host, must not pass for the rest.
+  if (comparable_lead < 0) result.decided = false;
+  if (!before.complete || !after.complete)
+    result.advice = "Finish the incomplete run with 'malibench run --resume'.";
+  json["regression"] = result.regression;
+  std::vector<std::string> tally;
+  tally.reserve(counts.size());
+  for (const auto& [verdict, count] : counts)
+    tally.push_back(Format("{} {}", count, VerdictName(verdict)));
+  const char* answer = result.regression ? "Regression"
+                       : result.decided  ? "No regression"
+                                         : "Undecided";
+  result.document = {heading,
+                     changes,
+                     cases,
+                     {answer,
+                      {Format("At a threshold of {:g}%: {}.", 100 * threshold,
+                              tally.empty() ? "no cases" : Join(tally, ", "))}}};
+  return result;
+}
+
+}  // namespace malibench

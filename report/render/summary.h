@@ -1,0 +1,23 @@
+// One run, as the terminal shows it.
+#pragma once
+
+#include <string>
+
+#include "model/results.h"
+#include "report/render/document.h"
+
+namespace malibench {
+
+// The device, a table by family, whatever went wrong, and the findings last.
+Document Summarise(const Run& run);
+
+// For each case of a tuning run: the winner, its ties, its gain, and how to build and launch it.
+Document SummariseTuning(const Run& run);
+
+// Lines such as "gpu 600 of 600 MHz (performance)".
+std::vector<std::string> DescribeBoard(const BoardState& board);
+
+// A line for each case that is wrong or failed, and one if the run is incomplete.
+std::vector<std::string> Problems(const Run& run);
+
+}  // namespace malibench

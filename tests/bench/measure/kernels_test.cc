@@ -1,0 +1,212 @@
+// Every case on a real OpenCL runtime, and proof that the checks can fail.
+#include <set>
+
+#include "base/text.h"
+#include "bench/measure/measurer.h"
+#include "kernels/catalogue.h"
+#include "kernels/moves/moves.h"
+#include "tests/support/support.h"
+
+namespace malibench {
+namespace {
+
+Device& TestDevice() {
+  setenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/pocl.icd", 0);
+  const char* cache = std::getenv("MALIBENCH_CACHE");
+  setenv("POCL_CACHE_DIR",
+         ((cache != nullptr ? cache : testing::TempDir()) + "/scratch/pocl").c_str(), 0);
+  static auto* const kDevice = new Device({"libOpenCL.so.1"}, {});
+  return *kDevice;
+}
+
+bool Races(const Plan& plan) {
+  return std::ranges::any_of(plan.Arrays(),
+                             [](const Array& array) { return array->also_accepts != nullptr; });
+}
+
+Cases CasesOf(const std::string& family) {
+  Cases cases = family == "spatter" ? SpatterSamples() : Select({.filter = "^" + family + "/"});
+  if (family == "domain") cases.push_back(Select({.domain = "3,5,41,19"})[0]);
+  return cases;
+}
+
+// Tells apart the cases that differ in more than their data.
+std::string Programs(const Plan& plan, const Shape& shape) {
+  std::string programs = shape.Text();
+  for (const Kernel& kernel : KernelsIn(plan.AllSteps())) programs += kernel.name + kernel.options;
+  return programs;
+}
+
+Params Sized(const Case& known, uint64_t elements) {
+  return {4 * elements, known.fit ? std::min(known.fit->most, 1 + elements % 97) : 0, true};
+}
+
+Outcome Measured(const std::function<Plan(const Params&)>& plan, const ShapeSpace& shapes = {}) {
+  return Measurer(TestDevice(), {.size = 4 * 1009, .iterations = 3})
+      .Measure({"test/case", plan, Preset::kQuick, kSmall, shapes});
+}
+
+std::string WrongBecause(const Outcome& outcome) {
+  const NotMeasured* missing = outcome.not_measured();
+  if (missing == nullptr) return "it was measured";
+  return missing->status == NotMeasured::kWrongResult ? missing->reason : "not a wrong result";
+}
+
+// A right copy, and then one stray store to its output.
+auto CopyThenStore(uint32_t at) {
+  return [at](const Params& params) {
+    Plan plan = Copy(params);
+    plan.steps.emplace_back(
+        Kernel{"small.cl", "mark", OneWorkItem(), {Write(plan.Arrays()[1]), at, 7U}});
+    return plan;
+  };
+}
+
+class Family : public testing::TestWithParam<std::string> {};
+
+}  // namespace
+
+TEST_P(Family, EveryCaseIsRightAtAwkwardSizes) {
+  for (const Case& known : CasesOf(GetParam())) {
+    for (const uint64_t elements : {1, 2, 31, 1009, 4096, 12007}) {
+      Executor executor(TestDevice(), known.plan(Sized(known, elements)));
+      EXPECT_EQ(ErrorOf([&] { executor.Check(SeedShapes(known.shapes)[0]); }), "nothing was thrown")
+          << known.name << " with " << elements;
+    }
+  }
+}
+
+TEST_P(Family, EveryKernelIsRightAtItsExtremeShapes) {
+  std::set<std::string> seen;
+  for (const Case& known : CasesOf(GetParam())) {
+    const std::vector<Shape> all = known.shapes.All();
+    for (const Shape& shape :
+         Exhaustive() ? all : std::vector{SeedShapes(known.shapes)[0], all.front(), all.back()}) {
+      // Enough to fill one group's slots, with a tail.
+      const Plan plan =
+          known.plan(Sized(known, uint64_t{shape.width} * shape.items * shape.group + 1009));
+      const bool by_driver = KernelsIn(plan.steps).empty();
+      if (Races(plan) || !seen.insert(by_driver ? known.name : Programs(plan, shape)).second)
+        continue;
+      EXPECT_EQ(ErrorOf([&] { Executor(TestDevice(), plan).Check(shape); }), "nothing was thrown")
+          << known.name << " at " << shape.Text();
+    }
+  }
+  EXPECT_FALSE(seen.empty());
+}
+
+INSTANTIATE_TEST_SUITE_P(, Family, testing::ValuesIn([] {
+                           std::set<std::string> families = {"spatter"};
+                           for (const Case& known : Catalogue())
+                             families.insert(Split(known.name, '/')[0]);
+                           return families;
+                         }()),
+                         [](const auto& family) { return family.param; });
+
+TEST(Overlap, AnyLegalWriterIsAccepted) {
+  const Case known = Select(
+      {.suite = ParseJson(R"([{"kernel": "scatter", "pattern": "0,1,1,9", "delta": 0}])")})[0];
+  EXPECT_EQ(ErrorOf([&] { Executor(TestDevice(), known.plan({.work = 1000})).Check({1, 1, 64}); }),
+            "nothing was thrown");
+}
+
+TEST(Checks, AScatterThatSkipsRowsIsCaughtThoughItsOutputIsLegal) {
+  const Case known =
+      Select({.suite = ParseJson(R"([{"kernel": "scatter", "pattern": "0,1", "delta": 0}])")})[0];
+  Plan plan = known.plan({.work = 1000});
+  for (auto* steps : {&plan.steps, &plan.proof})
+    std::get<Kernel>(steps->at(0)).arguments[4] = 1U;  // Rows.
+  EXPECT_THAT(ErrorOf([&] { Executor(TestDevice(), plan).Check({1, 1, 64}); }),
+              HasSubstr("tally[2]"));
+}
+
+TEST(Checks, APooledGatherThatSwapsTwoLoadsIsCaught) {
+  const Case known = Select({.suite = ParseJson(R"([{"pattern": "0,16", "delta": 32}])")})[0];
+  Plan plan = known.plan({.work = 1000});
+  std::get<Kernel>(plan.steps[0]).arguments[4] =
+      Read(In("swapped offsets", 2, [](uint32_t column) { return 16 - 16 * column; }));
+  EXPECT_THAT(ErrorOf([&] { Executor(TestDevice(), plan).Check({1, 1, 64}); }),
+              HasSubstr("sums[0]"));
+}
+
+TEST(Checks, AGroupTooSmallToPoolIsUnsupportedAndNotWrong) {
+  const Case known = Select({.suite = ParseJson(R"([{"pattern": "0,16", "delta": 32}])")})[0];
+  EXPECT_THROW(Executor(TestDevice(), known.plan({.work = 1000})).Check({1, 1, 8}), Unsupported);
+}
+
+TEST(Checks, StreamingStoresAreRightToo) {
+  for (const Case& known : Select({.filter = "copy/best|gather/pattern:random|fused/outputs:2"})) {
+    Executor executor(TestDevice(), known.plan(known.AwkwardParams()), " -DSTREAMING_STORES");
+    EXPECT_EQ(ErrorOf([&] { executor.Check({8, 2, 64}); }), "nothing was thrown") << known.name;
+  }
+}
+
+TEST(Checks, ARightKernelIsMeasured) {
+  const Outcome outcome = Measured([](const Params& params) { return Copy(params); });
+  ASSERT_NE(outcome.measured(), nullptr) << outcome.not_measured()->reason;
+  EXPECT_EQ(outcome.measured()->iterations, 3U);
+  EXPECT_EQ(outcome.measured()->bytes, 8U * 1009);
+}
+
+TEST(Checks, AKernelThatWritesNothingIsCaught) {
+  const auto idle = [](const Params& params) {
+    Plan plan = Copy(params);
+    std::get<Kernel>(plan.steps[0]).arguments[2] = 0U;
+    return plan;
+  };
+  EXPECT_THAT(WrongBecause(Measured(idle)), HasSubstr("out[0] was never written"));
+}
+
+TEST(Checks, OneWrongElementIsCaught) {
+  EXPECT_THAT(WrongBecause(Measured(CopyThenStore(1008))),
+              testing::ContainsRegex("out.1008. is 0x7.*1 of 1009"));
+}
+
+TEST(Checks, AWritePastTheEndIsCaught) {
+  EXPECT_THAT(WrongBecause(Measured(CopyThenStore(1009))),
+              HasSubstr("out[1009] was written, outside"));
+}
+
+TEST(Checks, AShapeThatIsWrongSpoilsTheCaseThoughItWouldLose) {
+  const auto short_when_scalar = [](const Params& params) {
+    Plan plan = Copy(params);
+    auto& kernel = std::get<Kernel>(plan.steps[0]);
+    kernel.range = [whole = kernel.range](const Shape& shape) {
+      return shape.width == 1 ? Range{} : whole(shape);
+    };
+    return plan;
+  };
+  EXPECT_THAT(WrongBecause(Measured(short_when_scalar, {{1, 4}})), HasSubstr("at shape 1x1x256"));
+}
+
+TEST(Checks, TuningCatchesALoserThatIsWrongOnlyAtFullSize) {
+  const auto slow_and_short_when_scalar = [](const Params& params) {
+    Plan plan = Copy(params);
+    if (params.trial) return plan;
+    auto& kernel = std::get<Kernel>(plan.steps[0]);
+    kernel.range = [count = params.Elements()](const Shape& shape) {
+      return Linear(shape.width == 1 ? count - 256 : count)(shape);
+    };
+    return plan;
+  };
+  const Outcome outcome =
+      Measurer(TestDevice(), {.size = 4 * kMiB, .tune = true})
+          .Measure({"test/case", slow_and_short_when_scalar, Preset::kQuick, kSmall, {{1, 16}}});
+  EXPECT_THAT(WrongBecause(outcome), HasSubstr("at shape 1x1x256"));
+}
+
+TEST(Checks, AnEarlierPassCannotCoverForTheLast) {
+  int launches = 0;
+  Plan plan = Copy({4096});
+  auto& kernel = std::get<Kernel>(plan.steps[0]);
+  kernel.range = [&, whole = kernel.range](const Shape& shape) {
+    return launches > 0 ? Range{} : whole(shape);
+  };
+  Executor executor(TestDevice(), plan);
+  executor.Use({4, 1, 256});
+  ++launches;
+  executor.Pass(true);
+  EXPECT_THROW(executor.Verify(), WrongResult);
+}
+
+}  // namespace malibench
