@@ -10,7 +10,7 @@ import sys
 import jsonschema
 import numpy
 from made_up import FORMAT_1, row, write_run
-from product import RUNFILES, ProductTest, Results
+from product import BRIEF, RUNFILES, ProductTest, Results
 from scipy import stats
 
 HOSTILE = '=cmd|"x", </script><b>'
@@ -229,7 +229,9 @@ class Files(ProductTest):
             command = [sys.executable, "-B", program, "--no-color", "benchmarks", *files]
             return subprocess.check_output(command, cwd=self.folder, text=True)
 
-        self.assertRegex(script(FORMAT_1, FORMAT_1), r"copy/best +\+0\.0000")
+        time = self.measure("^copy/width:4$", *BRIEF).rows["copy/width:4"]["real_time"]
+        halved = write_run(self.folder / "halved.json", [row("copy/width:4", [time / 2])])
+        self.assertRegex(script(halved, "out.json"), r"copy/width:4 +\+1\.0000 +\+1\.0000")
         for name, time in [("old", 100), ("new", 150)]:
             file = write_run(self.folder / f"{name}.json", [row("copy/best", steady(time))])
             self.malibench("export", file, "--format", "rounds", "--out", f"{name}-rounds.json")
