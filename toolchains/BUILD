@@ -2,7 +2,10 @@ load(":targets.bzl", "TARGETS")
 
 package(default_visibility = ["//:__subpackages__"])
 
-exports_files(["embed.sh"])
+exports_files([
+    "embed.sh",
+    "private_names.sh",
+])
 
 filegroup(
     name = "setup",

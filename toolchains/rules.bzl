@@ -1,5 +1,7 @@
 """The project's C++ rules, and the one place that holds its compiler flags."""
 
+load(":files_alone.bzl", "files_alone")
+
 _COPTS = [
     "-Wall",
     "-Wextra",
@@ -34,6 +36,8 @@ def library(name, srcs, copts = [], **kwargs):
         linkstatic = True,
         **kwargs
     )
+    if not kwargs.get("testonly"):
+        files_alone(name = name + "_alone", srcs = srcs, library = name, tags = ["manual"])
 
 def binary(name, **kwargs):
     native.cc_binary(name = name, copts = _COPTS, **kwargs)
