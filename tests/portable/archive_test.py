@@ -46,7 +46,7 @@ class Archive(ProductTest):
         self.assertIn("Permission is hereby granted", (self.folder / "report.html").read_text())
         self.assertTrue((prefix / "share/doc/malibench/kernels/stencil.cl").exists())
         self.assertEqual(len(list(prefix.glob("libexec/malibench/malibench-*"))), 3)
-        self.assertEqual(len(list(prefix.glob("share/doc/malibench/third-party/*"))), 9)
+        self.assertEqual(len(list(prefix.glob("share/doc/malibench/third-party/*"))), 10)
 
     def test_a_damaged_one_is_refused(self):
         tree = self.unpack()

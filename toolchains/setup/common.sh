@@ -2,6 +2,8 @@
 # Shared by the set-up scripts: where things go, and how they are fetched.
 
 export MALIBENCH_CACHE=${MALIBENCH_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/malibench}
+# shellcheck disable=SC2034 # The other set-up scripts use it.
+GITHUB=${MALIBENCH_GITHUB:-https://github.com}
 
 say() { printf 'bazelw: %s\n' "$*" >&2; }
 
@@ -27,17 +29,25 @@ once() {
   ) 9>"$folder.lock"
 }
 
+# Usage: fetch URL FILE
+fetch() {
+  mkdir -p "$(dirname "$2")"
+  curl --fail --silent --show-error --location --connect-timeout 15 -o "$2" "$1"
+}
+
+# Usage: verify DESCRIPTION SHA256 FILE
+verify() {
+  [[ $(sha256sum <"$3") == "$2 "* ]] && return
+  rm -f "$3"
+  die "$1 does not have the checksum $2. It was discarded; check your proxy or mirror."
+}
+
 # Usage: download URL SHA256 FILE
 # Fails if URL is out of reach, and stops everything if it holds something else.
 download() {
-  local url=$1 sha256=$2 file=$3
-  mkdir -p "$(dirname "$file")"
-  curl --fail --silent --show-error --location --connect-timeout 15 -o "$file.part" "$url" || return 1
-  if [[ $(sha256sum <"$file.part") != "$sha256 "* ]]; then
-    rm -f "$file.part"
-    die "$url does not have the checksum $sha256. It was discarded; check your proxy or mirror."
-  fi
-  mv "$file.part" "$file"
+  fetch "$1" "$3.part" || return 1
+  verify "$1" "$2" "$3.part"
+  mv "$3.part" "$3"
 }
 
 # Prints the Debian mirror that this machine uses, if it uses one.

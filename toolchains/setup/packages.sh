@@ -1,19 +1,8 @@
 # shellcheck shell=bash
 # Distribution packages.
 
-# Each Debian package that the build needs, and a file that shows it on any distribution.
-declare -A BUILD_PACKAGES=(
-  [g++]=/usr/bin/g++
-  [curl]=/usr/bin/curl
-  [libcli11-dev]=/usr/include/CLI/CLI.hpp
-  [libfmt-dev]=/usr/include/fmt/format.h
-  [libjs-chart.js]=/usr/share/javascript/chart.js/chart.min.js
-  [nlohmann-json3-dev]=/usr/include/nlohmann/json.hpp
-  [opencl-c-headers]=/usr/include/CL/cl.h
-  [ocl-icd-libopencl1]=/etc/OpenCL/vendors
-  [pocl-opencl-icd]=/etc/OpenCL/vendors
-  [ca-certificates]=/etc/ssl/certs
-)
+# Each program that the build needs, and its package in Debian.
+declare -A BUILD_PROGRAMS=([g++]=g++ [ar]=binutils [curl]=curl [tar]=tar [gzip]=gzip [xz]=xz-utils [flock]=util-linux)
 
 is_debian() { has apt-get && has dpkg-query; }
 
@@ -44,13 +33,13 @@ need_packages() {
 
 need_build_packages() {
   if is_debian; then
-    need_packages "${!BUILD_PACKAGES[@]}"
+    need_packages "${BUILD_PROGRAMS[@]}" ca-certificates ocl-icd-libopencl1 pocl-opencl-icd
     return
   fi
-  local package missing=()
-  for package in "${!BUILD_PACKAGES[@]}"; do
-    [[ -e ${BUILD_PACKAGES[$package]} ]] || missing+=("$package (${BUILD_PACKAGES[$package]})")
+  # A driver is not needed to build, and malibench itself says so if it finds none.
+  local program missing=()
+  for program in "${!BUILD_PROGRAMS[@]}"; do
+    has "$program" || missing+=("$program")
   done
-  ((${#missing[@]} == 0)) ||
-    die "install your distribution's equivalents of these Debian packages:$(printf '\n  %s' "${missing[@]}")"
+  ((${#missing[@]} == 0)) || die "install these programs from your distribution: ${missing[*]}"
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Debian's ARM packages, unpacked for toolchains/emulate.sh.
+# Debian's packages, unpacked and not installed: ARM systems for toolchains/emulate.sh, and Oclgrind.
 
 # Usage: unpack_debian FOLDER ARCHITECTURE SUITE PACKAGE,PACKAGE...
 unpack_debian() {
@@ -35,4 +35,24 @@ need_root() {
     arm64) once "$root" unpack_pocl "$root" arm64 aarch64-linux-gnu aarch64-unknown-linux-gnu-ld ;;
     panfrost) once "$root" unpack_debian "$root" arm64 trixie mesa-opencl-icd,mesa-drm-shim,ocl-icd-libopencl1 ;;
   esac
+}
+
+# Usage: unpack_oclgrind FOLDER
+unpack_oclgrind() {
+  unpack_debian "$1" "$(dpkg --print-architecture)" bookworm oclgrind
+  # Only what a later Debian may lack: its own C and C++ runtimes must stay in use.
+  mkdir "$1/private"
+  ln -s "$1"/usr/lib/*/lib{LLVM-14.so.1,edit.so.2,z3.so.4,xml2.so.2,icu*.so.72,bsd.so.0} \
+    "$1"/usr/lib/oclgrind/*.so "$1/private/"
+}
+
+# Debian 13 has no Oclgrind, so there Debian 12's is unpacked into the cache.
+need_oclgrind() {
+  [[ -e /usr/lib/oclgrind || -e $MALIBENCH_CACHE/oclgrind.ready ]] && return
+  if is_debian && [[ $(apt-cache show oclgrind 2>/dev/null) != *Filename:* && -n $(debian_mirror) ]]; then
+    need_packages mmdebstrap debian-archive-keyring
+    once "$MALIBENCH_CACHE/oclgrind" unpack_oclgrind "$MALIBENCH_CACHE/oclgrind"
+  else
+    need_packages oclgrind
+  fi
 }

@@ -3,7 +3,7 @@
 
 BAZEL_VERSION=7.7.1
 BAZEL_HOME=$MALIBENCH_CACHE/bazel-$BAZEL_VERSION
-BAZEL_RELEASES=${MALIBENCH_BAZEL_RELEASES:-https://github.com/bazelbuild/bazel/releases/download}
+BAZEL_RELEASES=${MALIBENCH_BAZEL_RELEASES:-$GITHUB/bazelbuild/bazel/releases/download}
 declare -A BAZEL_SHA256=(
   [x86_64]=115a1b62be95f29e5821d4dddffba1b058905a48019b499919c285e7f708d5e2
   [arm64]=71df04ec724f1b577f1f47ec9a6b81d13f39683f6c3215cacf45fdaf40b2c5c1
@@ -44,16 +44,15 @@ install_bazel() {
 
 need_bazel() { once "$BAZEL_HOME" install_bazel; }
 
-# Debian's source archive is the same file as the makers', so it serves where theirs is out of reach.
+# Debian's source archive is the same file as the makers'.
 download_benchmark() {
   say "downloading Google Benchmark 1.9.1 into $DISTDIR"
-  local url
-  for url in https://github.com/google/benchmark/archive/refs/tags/v1.9.1.tar.gz \
-    "$(debian_mirror)/pool/main/b/benchmark/benchmark_1.9.1.orig.tar.gz"; do
-    download "${url/\/\/pool//pool}" "$BENCHMARK_SHA256" "$DISTDIR/v1.9.1.tar.gz" && return
-    say "trying another source"
-  done
-  die "cannot download Google Benchmark 1.9.1. Check the network."
+  local mirror file=$DISTDIR/v1.9.1.tar.gz
+  mirror=$(debian_mirror)
+  [[ -n $mirror ]] &&
+    download "${mirror%/}/pool/main/b/benchmark/benchmark_1.9.1.orig.tar.gz" "$BENCHMARK_SHA256" "$file" && return
+  download "$GITHUB/google/benchmark/archive/refs/tags/v1.9.1.tar.gz" "$BENCHMARK_SHA256" "$file" ||
+    die "cannot download Google Benchmark 1.9.1. Check the network."
 }
 
 need_benchmark() { once "$DISTDIR" download_benchmark; }
@@ -61,7 +60,6 @@ need_benchmark() { once "$DISTDIR" download_benchmark; }
 install_zig() {
   from_conda_forge "$ZIG_HOME" "zig=$ZIG_VERSION" && return
   [[ $(uname -m) == x86_64 ]] || die "to cross-compile on this machine, install micromamba."
-  need_packages xz-utils
   local url=$ZIG_RELEASES/$ZIG_VERSION/zig-x86_64-linux-$ZIG_VERSION.tar.xz
   say "installing $url into $ZIG_HOME"
   download "$url" "$ZIG_SHA256" "$ZIG_HOME/bin/zig.tar.xz" ||
