@@ -24,19 +24,38 @@ void CheckDepth(const Text& text) {
   }
 }
 
+// The library counts positions in UTF-8 bytes, and takes a null character for the end.
+template <typename Text>
+size_t ParsedLength(const Text& text) {
+  size_t bytes = 0;
+  for (const auto unit : text) {
+    if (unit == 0) break;
+    if constexpr (sizeof(unit) == 1) {
+      ++bytes;
+    } else {
+      bytes += unit < 0x80 ? 1 : unit < 0x800 || (unit & 0xf800) == 0xd800 ? 2 : 3;
+    }
+  }
+  return bytes;
+}
+
+// The library's own words, without the identifier that it puts before them.
+std::string CauseOf(const Json::exception& error) {
+  const std::string_view message = error.what();
+  const std::string id = std::to_string(error.id) + "] ";
+  const size_t at = message.find(id);
+  return Excerpt(message.substr(at == std::string_view::npos ? 0 : at + id.size()), 200);
+}
+
 template <typename Text>
 Json Parse(const Text& text) {
   CheckDepth(text);
   try {
     return Json::parse(text);
   } catch (const Json::exception& error) {
-    const std::string_view cause = error.what();
     const auto* syntax = dynamic_cast<const Json::parse_error*>(&error);
-    const bool at_end = Contains(cause, "end of input") ||
-                        Contains(cause, "missing closing quote") ||
-                        (syntax != nullptr && sizeof(text[0]) == 1 && syntax->byte > text.size());
-    const std::string kind = at_end ? "it is cut short: " : "it is not valid JSON: ";
-    throw InputError(kind + Excerpt(cause.substr(cause.find(']') + 2), 200));
+    const bool at_end = syntax != nullptr && syntax->byte > ParsedLength(text);
+    throw InputError((at_end ? "it is cut short: " : "it is not valid JSON: ") + CauseOf(error));
   }
 }
 

@@ -1,30 +1,43 @@
 #include "base/terminal.h"
-#include "bench/run/devices.h"
-#include "bench/run/diagnostics.h"
 #include "cli/commands.h"
+#include "report/render/driver_health.h"
 
 namespace malibench {
+namespace {
 
-ExitCode CheckCommand(const Options& options) {
-  const Settings settings = WithOptions({.timeout = 60}, options);
-  const auto diagnose = options.command == "check" ? CheckDriver : CompileKernels;
-  return OnEachMachine(options, [&](Machine& machine, const std::string& host) {
-    Json all = Json::array();
-    ExitCode code = ExitCode::kOk;
-    for (const FoundDevice& device :
-         ChooseDevices(DiscoverOn(machine, settings), options.device.value_or(""))) {
-      Diagnosis diagnosis = diagnose(machine, device, settings);
-      if (!diagnosis.passed) code = ExitCode::kFailed;
-      if (!host.empty()) {
-        diagnosis.document[0].heading.insert(0, host + ": ");
-        diagnosis.json["host"] = host;
-      }
-      if (!options.json) Print((all.empty() ? "" : "\n") + AsText(diagnosis.document));
-      all.push_back(diagnosis.json);
+struct CheckOptions {
+  Targets targets;
+  DriverOptions driver;
+  bool json = false;
+};
+
+ExitCode PrintChecks(const CheckOptions& options) {
+  const Settings settings = WithOptions(Settings{.timeout = kDiagnosisTimeout}, options.driver);
+  return CheckDrivers(options.targets, settings, DiagnosisPrinter(options.targets, options.json));
+}
+
+}  // namespace
+
+ShowDiagnoses DiagnosisPrinter(const Targets& targets, bool json) {
+  return [json, as_list = targets.device == "all"](const std::vector<Diagnosis>& so_far,
+                                                   bool finished) {
+    if (!json) {
+      Print((so_far.size() > 1 ? "\n" : "") + AsText(DescribeDiagnosis(so_far.back())));
+    } else if (finished) {
+      Json all = Json::array();
+      for (const Diagnosis& diagnosis : so_far) all.push_back(DiagnosisAsJson(diagnosis));
+      PrintExactly(JsonText(as_list ? all : all[0], 1) + "\n");
     }
-    if (options.json) PrintExactly(JsonText(options.device == "all" ? all : all[0], 1) + "\n");
-    return code;
-  });
+  };
+}
+
+Command AddCheck(CLI::App& app) {
+  const auto options = std::make_shared<CheckOptions>();
+  CLI::App& flags = AddSubcommand(
+      app, "check", "Does this driver work? Probes printf, branches and the timer", "--device all");
+  AddDeviceFlags(flags, options->targets, options->driver);
+  AddJsonFlag(flags, options->json);
+  return {&flags, [=] { return PrintChecks(*options); }};
 }
 
 }  // namespace malibench

@@ -3,9 +3,13 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <cstdlib>
+#include <filesystem>
+
 #include "base/process.h"
-#include "base/terminal.h"
-#include "cli/commands.h"
+#include "bench/remote/machine.h"
+#include "bench/run/exit_codes.h"
+#include "cli/arguments.h"
 
 namespace malibench {
 namespace {
@@ -26,35 +30,10 @@ ExitCode Dispatch(const std::vector<std::string>& arguments, const std::string& 
   // Under `bazel run`, relative paths still mean the user's folder.
   if (const char* folder = std::getenv("BUILD_WORKING_DIRECTORY"))
     std::filesystem::current_path(folder);
-  const auto options = ParseArguments(arguments, commit);
-  if (!options) return ExitCode::kOk;
-  const std::map<std::string, ExitCode (*)(const Options&)> commands = {
-      {"run", RunCommand},         {"tune", RunCommand},      {"devices", DevicesCommand},
-      {"list", ListCommand},       {"check", CheckCommand},   {"compile", CheckCommand},
-      {"compare", CompareCommand}, {"report", ReportCommand}, {"export", ExportCommand}};
-  return commands.at(options->command)(*options);
+  return Execute(arguments, commit);
 }
 
 }  // namespace
-
-ExitCode Reporting(const std::function<ExitCode()>& body) {
-  try {
-    return body();
-  } catch (const Error& error) {
-    Note(std::string("malibench: ") + error.what());
-    return error.code();
-  } catch (const std::exception& error) {
-    Note(std::string("malibench: ") + error.what());
-    return ExitCode::kFailed;
-  }
-}
-
-ExitCode Worse(ExitCode a, ExitCode b) {
-  for (const ExitCode code : {ExitCode::kInterrupted, ExitCode::kFailed, ExitCode::kBadInput}) {
-    if (a == code || b == code) return code;
-  }
-  return std::max(a, b);
-}
 
 int Main(const std::vector<std::string>& arguments, const std::string& commit) {
   OccupyStandardDescriptors();

@@ -1,32 +1,40 @@
-// The commands, each in the file of its name.
+// The commands. Each declares its flags and its options in the file of its name.
 #pragma once
 
 #include <functional>
+#include <string>
 
-#include "bench/remote/machine.h"
-#include "cli/options.h"
+#include "bench/run/diagnostics.h"
+#include "cli/flags.h"
 
 namespace malibench {
 
-ExitCode RunCommand(const Options& options);  // And tune.
-ExitCode DevicesCommand(const Options& options);
-ExitCode ListCommand(const Options& options);
-ExitCode CheckCommand(const Options& options);  // And compile.
-ExitCode CompareCommand(const Options& options);
-ExitCode ReportCommand(const Options& options);
-ExitCode ExportCommand(const Options& options);
+struct ListOptions {
+  SelectionOptions selection;
+  bool json = false;
+};
 
-// Runs `job` here, or side by side on each board of --on. The host is empty for this machine.
-using MachineJob = std::function<ExitCode(Machine&, const std::string& host)>;
-ExitCode OnEachMachine(const Options& options, const MachineJob& job);
+// Its functions are called once `flags` has been parsed.
+struct Command {
+  const CLI::App* flags;
+  std::function<ExitCode()> execute;
+  // What is listed in its place under --benchmark_list_tests.
+  std::function<ListOptions()> listing = [] { return ListOptions(); };
+};
 
-// Prints an Error from `body`, and returns its code.
-ExitCode Reporting(const std::function<ExitCode()>& body);
+Command AddRun(CLI::App& app, const std::string& commit);
+Command AddTune(CLI::App& app, const std::string& commit);
+Command AddDevices(CLI::App& app);
+Command AddList(CLI::App& app);
+Command AddCheck(CLI::App& app);
+Command AddCompile(CLI::App& app);
+Command AddCompare(CLI::App& app);
+Command AddReport(CLI::App& app);
+Command AddExport(CLI::App& app);
 
-// The one of two codes that a script most needs to hear of.
-ExitCode Worse(ExitCode a, ExitCode b);
+ExitCode PrintList(const ListOptions& options);
 
-// Throws InputError if writing `out` could destroy one of the inputs, which may be folders.
-void ProtectInputs(const std::string& out, const std::vector<std::string>& inputs);
+// The output of both check and compile.
+ShowDiagnoses DiagnosisPrinter(const Targets& targets, bool json);
 
 }  // namespace malibench

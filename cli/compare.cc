@@ -8,28 +8,33 @@
 namespace malibench {
 namespace {
 
+enum class CompareFormat : uint8_t { kText, kMarkdown, kJson };
+
+struct CompareOptions {
+  std::vector<std::string> files;
+  double threshold = 0.05;  // A fraction.
+  bool gate = false;
+  CompareFormat format = CompareFormat::kText;
+  std::optional<std::string> label;
+};
+
 std::string Named(const Run& run) {
   return run.label.empty() ? run.Title() : Format("{} ({})", run.label, run.device.Title());
 }
 
-}  // namespace
-
-ExitCode CompareCommand(const Options& options) {
+ExitCode PrintComparison(const CompareOptions& options) {
   if (options.files.size() != 2)
     throw InputError("compare takes two results files: OLD.json NEW.json.");
-  std::string percent = options.threshold.value_or("5");
-  if (percent.ends_with('%')) percent.pop_back();
-  const double threshold = NumberOf("--threshold", percent, 0, 1000) / 100;
   Run before = ReadResults(options.files[0]);
   Run after = ReadResults(options.files[1]);
   if (options.label) before.label = after.label = *options.label;
   const bool same = options.label || SameDevice(before, after);
   const Comparison comparison =
-      same ? CompareRuns(before, after, threshold) : CompareDevices(before, after);
-  if (options.format == "json") {
+      same ? CompareRuns(before, after, options.threshold) : CompareDevices(before, after);
+  if (options.format == CompareFormat::kJson) {
     PrintExactly(JsonText(comparison.json, 1) + "\n");
   } else {
-    Print((options.format == "markdown" ? AsMarkdown : AsText)(comparison.document));
+    Print((options.format == CompareFormat::kMarkdown ? AsMarkdown : AsText)(comparison.document));
   }
   if (comparison.regression) return ExitCode::kFailed;
   if (!options.gate || comparison.decided) return ExitCode::kOk;
@@ -37,6 +42,25 @@ ExitCode CompareCommand(const Options& options) {
   throw InputError(
       Format("the gate needs one device, not {} and {}. If a driver renamed it, pass --label.",
              Named(before), Named(after)));
+}
+
+}  // namespace
+
+Command AddCompare(CLI::App& app) {
+  const auto options = std::make_shared<CompareOptions>();
+  CLI::App& flags = AddSubcommand(app, "compare", "Compare two runs, or two devices",
+                                  "old.json new.json --gate --threshold 3");
+  flags.add_option("files", options->files, "OLD.json NEW.json")->type_name("FILE");
+  AddValue(flags, "--threshold", "PERCENT", "The least slowdown that counts (5)",
+           [=](std::string percent) {
+             if (percent.ends_with('%')) percent.pop_back();
+             options->threshold = NumberOf("--threshold", percent, 0, 1000) / 100;
+           });
+  flags.add_flag("--gate", options->gate, "Exit 2 if the devices differ or nothing can be decided");
+  AddChoice<CompareFormat>(flags, "--format", {"text", "markdown", "json"}, "(text)",
+                           options->format);
+  AddText(flags, "--label", "NAME", "Take both runs to be of this one device", options->label);
+  return {&flags, [=] { return PrintComparison(*options); }};
 }
 
 }  // namespace malibench

@@ -2,22 +2,38 @@
 
 #include "base/terminal.h"
 #include "cli/commands.h"
+#include "report/render/device_list.h"
 
 namespace malibench {
+namespace {
 
-ExitCode DevicesCommand(const Options& options) {
-  const Settings settings = WithOptions({}, options);
-  return OnEachMachine(options, [&](Machine& machine, const std::string& host) {
-    const Discovery discovery = DiscoverOn(machine, settings);
+struct DevicesOptions {
+  std::vector<std::string> boards;
+  DriverOptions driver;
+  bool json = false;
+};
+
+ExitCode PrintDevices(const DevicesOptions& options) {
+  const auto show = [&](const Discovery& discovery, const std::string& board) {
     if (options.json) {
       PrintExactly(JsonText(DevicesAsJson(discovery), 1) + "\n");
       for (const std::string& problem : discovery.problems) Note(problem);
     } else if (!discovery.devices.empty()) {
-      Print((host.empty() ? "" : host + "\n") + AsText(DescribeDevices(discovery)));
+      Print((board.empty() ? "" : board + "\n") + AsText(DescribeDevices(discovery)));
     }
-    ChooseDevices(discovery, "all");  // Explains, if none can be used.
-    return ExitCode::kOk;
-  });
+  };
+  return ListDevices(options.boards, WithOptions(Settings(), options.driver), show);
+}
+
+}  // namespace
+
+Command AddDevices(CLI::App& app) {
+  const auto options = std::make_shared<DevicesOptions>();
+  CLI::App& flags =
+      AddSubcommand(app, "devices", "List the OpenCL devices and their quirks", "--on odroid@xu4");
+  AddMachineFlags(flags, options->boards, options->driver);
+  AddJsonFlag(flags, options->json);
+  return {&flags, [=] { return PrintDevices(*options); }};
 }
 
 }  // namespace malibench

@@ -1,19 +1,43 @@
 #include "base/files.h"
 #include "base/terminal.h"
+#include "bench/run/destination.h"
 #include "cli/commands.h"
 #include "report/render/exports.h"
 
 namespace malibench {
+namespace {
 
-ExitCode ExportCommand(const Options& options) {
+enum class ExportFormat : uint8_t { kCsv, kRounds };
+
+struct ExportOptions {
+  std::vector<std::string> files;
+  ExportFormat format = ExportFormat::kCsv;
+  std::optional<std::string> out;
+};
+
+ExitCode WriteExport(const ExportOptions& options) {
   if (options.out) ProtectInputs(*options.out, options.files);
-  const std::string text = (options.format == "rounds" ? ExportRounds : ExportCsv)(options.files);
+  const std::string text =
+      (options.format == ExportFormat::kRounds ? ExportRounds : ExportCsv)(options.files);
   if (options.out) {
     ReplaceFile(*options.out, text);
   } else {
     PrintExactly(text);
   }
   return ExitCode::kOk;
+}
+
+}  // namespace
+
+Command AddExport(CLI::App& app) {
+  const auto options = std::make_shared<ExportOptions>();
+  CLI::App& flags = AddSubcommand(app, "export", "Convert results for other tools",
+                                  "malibench-results --format csv --out all.csv");
+  AddChoice<ExportFormat>(flags, "--format", {"csv", "rounds"},
+                          "A table, or Google Benchmark JSON by round (csv)", options->format);
+  AddText(flags, "--out", "FILE", "Instead of stdout", options->out);
+  AddResultsPaths(flags, options->files);
+  return {&flags, [=] { return WriteExport(*options); }};
 }
 
 }  // namespace malibench

@@ -1,16 +1,34 @@
 #include "base/files.h"
 #include "base/terminal.h"
+#include "bench/run/destination.h"
 #include "cli/commands.h"
 #include "report/render/page.h"
 
 namespace malibench {
+namespace {
 
-ExitCode ReportCommand(const Options& options) {
+struct ReportOptions {
+  std::vector<std::string> files;
+  std::optional<std::string> out;
+};
+
+ExitCode WriteReport(const ReportOptions& options) {
   const std::string out = options.out.value_or("report.html");
   ProtectInputs(out, options.files);
   ReplaceFile(out, ReportPage(options.files));
   Note("Saved " + out);
   return ExitCode::kOk;
+}
+
+}  // namespace
+
+Command AddReport(CLI::App& app) {
+  const auto options = std::make_shared<ReportOptions>();
+  CLI::App& flags = AddSubcommand(app, "report", "Make one HTML page of any number of runs",
+                                  "malibench-results --out report.html");
+  AddText(flags, "--out", "FILE", "(report.html)", options->out);
+  AddResultsPaths(flags, options->files);
+  return {&flags, [=] { return WriteReport(*options); }};
 }
 
 }  // namespace malibench

@@ -5,10 +5,6 @@
 #include "kernels/probes/probes.h"
 
 namespace malibench {
-
-MALIBENCH_JSON_FIELDS(BuildResult, file, kernel, options, seed, status, reason, group_limit,
-                      private_bytes, build_seconds);
-
 namespace {
 
 void AddJobs(std::vector<BuildJob>& jobs, const Plan& plan, const Shape& shape, bool seed) {
@@ -49,23 +45,23 @@ std::vector<BuildJob> BuildJobs(const Selection& selection) {
   return jobs;
 }
 
-BuildResult NotBuilt(const BuildJob& job, const std::string& status, const std::string& reason) {
+BuildResult NotBuilt(const BuildJob& job, BuildResult::Status status, const std::string& reason) {
   return {job.kernel.file, job.kernel.name, job.options, job.seed, status, reason};
 }
 
 BuildResult RunBuild(Device& device, const BuildJob& job) {
   if (job.images && device.profile().info.max_image_width == 0) {
-    return NotBuilt(job, "unsupported", "the device has no images");
+    return NotBuilt(job, BuildResult::Status::kUnsupported, "the device has no images");
   }
   try {
     const BuiltKernel& built = device.Build(job.kernel.Source(), job.options, job.kernel.name);
-    BuildResult result = NotBuilt(job, "built", "");
+    BuildResult result = NotBuilt(job, BuildResult::Status::kBuilt, "");
     result.group_limit = built.group_limit;
     result.private_bytes = built.private_bytes;
     result.build_seconds = built.build_seconds;
     return result;
   } catch (const ClError& error) {
-    return NotBuilt(job, "failed", error.what());
+    return NotBuilt(job, BuildResult::Status::kFailed, error.what());
   }
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "kernels/plan/plan.h"
+#include "model/diagnosis.h"
 #include "model/selection.h"
 #include "platform/opencl/device.h"
 
@@ -17,23 +18,10 @@ struct BuildJob {
   bool images = false;
 };
 
-struct BuildResult {
-  std::string file;
-  std::string kernel;
-  std::string options;
-  bool seed = false;
-  std::string status;  // "built", "failed" or "unsupported".
-  std::string reason;
-  std::optional<uint64_t> group_limit;
-  std::optional<uint64_t> private_bytes;
-  std::optional<double> build_seconds;
-};
-MALIBENCH_JSON(BuildResult);
-
 // Each kernel of the selection at each width and item count, once. With no selection, every kernel.
 std::vector<BuildJob> BuildJobs(const Selection& selection);
 
-BuildResult NotBuilt(const BuildJob& job, const std::string& status, const std::string& reason);
+BuildResult NotBuilt(const BuildJob& job, BuildResult::Status status, const std::string& reason);
 BuildResult RunBuild(Device& device, const BuildJob& job);
 
 }  // namespace malibench

@@ -5,9 +5,6 @@
 #include "kernels/probes/probes.h"
 
 namespace malibench {
-
-MALIBENCH_JSON_FIELDS(ProbeResult, name, status, fault, detail);
-
 namespace {
 
 constexpr const char* kTimerProbe = "timer";
@@ -47,25 +44,28 @@ std::vector<std::string> ProbeNames() {
 }
 
 ProbeResult RunProbe(Device& device, const std::string& name) {
+  using Status = ProbeResult::Status;
+  using Fault = ProbeResult::Fault;
   const std::vector<Probe> probes = Probes();
   const Probe& probe = probes.at(std::ranges::find(probes, name, &Probe::name) - probes.begin());
   try {
     Executor(device, probe.plan, probe.options).Check(kProbeShape);
     if (name == kTimerProbe) {
       const TimerVerdict timer = TestTimer(device);
-      return {name, timer.trusted ? "passed" : "failed", timer.trusted ? "" : "timer",
-              timer.detail};
+      return {name, timer.trusted ? Status::kPassed : Status::kFailed,
+              timer.trusted ? Fault::kNone : Fault::kTimer, timer.detail};
     }
     const bool prints = !probe.plan.expected_text.empty();
-    return {name, "passed", "", prints ? Format("arrived by {}", device.output().Route()) : ""};
+    return {name, Status::kPassed, Fault::kNone,
+            prints ? Format("arrived by {}", device.output().Route()) : ""};
   } catch (const WrongText& wrong) {
-    return {name, "failed", "printf", wrong.what()};
+    return {name, Status::kFailed, Fault::kPrintf, wrong.what()};
   } catch (const WrongResult& wrong) {
-    return {name, "failed", "values", wrong.what()};
+    return {name, Status::kFailed, Fault::kValues, wrong.what()};
   } catch (const Unsupported& lack) {
-    return {name, "unsupported", "", lack.what()};
+    return {name, Status::kUnsupported, Fault::kNone, lack.what()};
   } catch (const std::exception& error) {
-    return {name, "failed", "error", error.what()};
+    return {name, Status::kFailed, Fault::kError, error.what()};
   }
 }
 

@@ -12,10 +12,8 @@ library(
     deps = [
         "//base",
         "//bench/measure",
-        "//kernels",
         "//model",
         "//platform/opencl",
-        "//platform/sensors",
         "//platform/vendors",
     ],
 )

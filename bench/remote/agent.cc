@@ -31,9 +31,7 @@ void ServeAsAgent() {
   try {
     for (;; requests.pop_front()) {
       while (requests.empty()) listen(1);
-      const Json call = ParseJson(requests.front());
-      say(JsonText(
-          PackReply([&] { return machine->Call(call.at("request"), call.at("timeout")); })));
+      say(EncodeReply([&] { return machine->Call(DecodeRequest(requests.front())); }));
     }
   } catch (const Interrupted&) {
     return;

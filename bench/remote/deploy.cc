@@ -5,7 +5,7 @@
 #include "base/format.h"
 #include "base/terminal.h"
 #include "base/text.h"
-#include "bench/remote/machine.h"
+#include "bench/remote/messages.h"
 
 namespace malibench {
 namespace {
@@ -48,7 +48,7 @@ uint32_t Cksum(std::string bytes) {
   return ~crc;
 }
 
-std::string Architecture(const std::string& host, const std::string& answer) {
+std::string Architecture(const std::string& board, const std::string& answer) {
   const std::vector<std::string> words = Words(answer + " unknown");
   const std::string& machine = words[0];
   if (machine == "x86_64") return machine;
@@ -56,7 +56,7 @@ std::string Architecture(const std::string& host, const std::string& answer) {
   if (machine == "aarch64" || machine == "arm64") return words[1] == "32" ? "armhf" : "arm64";
   if (machine.starts_with("armv7") || machine.starts_with("armv8")) return "armhf";
   throw NoDeviceError(
-      Format("{} has the architecture '{}'; malibench runs on armv7, aarch64 and x86_64.", host,
+      Format("{} has the architecture '{}'; malibench runs on armv7, aarch64 and x86_64.", board,
              Excerpt(machine)));
 }
 
@@ -74,7 +74,7 @@ std::string BinaryFor(const std::string& architecture) {
   return ReadFile(file, 256 * kMiB);
 }
 
-void Expect(const std::string& wanted, const std::string& answer, const std::string& host) {
+void Expect(const std::string& wanted, const std::string& answer, const std::string& board) {
   if (answer == wanted) return;
   const std::string word = answer.substr(0, answer.find(' '));
   const std::string where = Excerpt(Trim(answer.substr(word.size())), 200);
@@ -86,29 +86,29 @@ void Expect(const std::string& wanted, const std::string& answer, const std::str
       {"unstartable", Format("{} does not start. It needs Linux with glibc 2.17 or later", where)},
   };
   throw NoDeviceError(
-      Format("on {}, {}.", host,
+      Format("on {}, {}.", board,
              causes.contains(word) ? causes.at(word) : "the shell gave a strange answer"));
 }
 
 }  // namespace
 
-void StartAgent(SshShell& shell, const std::string& host) {
+void StartAgent(Transport& shell, const std::string& board) {
   const auto ask = [&](std::string_view script) {
     constexpr double kPatience = 120;  // The user may be typing a password.
     shell.Send(script);
     const auto answer = shell.Receive(kPatience);
-    if (!answer) throw ConnectionLost(Format("the shell on {} does not answer.", host));
+    if (!answer) throw ConnectionLost(Format("the shell on {} does not answer.", board));
     return *answer;
   };
-  const std::string architecture = Architecture(host, ask(kIdentify));
+  const std::string architecture = Architecture(board, ask(kIdentify));
   const std::string binary = BinaryFor(architecture);
   std::string answer = ask(Format("bytes={} sum={}{}", binary.size(), Cksum(binary), kUpload));
   if (answer == "send") {
     Note(Format("Uploading the {} binary, {}", architecture, FormatBytes(binary.size())));
     answer = ask(binary);
   }
-  Expect("stored", answer, host);
-  Expect("ready", ask(kStart), host);
+  Expect("stored", answer, board);
+  Expect("ready", ask(kStart), board);
 }
 
 }  // namespace malibench

@@ -7,7 +7,6 @@
 #include "base/process.h"
 #include "bench/remote/machine.h"
 #include "bench/remote/worker.h"
-#include "platform/opencl/discovery.h"
 
 namespace malibench {
 namespace {
@@ -16,17 +15,14 @@ int ServeAsWorker(LineReader requests, const Descriptor& replies) {
   setpgid(0, 0);                  // Ctrl-C is for the supervisor, which must save the file first.
   std::signal(SIGTTOU, SIG_IGN);  // That makes this a background process, which still writes.
   dup2(STDERR_FILENO, STDOUT_FILENO);
-  std::optional<Worker> worker;
+  Worker worker;
   while (!requests.closed()) {
     LineReader::Await({&requests}, 1);
     while (const auto line = requests.Pop()) {
-      const Json reply = PackReply([&] {
-        if (worker) return worker->Answer(ParseJson(*line));
-        worker.emplace(ParseJson(*line));
-        return Json::object();
-      });
+      const std::string reply =
+          EncodeReply([&] { return worker.Answer(DecodeRequest(*line).request); });
       std::fflush(nullptr);
-      WriteAll(replies.get(), JsonText(reply) + "\n");
+      WriteAll(replies.get(), reply + "\n");
     }
   }
   _exit(0);  // A driver may hang or crash in its own clean-up.
@@ -44,12 +40,13 @@ class WorkerProcess {
     replies_.write_end.Close();
   }
 
-  Json Call(const Json& request, double timeout, const std::function<void()>& while_waiting) {
-    WriteAll(requests_.write_end.get(), JsonText(request) + "\n");
+  AnyReply Call(const TimedRequest& timed, const std::function<void()>& while_waiting) {
+    const double timeout = timed.timeout_seconds;
+    WriteAll(requests_.write_end.get(), EncodeRequest(timed) + "\n");
     for (const Stopwatch stopwatch; stopwatch.Seconds() < timeout;) {
       LineReader::Await({&reader_}, reader_.closed() ? 0.01 : timeout - stopwatch.Seconds());
       const auto line = reader_.Pop();
-      if (line && !reader_.closed()) return UnpackReply(ParseJson(*line));
+      if (line && !reader_.closed()) return DecodeReply(timed.request, *line, "a worker");
       if (const auto status = child_.Wait(0))
         throw WorkerDied("the driver " + DescribeExit(*status));
       while_waiting();
@@ -69,12 +66,14 @@ class ThisMachine : public Machine {
   explicit ThisMachine(std::function<void()> while_waiting)
       : while_waiting_(std::move(while_waiting)) {}
 
-  Json Call(const Json& request, double timeout) override {
-    if (request.at("op") == "discover") return Discover(request.at("quirks"), timeout);
-    if (request.at("op") == "open") worker_.emplace();
+  AnyReply Call(const TimedRequest& timed) override {
+    // Discovery starts processes of its own, and loads no driver into this one.
+    if (std::holds_alternative<DiscoverRequest>(timed.request))
+      return Worker().Answer(timed.request);
+    if (std::holds_alternative<OpenRequest>(timed.request)) worker_.emplace();
     if (!worker_) throw WorkerDied("no device is open");
     try {
-      return worker_->Call(request, timeout, while_waiting_);
+      return worker_->Call(timed, while_waiting_);
     } catch (...) {
       worker_.reset();
       throw;

@@ -7,42 +7,35 @@ namespace {
 
 class Board : public Machine {
  public:
-  explicit Board(const std::string& host) : host_(host), shell_(host) { StartAgent(shell_, host); }
+  Board(std::unique_ptr<Transport> transport, std::string name)
+      : transport_(std::move(transport)), name_(std::move(name)) {
+    StartAgent(*transport_, name_);
+  }
 
-  Json Call(const Json& request, double timeout) override {
+  AnyReply Call(const TimedRequest& timed) override {
     constexpr double kHeartbeat = 2;
     // The agent keeps the time-out. This one is for an agent that has itself stopped; discovery may
     // wait for several drivers in turn.
-    const double patience = 30 + timeout * (request.at("op") == "discover" ? 5 : 1);
-    shell_.Send(JsonText({{"request", request}, {"timeout", timeout}}) + "\n");
-    for (const Stopwatch stopwatch; stopwatch.Seconds() < patience; shell_.Send("\n")) {
-      if (const auto line = shell_.Receive(kHeartbeat)) return UnpackReply(Parse(*line));
+    const bool discovery = std::holds_alternative<DiscoverRequest>(timed.request);
+    const double patience = 30 + timed.timeout_seconds * (discovery ? 5 : 1);
+    transport_->Send(EncodeRequest(timed) + "\n");
+    for (const Stopwatch stopwatch; stopwatch.Seconds() < patience; transport_->Send("\n")) {
+      if (const auto line = transport_->Receive(kHeartbeat))
+        return DecodeReply(timed.request, *line, name_);
     }
-    throw ConnectionLost(Format("{} has stopped answering.", host_));
+    throw ConnectionLost(Format("{} has stopped answering.", name_));
   }
 
  private:
-  Json Parse(const std::string& line) const {
-    try {
-      Json reply = ParseJson(line);
-      if (reply.contains("result") ||
-          reply.at(reply.contains("died") ? "died" : "error").is_string())
-        return reply;
-    } catch (const std::exception& error) {
-      throw ConnectionLost(Format("{} sent a reply that cannot be read: {}.", host_, error.what()));
-    }
-    throw ConnectionLost(Format("{} sent a reply that cannot be read.", host_));
-  }
-
-  std::string host_;
-  SshShell shell_;
+  std::unique_ptr<Transport> transport_;
+  std::string name_;
 };
 
 }  // namespace
 
-std::unique_ptr<Machine> RemoteMachine(const std::string& host) {
-  CheckHostName(host);
-  return std::make_unique<Board>(host);
+std::unique_ptr<Machine> RemoteMachine(std::unique_ptr<Transport> transport,
+                                       const std::string& board) {
+  return std::make_unique<Board>(std::move(transport), board);
 }
 
 }  // namespace malibench

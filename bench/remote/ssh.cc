@@ -7,9 +7,10 @@
 
 #include "base/files.h"
 #include "base/format.h"
+#include "base/process.h"
 #include "base/terminal.h"
 #include "base/text.h"
-#include "bench/remote/machine.h"
+#include "bench/remote/messages.h"
 
 namespace malibench {
 namespace {
@@ -18,14 +19,14 @@ constexpr int kNoProgram = 127;
 
 // The only remote command is "sh". All else travels on its stdin, where no login shell can misread
 // it.
-int ExecSsh(const std::string& host) {
+int ExecSsh(const std::string& board) {
   const char* chosen = std::getenv("MALIBENCH_SSH");
   std::vector<std::string> words = Words(chosen != nullptr && *chosen != '\0' ? chosen : "ssh");
   for (const std::string& word :
        Words("-T -o ConnectTimeout=20 -o ServerAliveInterval=5 -o ServerAliveCountMax=6 --")) {
     words.push_back(word);
   }
-  words.insert(words.end(), {host, "sh"});
+  words.insert(words.end(), {board, "sh"});
   std::vector<char*> arguments;
   arguments.reserve(words.size() + 1);
   for (std::string& word : words) arguments.push_back(word.data());
@@ -35,40 +36,50 @@ int ExecSsh(const std::string& host) {
   return kNoProgram;
 }
 
-std::string WhyNoLogin(const std::string& host, const std::string& errors) {
+std::string WhyNoLogin(const std::string& board, const std::string& errors) {
   if (Contains(errors, "cannot run "))
     return "the ssh client does not start. Install openssh-client, or mend MALIBENCH_SSH.";
   if (Contains(errors, "Host key verification failed")) {
     return Format(
-        "the host key of {0} is unknown or has changed. Run 'ssh {0}' once, and check it.", host);
+        "the host key of {0} is unknown or has changed. Run 'ssh {0}' once, and check it.", board);
   }
   if (Contains(errors, "Permission denied")) {
-    return Format("{0} refused the key. Check the user name, or run 'ssh-copy-id {0}'.", host);
+    return Format("{0} refused the key. Check the user name, or run 'ssh-copy-id {0}'.", board);
   }
-  return Format("cannot reach {0}. Check that it is on, and that 'ssh {0} sh' works.", host);
+  return Format("cannot reach {0}. Check that it is on, and that 'ssh {0} sh' works.", board);
 }
 
-}  // namespace
+class SshShell : public Transport {
+ public:
+  explicit SshShell(const std::string& board);
+  ~SshShell() override;
 
-void CheckHostName(const std::string& host) {
-  const auto plain = [](char c) {
-    return std::isalnum(static_cast<uint8_t>(c)) != 0 || Contains("@._-:/[]%+", {&c, 1});
-  };
-  if (host.empty() || host.starts_with('-') || Contains(host, "@-") ||
-      !std::ranges::all_of(host, plain)) {
-    throw InputError(Format(
-        "'{}' is not a host. Write USER@HOST, ssh://USER@HOST:PORT, or a name from ~/.ssh/config.",
-        Excerpt(host)));
-  }
-}
+  void Send(std::string_view bytes) override;
 
-SshShell::SshShell(const std::string& host)
-    : host_(host),
+  std::optional<std::string> Receive(double seconds) override;
+
+ private:
+  [[noreturn]] void Lost();
+  void PassOnErrors();
+
+  std::string board_;
+  Pipe input_;
+  Pipe output_;
+  Pipe errors_;
+  Child ssh_;
+  LineReader output_reader_;
+  LineReader error_reader_;
+  std::string recent_errors_;
+  bool answered_ = false;
+};
+
+SshShell::SshShell(const std::string& board)
+    : board_(board),
       ssh_([this] {
         dup2(input_.read_end.get(), STDIN_FILENO);
         dup2(output_.write_end.get(), STDOUT_FILENO);
         dup2(errors_.write_end.get(), STDERR_FILENO);
-        return ExecSsh(host_);
+        return ExecSsh(board_);
       }),
       output_reader_(std::move(output_.read_end)),
       error_reader_(std::move(errors_.read_end)) {
@@ -101,8 +112,8 @@ void SshShell::Lost() {
   }
   ThrowIfInterrupted();
   PassOnErrors();
-  throw ConnectionLost(answered_ ? Format("the connection to {} was lost.", host_)
-                                 : WhyNoLogin(host_, recent_errors_));
+  throw ConnectionLost(answered_ ? Format("the connection to {} was lost.", board_)
+                                 : WhyNoLogin(board_, recent_errors_));
 }
 
 std::optional<std::string> SshShell::Receive(double seconds) {
@@ -118,6 +129,25 @@ std::optional<std::string> SshShell::Receive(double seconds) {
     if (stopwatch.Seconds() >= seconds) return std::nullopt;
     LineReader::Await({&output_reader_, &error_reader_}, seconds);
   }
+}
+
+}  // namespace
+
+void CheckBoardAddress(const std::string& board) {
+  const auto plain = [](char c) {
+    return std::isalnum(static_cast<uint8_t>(c)) != 0 || Contains("@._-:/[]%+", {&c, 1});
+  };
+  if (board.empty() || board.starts_with('-') || Contains(board, "@-") ||
+      !std::ranges::all_of(board, plain)) {
+    throw InputError(Format(
+        "'{}' is not a host. Write USER@HOST, ssh://USER@HOST:PORT, or a name from ~/.ssh/config.",
+        Excerpt(board)));
+  }
+}
+
+std::unique_ptr<Transport> SshTransport(const std::string& board) {
+  CheckBoardAddress(board);
+  return std::make_unique<SshShell>(board);
 }
 
 }  // namespace malibench

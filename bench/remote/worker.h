@@ -1,34 +1,24 @@
-// The only code that holds an open device. It answers requests, each a JSON object with an "op":
-//
-//   open     address, settings, name  ->  {}
-//   survey                            ->  context, board; refuses a size or domain that cannot work
-//   measure  name, shape?, work?      ->  an Outcome
-//   probe    name                     ->  a ProbeResult
-//   build    index                    ->  a BuildResult
+// The handlers of the requests.
 #pragma once
 
 #include <memory>
 
-#include "bench/measure/builds.h"
-#include "bench/measure/measurer.h"
+#include "bench/remote/messages.h"
 
 namespace malibench {
 
+class Workbench;
+
 class Worker {
  public:
-  // Throws NoDeviceError.
-  explicit Worker(const Json& open_request);
+  Worker();
+  ~Worker();
 
-  Json Answer(const Json& request);
+  // An OpenRequest loads a driver into this process.
+  AnyReply Answer(const Request& request);
 
  private:
-  Json Survey();
-
-  Settings settings_;
-  std::unique_ptr<Device> device_;
-  Measurer measurer_;
-  Cases cases_;
-  std::vector<BuildJob> build_jobs_;
+  std::unique_ptr<Workbench> workbench_;
 };
 
 }  // namespace malibench

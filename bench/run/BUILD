@@ -14,8 +14,5 @@ library(
         "//bench/remote",
         "//kernels",
         "//model",
-        "//platform/vendors",
-        "//report/analysis",
-        "//report/render",
     ],
 )

@@ -3,17 +3,22 @@
 #include "base/format.h"
 #include "base/terminal.h"
 #include "base/text.h"
+#include "bench/run/boards.h"
 #include "bench/run/session.h"
-#include "platform/vendors/quirks.h"
+#include "model/diagnosis.h"
 
 namespace malibench {
 namespace {
 
-Document WhatWasTried(const Discovery& discovery) {
-  Section tried{"Tried without success", discovery.problems};
-  if (!discovery.absent.empty())
-    tried.lines.push_back("not installed: " + Join(discovery.absent, ", "));
-  return {tried, {"Likely cures", discovery.advice}};
+std::string WhatWasTried(const Discovery& discovery) {
+  std::vector<std::string> parts;
+  const auto add = [&](std::string text, const std::vector<std::string>& lines) {
+    for (const std::string& line : lines) text += "  " + Wrap(OneLine(line), 98, 4) + "\n";
+    if (!lines.empty()) parts.push_back(text);
+  };
+  add("Tried without success\n", FailedAttempts(discovery));
+  add("Likely cures\n", discovery.advice);
+  return Join(parts, "\n");
 }
 
 std::string Listing(const Discovery& discovery, const std::vector<size_t>& indices) {
@@ -58,9 +63,8 @@ size_t ByIndexOrName(const Discovery& discovery, const std::string& wanted) {
 }  // namespace
 
 Discovery DiscoverOn(Machine& machine, const Settings& settings) {
-  CheckQuirkNames(settings.quirks);
-  return ReplyAs<Discovery>(
-      machine.Call({{"op", "discover"}, {"quirks", settings.quirks}}, DiscoveryTimeout(settings)));
+  const double timeout = DiscoveryTimeout(settings);
+  return machine.Ask(DiscoverRequest{settings.quirks, timeout}, timeout);
 }
 
 std::vector<FoundDevice> ChooseDevices(const Discovery& discovery, const std::string& wanted) {
@@ -81,7 +85,7 @@ std::vector<FoundDevice> ChooseDevices(const Discovery& discovery, const std::st
     const auto all = Where(discovery, [](const FoundDevice&) { return true; });
     throw NoDeviceError(Format("no usable OpenCL device{} was found.{}\n{}",
                                wanted.empty() ? "" : " for --device " + wanted,
-                               Listing(discovery, all), AsText(WhatWasTried(discovery))));
+                               Listing(discovery, all), WhatWasTried(discovery)));
   }
   if (kind != "all") chosen.resize(1);
   std::vector<FoundDevice> devices;
@@ -90,41 +94,14 @@ std::vector<FoundDevice> ChooseDevices(const Discovery& discovery, const std::st
   return devices;
 }
 
-Document DescribeDevices(const Discovery& discovery) {
-  Document document;
-  for (const FoundDevice& found : discovery.devices) {
-    const DeviceInfo& device = found.device;
-    Section section{Format("{}: {}", document.size(), device.Title()),
-                    {Format("{}; {} of memory{}, {} at a time; groups up to {}", device.type,
-                            FormatBytes(device.memory_bytes),
-                            device.shares_host_memory ? " shared with the host" : "",
-                            FormatBytes(device.max_allocation_bytes), device.max_group_size),
-                     Format("{}; through {}", found.driver.Title(), found.address.library)}};
-    if (!found.unusable.empty()) section.lines.push_back("unusable: " + found.unusable);
-    for (const ActiveQuirk& quirk : found.quirks) {
-      section.lines.push_back(Format("quirk {}{}: {} {}", quirk.name,
-                                     quirk.forced ? " (forced)" : "", quirk.reason, quirk.effect));
-    }
-    document.push_back(section);
-  }
-  for (const Section& section : WhatWasTried(discovery)) document.push_back(section);
-  return document;
-}
-
-Json DevicesAsJson(const Discovery& discovery) {
-  Json devices = Json::array();
-  for (const FoundDevice& found : discovery.devices) {
-    Json entry = found.device;
-    entry.update({{"index", devices.size()},
-                  {"driver", found.driver},
-                  {"library", found.address.library},
-                  {"usable", found.unusable.empty()},
-                  {"why_unusable", found.unusable},
-                  {"quirks", found.quirks},
-                  {"properties", found.properties}});
-    devices.push_back(entry);
-  }
-  return devices;
+ExitCode ListDevices(const std::vector<std::string>& boards, const Settings& settings,
+                     const ShowDevices& show) {
+  return OnEachMachine(boards, [&](Machine& machine, const std::string& board) {
+    const Discovery discovery = DiscoverOn(machine, settings);
+    show(discovery, board);
+    ChooseDevices(discovery, "all");  // Explains, if none can be used.
+    return ExitCode::kOk;
+  });
 }
 
 }  // namespace malibench

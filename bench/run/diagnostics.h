@@ -1,18 +1,22 @@
 // `malibench check` and `malibench compile`: a driver's health, with no timing of workloads.
 #pragma once
 
-#include "bench/run/session.h"
-#include "report/render/document.h"
+#include <functional>
+#include <vector>
+
+#include "bench/run/devices.h"
+#include "model/diagnosis.h"
 
 namespace malibench {
 
-struct Diagnosis {
-  Document document;
-  Json json;
-  bool passed = true;
-};
+// The default time-out of one probe or build, in seconds.
+inline constexpr double kDiagnosisTimeout = 60;
 
-Diagnosis CheckDriver(Machine& machine, const FoundDevice& device, const Settings& settings);
-Diagnosis CompileKernels(Machine& machine, const FoundDevice& device, const Settings& settings);
+// Called after each device, with its machine's diagnoses so far and whether that is all of them.
+using ShowDiagnoses = std::function<void(const std::vector<Diagnosis>& so_far, bool finished)>;
+
+ExitCode CheckDrivers(const Targets& targets, const Settings& settings, const ShowDiagnoses& show);
+ExitCode CompileKernels(const Targets& targets, const Settings& settings,
+                        const ShowDiagnoses& show);
 
 }  // namespace malibench

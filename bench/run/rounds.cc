@@ -81,11 +81,11 @@ class Patience {
   int deaths_ = 0;
 };
 
-Json RequestFor(const Run& run, const std::string& name) {
-  Json request = {{"op", "measure"}, {"name", name}};
+MeasureRequest RequestFor(const Run& run, const std::string& name) {
+  MeasureRequest request{.name = name};
   if (const Measurement* earlier = run.Measured(name)) {
-    WriteField(request, "shape", earlier->shape);
-    if (earlier->work) request["work"] = earlier->work->run;
+    request.shape = earlier->shape;
+    if (earlier->work) request.work = earlier->work->run;
   }
   return request;
 }
@@ -120,7 +120,7 @@ void RunRounds(Session& session, Run& run, const std::function<void()>& save) {
     Outcome outcome;
     bool died = false;
     try {
-      outcome = ReplyAs<Outcome>(session.Ask(RequestFor(run, task.name)));
+      outcome = session.Ask(RequestFor(run, task.name));
     } catch (const WorkerDied& death) {
       outcome.result = NotMeasured{NotMeasured::kFailed, death.what()};
       died = true;

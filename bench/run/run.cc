@@ -9,7 +9,6 @@
 #include "base/text.h"
 #include "bench/run/rounds.h"
 #include "model/results_file.h"
-#include "report/analysis/findings.h"
 
 namespace malibench {
 namespace {
@@ -31,22 +30,14 @@ void RequireSame(const char* what, const std::string& then, const std::string& n
              what, then, now));
 }
 
-Json Survey(Session& session, const FoundDevice& device) {
-  try {
-    return session.Ask({{"op", "survey"}});
-  } catch (const WorkerDied& death) {
-    throw NoDeviceError(Format("cannot use {}: {}.", device.device.Title(), death.what()));
-  }
-}
-
 void Begin(Run& run, const FoundDevice& device, Session& session) {
   const bool resumed = !run.device.name.empty();
   if (resumed) {
     RequireSame("device", run.device.Title(), device.device.Title());
     RequireSame("driver", run.driver.Title(), device.driver.Title());
   }
-  auto survey = ReplyAs<std::map<std::string, Json>>(Survey(session, device));
-  auto context = ReplyAs<Json::object_t>(survey["context"]);
+  Survey survey = session.Require(SurveyRequest{}, DiscoveryTimeout(run.settings));
+  Json::object_t& context = survey.context;
   if (resumed) {
     RequireSame("machine", JsonText(run.context["host_name"]), JsonText(context["host_name"]));
     run.stopped.clear();
@@ -62,7 +53,7 @@ void Begin(Run& run, const FoundDevice& device, Session& session) {
   run.device = device.device;
   run.driver = device.driver;
   run.quirks = device.quirks;
-  run.board = ReplyAs<BoardState>(survey["board"]);
+  run.board = survey.board;
   for (const ClockState& clock : {run.board.gpu, run.board.memory}) {
     if (!clock.pin_command) continue;
     run.warnings.push_back(
@@ -81,12 +72,12 @@ ExitCode CodeFor(const Run& run) {
 }  // namespace
 
 FinishedRun RunOnDevice(Machine& machine, const FoundDevice& device, Run run,
-                        const Destination& destination) {
+                        const Destination& destination, const Conclude& conclude) {
   Session session(machine, device, run.settings);
   Begin(run, device, session);
   std::filesystem::path file = destination.path;
   const auto save = [&] {
-    run.findings = Findings(run);
+    conclude(run);
     ReplaceFile(file, ResultsText(run));
   };
   // The first save proves that the place can be written, before anything is measured.

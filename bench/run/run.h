@@ -2,16 +2,16 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 
+#include "bench/run/destination.h"
 #include "bench/run/session.h"
 
 namespace malibench {
 
-struct Destination {
-  std::filesystem::path path;
-  bool is_folder = true;  // Then the file gets a name of its own, and never replaces another.
-};
+// Draws from the outcomes what is saved beside them. It is called before each save.
+using Conclude = std::function<void(Run&)>;
 
 struct FinishedRun {
   Run run;
@@ -23,6 +23,6 @@ struct FinishedRun {
 // incomplete file holds, which must then be of this very device and driver. What goes wrong before
 // the first case throws. After that, the run is saved and returned whatever happens.
 FinishedRun RunOnDevice(Machine& machine, const FoundDevice& device, Run run,
-                        const Destination& destination);
+                        const Destination& destination, const Conclude& conclude);
 
 }  // namespace malibench

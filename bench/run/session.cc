@@ -11,11 +11,8 @@ double DiscoveryTimeout(const Settings& settings) {
 
 void Session::Open() {
   try {
-    machine_.Call({{"op", "open"},
-                   {"address", device_.address},
-                   {"name", device_.device.name},
-                   {"settings", settings_}},
-                  DiscoveryTimeout(settings_));
+    machine_.Ask(OpenRequest{device_.address, device_.device.name, settings_},
+                 DiscoveryTimeout(settings_));
   } catch (const ConnectionLost&) {
     throw;
   } catch (const NoDeviceError& error) {
@@ -28,12 +25,19 @@ void Session::Open() {
   ever_open_ = true;
 }
 
-Json Session::Ask(const Json& request) {
+AnyReply Session::Call(const TimedRequest& timed) {
   if (!std::exchange(open_, false)) Open();
-  Json reply = machine_.Call(
-      request, request.at("op") == "survey" ? DiscoveryTimeout(settings_) : settings_.timeout);
+  AnyReply reply = machine_.Call(timed);
   open_ = true;
   return reply;
+}
+
+AnyReply Session::CallOrGiveUp(const TimedRequest& timed) {
+  try {
+    return Call(timed);
+  } catch (const WorkerDied& death) {
+    throw NoDeviceError(Format("cannot use {}: {}.", device_.device.Title(), death.what()));
+  }
 }
 
 }  // namespace malibench

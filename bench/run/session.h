@@ -9,15 +9,8 @@
 
 namespace malibench {
 
-// A board's replies are untrusted: one that does not convert ends the connection.
-template <typename Reply>
-Reply ReplyAs(const Json& json) {
-  try {
-    return json.get<Reply>();
-  } catch (const std::exception& error) {
-    throw ConnectionLost(std::string("a worker sent a reply that cannot be read: ") + error.what());
-  }
-}
+// Starting a driver is no part of a case, but a hang there must not take long either.
+double DiscoveryTimeout(const Settings& settings);
 
 class Session {
  public:
@@ -25,13 +18,24 @@ class Session {
       : machine_(machine), device_(std::move(device)), settings_(std::move(settings)) {}
 
   // Throws NoDeviceError if the device cannot be opened at all, and WorkerDied from then on.
-  Json Ask(const Json& request);
+  template <typename Asked>
+  typename Asked::Reply Ask(const Asked& request) {
+    return std::get<ReplyTo<Asked>>(Call({request, settings_.timeout})).value;
+  }
+
+  // For what must be known before any work can start. A worker's death throws NoDeviceError.
+  template <typename Asked>
+  typename Asked::Reply Require(const Asked& request, double timeout_seconds) {
+    return std::get<ReplyTo<Asked>>(CallOrGiveUp({request, timeout_seconds})).value;
+  }
 
   // The next request gets a fresh worker.
   void Renew() { open_ = false; }
 
  private:
   void Open();
+  AnyReply Call(const TimedRequest& timed);
+  AnyReply CallOrGiveUp(const TimedRequest& timed);
 
   Machine& machine_;
   FoundDevice device_;
@@ -39,8 +43,5 @@ class Session {
   bool open_ = false;
   bool ever_open_ = false;
 };
-
-// Starting a driver is no part of a case, but a hang there must not take long either.
-double DiscoveryTimeout(const Settings& settings);
 
 }  // namespace malibench

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
+#include <span>
 
 #include "base/format.h"
 #include "base/text.h"
@@ -89,11 +91,42 @@ void* Find(void* library, const char* name) {
   return function;
 }
 
+// LD_LIBRARY_PATH and the system's own folders.
+std::vector<std::filesystem::path> LibraryFolders() {
+  void* program = dlopen(nullptr, RTLD_LAZY);
+  Dl_serinfo size{};
+  if (dlinfo(program, RTLD_DI_SERINFOSIZE, &size) != 0) return {};
+  std::vector<Dl_serinfo> storage(size.dls_size / sizeof(size) + 1, size);
+  if (dlinfo(program, RTLD_DI_SERINFO, storage.data()) != 0) return {};
+  std::vector<std::filesystem::path> folders;
+  for (const Dl_serpath& folder : std::span(&storage[0].dls_serpath[0], size.dls_cnt))
+    folders.emplace_back(folder.dls_name);
+  return folders;
+}
+
+bool IsInstalled(const std::string& library) {
+  const auto exists = [](const std::filesystem::path& file) {
+    std::error_code ignored;
+    return std::filesystem::exists(file, ignored);
+  };
+  if (Contains(library, "/")) return exists(library);
+  // This only looks the file up, in the loader's cache too, and leaves no error if it is there.
+  if (dlopen(library.c_str(), RTLD_LAZY | RTLD_NOLOAD) != nullptr || dlerror() == nullptr)
+    return true;
+  // It passes over a file that is damaged, or is for another architecture.
+  return std::ranges::any_of(LibraryFolders(),
+                             [&](const auto& folder) { return exists(folder / library); });
+}
+
 }  // namespace
 
 OpenCl::OpenCl(const std::string& library) {
   void* handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
-  if (handle == nullptr) throw std::runtime_error(dlerror());
+  if (handle == nullptr) {
+    const std::string cause = dlerror();
+    if (!IsInstalled(library)) throw LibraryAbsent(cause);
+    throw std::runtime_error(cause);
+  }
 #define MALIBENCH_FIND(name) name = reinterpret_cast<decltype(name)>(Find(handle, #name));
   MALIBENCH_OPENCL_CALLS(MALIBENCH_FIND)
 #undef MALIBENCH_FIND

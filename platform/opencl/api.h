@@ -25,6 +25,11 @@ namespace malibench {
   X(clGetEventInfo) X(clGetEventProfilingInfo) X(clReleaseEvent)
 // clang-format on
 
+// There is no file of that name, as against one that is there and will not load.
+struct LibraryAbsent : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 struct OpenCl {
   // The library stays loaded: drivers do not survive dlclose. Throws std::runtime_error.
   explicit OpenCl(const std::string& library);

@@ -50,9 +50,10 @@ void ListLibrary(DeviceAddress address, const QuirkOverrides& overrides, const S
     for (; address.platform < platforms.size(); ++address.platform) {
       ListPlatform(api, platforms[address.platform], address, overrides, send);
     }
+  } catch (const LibraryAbsent&) {
+    send({{"absent", true}});
   } catch (const std::runtime_error& error) {
-    const bool absent = std::string(error.what()).starts_with(address.library + ": cannot open");
-    send({{absent ? "absent" : "problem", error.what()}});
+    send({{"problem", error.what()}});
   }
   send({{"done", true}});
 }

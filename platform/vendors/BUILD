@@ -7,7 +7,6 @@ library(
     visibility = [
         "//bench/measure:__pkg__",
         "//bench/remote:__pkg__",
-        "//bench/run:__pkg__",
         "//platform/opencl:__pkg__",
         "//tests:__subpackages__",
     ],

@@ -5,7 +5,6 @@ library(
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
     visibility = [
-        "//bench/run:__pkg__",
         "//cli:__pkg__",
         "//report/render:__pkg__",
         "//tests:__subpackages__",

@@ -18,7 +18,6 @@ library(
         exclude = ["page_files.h"],
     ),
     visibility = [
-        "//bench/run:__pkg__",
         "//cli:__pkg__",
         "//tests:__subpackages__",
     ],

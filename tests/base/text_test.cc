@@ -66,6 +66,28 @@ TEST(Json, NamesWhatIsWrong) {
   EXPECT_THAT(ErrorOf([] { ParseJson(std::string(100000, '[')); }), HasSubstr("nested deeper"));
 }
 
+TEST(Json, EveryBeginningOfADocumentIsCutShort) {
+  const std::string whole = R"({"a": [true, -1.5e3, "b\u00e9"]})";
+  for (size_t length = 1; length < whole.size(); ++length) {
+    EXPECT_THAT(ErrorOf([&] { ParseJson(whole.substr(0, length)); }), HasSubstr("cut short"));
+  }
+}
+
+TEST(Json, AFaultBeforeTheEndIsNotCalledCutShort) {
+  for (const char* text : {"{} {}", "[1,]", "[1e999]", R"(["end of input" 1])"}) {
+    EXPECT_THAT(ErrorOf([&] { ParseJson(text); }), HasSubstr("not valid JSON")) << text;
+  }
+}
+
+TEST(Json, WideCharactersDoNotMoveTheEnd) {
+  const auto error_in = [](std::u16string_view text) {
+    return ErrorOf(
+        [&] { ParseJson({reinterpret_cast<const char*>(text.data()), 2 * text.size()}); });
+  };
+  EXPECT_THAT(error_in(u"\ufeff[\"\u00e9\u20ac\U0001f600\","), HasSubstr("cut short"));
+  EXPECT_THAT(error_in(u"\ufeff[\"\u00e9\u20ac\U0001f600\",]"), HasSubstr("not valid JSON"));
+}
+
 TEST(Json, RefusesANegativeCount) {
   uint32_t count = 0;
   EXPECT_THROW(ReadField(Json{{"n", -1}}, "n", count), InputError);

@@ -137,7 +137,7 @@ class Remote(ProductTest):
 
     def test_what_a_board_sends_is_not_trusted(self):
         self.board.claim("armv7l", "armhf", "export MALIBENCH_RUN_UNDER=liar")
-        for reply in ["[[[", '{"result": {"devices": 7}}', '{"error": 5}']:
+        for reply in ["[[[", '{"result": {"devices": 7}}', '{"error": 5}', '{"error": "x"}']:
             script = f"[ $2 = agent ] || exit 0; printf '\\033[2J' >&2; echo @malibench ready; read l; echo '@malibench {reply}'; cat"
             self.board.program("liar", script)
             self.refused("devices", "--on", "xu4", saying="cannot be read", code=3)

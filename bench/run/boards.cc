@@ -1,3 +1,5 @@
+#include "bench/run/boards.h"
+
 #include <sys/wait.h>
 
 #include <csignal>
@@ -7,24 +9,30 @@
 #include "base/process.h"
 #include "base/terminal.h"
 #include "bench/remote/ssh.h"
-#include "cli/commands.h"
+#include "bench/run/exit_codes.h"
 
 namespace malibench {
+namespace {
 
-ExitCode OnEachMachine(const Options& options, const MachineJob& job) {
+ExitCode OnBoard(const std::string& board, const MachineJob& job) {
+  return job(*RemoteMachine(SshTransport(board), board), board);
+}
+
+}  // namespace
+
+ExitCode OnEachMachine(const std::vector<std::string>& boards, const MachineJob& job) {
   CatchInterrupts();
-  const std::vector<std::string>& hosts = options.hosts;
-  if (hosts.empty()) return job(*LocalMachine(), "");
-  for (const std::string& host : hosts) CheckHostName(host);
-  if (hosts.size() == 1) return job(*RemoteMachine(hosts[0]), hosts[0]);
-  if (std::set(hosts.begin(), hosts.end()).size() < hosts.size()) {
+  if (boards.empty()) return job(*LocalMachine(), "");
+  for (const std::string& board : boards) CheckBoardAddress(board);
+  if (boards.size() == 1) return OnBoard(boards[0], job);
+  if (std::set(boards.begin(), boards.end()).size() < boards.size()) {
     throw InputError("--on names a board twice, and two runs at once would spoil each other.");
   }
   std::list<Child> children;
-  for (const std::string& host : hosts) {
+  for (const std::string& board : boards) {
     children.emplace_back([&] {
-      SetLinePrefix(host + ": ");
-      return static_cast<int>(Reporting([&] { return job(*RemoteMachine(host), host); }));
+      SetLinePrefix(board + ": ");
+      return static_cast<int>(Reporting([&] { return OnBoard(board, job); }));
     });
   }
   ExitCode code = ExitCode::kOk;

@@ -1,5 +1,6 @@
+#include "bench/run/destination.h"
+
 #include "base/format.h"
-#include "cli/commands.h"
 #include "model/results_file.h"
 
 namespace malibench {
@@ -14,6 +15,13 @@ bool HoldsResults(const std::string& file) {
 }
 
 }  // namespace
+
+Destination ChooseDestination(const std::optional<std::string>& out, bool several) {
+  if (!out) return {"malibench-results"};
+  if (out->empty()) throw InputError("--out is empty. Name a file or a folder.");
+  std::error_code error;
+  return {*out, several || out->ends_with('/') || std::filesystem::is_directory(*out, error)};
+}
 
 void ProtectInputs(const std::string& out, const std::vector<std::string>& inputs) {
   for (const std::string& input : inputs) {

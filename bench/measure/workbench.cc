@@ -1,0 +1,73 @@
+#include "bench/measure/workbench.h"
+
+#include "base/format.h"
+#include "base/text.h"
+#include "bench/measure/benchmark_context.h"
+#include "bench/measure/driver_probes.h"
+#include "kernels/catalogue.h"
+#include "platform/opencl/discovery.h"
+#include "platform/sensors/cpus_and_memory.h"
+#include "platform/vendors/quirks.h"
+
+namespace malibench {
+namespace {
+
+std::unique_ptr<Device> OpenDevice(const DeviceAddress& address, const std::string& name,
+                                   const Settings& settings) {
+  try {
+    auto device = std::make_unique<Device>(address, settings.quirks);
+    if (device->profile().info.name != name)
+      throw std::runtime_error("another device has taken its place");
+    return device;
+  } catch (const std::runtime_error& error) {
+    Discovery failure{.devices = {FoundDevice{}}, .problems = {name}};
+    AddAdvice(failure);
+    throw NoDeviceError(
+        Format("cannot open {}: {}. {}", name, error.what(), Join(failure.advice, " ")));
+  }
+}
+
+}  // namespace
+
+Workbench::Workbench(const DeviceAddress& address, const std::string& name,
+                     const Settings& settings)
+    : selection_(settings.selection),
+      device_(OpenDevice(address, name, settings)),
+      measurer_(*device_, settings),
+      cases_(Select(selection_)) {}
+
+Survey Workbench::TakeSurvey() {
+  measurer_.sizing().CheckChosenSize(cases_, AvailableHostMemoryBytes());
+  for (const Case& known : cases_) {
+    try {
+      measurer_.sizing().ParamsFor(known);
+    } catch (const Unsupported&) {
+      continue;  // That is the case's outcome, not the user's mistake.
+    }
+  }
+  const BoardState board = ReadBoardState(device_->profile().behaviour);
+  return {BenchmarkContext(board).get<Json::object_t>(), board};
+}
+
+Outcome Workbench::Measure(const std::string& name, const Choices& choices) {
+  const auto known = std::ranges::find(cases_, name, &Case::name);
+  return measurer_.Measure(cases_.at(known - cases_.begin()), choices);
+}
+
+ProbeResult Workbench::Probe(const std::string& name) { return RunProbe(*device_, name); }
+
+const std::vector<BuildJob>& Workbench::Jobs() {
+  if (jobs_.empty()) jobs_ = BuildJobs(selection_);
+  return jobs_;
+}
+
+std::vector<BuildResult> Workbench::PlannedBuilds() {
+  std::vector<BuildResult> builds;
+  for (const BuildJob& job : Jobs())
+    builds.push_back(NotBuilt(job, BuildResult::Status::kFailed, "not tried"));
+  return builds;
+}
+
+BuildResult Workbench::Build(uint32_t index) { return RunBuild(*device_, Jobs().at(index)); }
+
+}  // namespace malibench

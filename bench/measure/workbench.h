@@ -1,0 +1,40 @@
+// An open device with the selected cases: all that a worker holds.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "bench/measure/builds.h"
+#include "bench/measure/measurer.h"
+#include "model/diagnosis.h"
+#include "model/discovery.h"
+#include "model/survey.h"
+
+namespace malibench {
+
+class Workbench {
+ public:
+  // Throws NoDeviceError unless the device at `address` opens, and still has this name.
+  Workbench(const DeviceAddress& address, const std::string& name, const Settings& settings);
+
+  // Throws InputError for a size or a domain that cannot work.
+  Survey TakeSurvey();
+  Outcome Measure(const std::string& name, const Choices& choices);
+  ProbeResult Probe(const std::string& name);
+
+  // The selection's builds, none of them tried yet. Build takes an index into them.
+  std::vector<BuildResult> PlannedBuilds();
+  BuildResult Build(uint32_t index);
+
+ private:
+  const std::vector<BuildJob>& Jobs();
+
+  Selection selection_;
+  std::unique_ptr<Device> device_;
+  Measurer measurer_;
+  Cases cases_;
+  std::vector<BuildJob> jobs_;
+};
+
+}  // namespace malibench

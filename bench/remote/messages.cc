@@ -1,0 +1,100 @@
+#include "bench/remote/messages.h"
+
+#include <exception>
+#include <type_traits>
+
+#include "base/format.h"
+#include "base/text.h"
+
+namespace malibench {
+namespace {
+
+template <typename Message>
+Json MessageToJson(const Message& message) {
+  if constexpr (std::is_empty_v<Message>) {
+    return Json::object();
+  } else {
+    return message;
+  }
+}
+
+template <typename Message>
+Message MessageFromJson(const Json& json) {
+  if constexpr (std::is_empty_v<Message>) {
+    if (!json.is_object()) throw std::runtime_error("expected an object");
+    return {};
+  } else {
+    return json.get<Message>();
+  }
+}
+
+template <size_t kIndex = 0>
+Request RequestNamed(const std::string& name, const Json& fields) {
+  if constexpr (kIndex == std::variant_size_v<Request>) {
+    throw std::runtime_error(Format("there is no request '{}'", Excerpt(name)));
+  } else {
+    using Asked = std::variant_alternative_t<kIndex, Request>;
+    if (name == Asked::kName) return MessageFromJson<Asked>(fields);
+    return RequestNamed<kIndex + 1>(name, fields);
+  }
+}
+
+std::exception_ptr FailureIn(const Json& reply) {
+  if (reply.contains("died"))
+    return std::make_exception_ptr(WorkerDied(reply.at("died").get<std::string>()));
+  const auto message = reply.at("error").get<std::string>();
+  if (reply.at("exit") == ExitCode::kBadInput) return std::make_exception_ptr(InputError(message));
+  return std::make_exception_ptr(NoDeviceError(message));
+}
+
+}  // namespace
+
+std::string EncodeRequest(const TimedRequest& timed) {
+  return std::visit(
+      [&]<typename Asked>(const Asked& asked) {
+        return JsonText({{"op", Asked::kName},
+                         {"fields", MessageToJson(asked)},
+                         {"timeout", timed.timeout_seconds}});
+      },
+      timed.request);
+}
+
+TimedRequest DecodeRequest(std::string_view line) {
+  try {
+    const Json json = ParseJson(line);
+    return {RequestNamed(json.at("op").get<std::string>(), json.at("fields")),
+            json.at("timeout").get<double>()};
+  } catch (const std::exception& error) {
+    throw std::runtime_error(Format("a request cannot be read: {}", error.what()));
+  }
+}
+
+std::string EncodeReply(const std::function<AnyReply()>& answer) {
+  try {
+    const auto to_result = [](const auto& reply) { return MessageToJson(reply.value); };
+    return JsonText({{"result", std::visit(to_result, answer())}});
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const Error& error) {
+    return JsonText({{"error", error.what()}, {"exit", error.code()}});
+  } catch (const std::exception& error) {
+    return JsonText({{"died", error.what()}});
+  }
+}
+
+AnyReply DecodeReply(const Request& request, std::string_view line, const std::string& sender) {
+  std::exception_ptr failure;
+  try {
+    const Json reply = ParseJson(line);
+    const auto read_result = [&]<typename Asked>(const Asked&) -> AnyReply {
+      return ReplyTo<Asked>{MessageFromJson<typename Asked::Reply>(reply.at("result"))};
+    };
+    if (reply.contains("result")) return std::visit(read_result, request);
+    failure = FailureIn(reply);
+  } catch (const std::exception& error) {
+    throw ConnectionLost(Format("{} sent a reply that cannot be read: {}.", sender, error.what()));
+  }
+  std::rethrow_exception(failure);
+}
+
+}  // namespace malibench

@@ -1,0 +1,133 @@
+// All that the command line, the agent on a board and a worker say to each other. Each message
+// crosses a pipe as one line of JSON, whose form only this file and its .cc know.
+//
+// A new request takes a struct here, an entry in Request, and a handler in worker.cc.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "base/json.h"
+#include "model/diagnosis.h"
+#include "model/discovery.h"
+#include "model/results.h"
+#include "model/survey.h"
+
+namespace malibench {
+
+// The driver took its worker with it. The message says how: a signal, or a time-out.
+struct WorkerDied : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// The board, or the way to it, is gone.
+struct ConnectionLost : NoDeviceError {
+  using NoDeviceError::NoDeviceError;
+};
+
+// Inside a message, names the fields that travel.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define MALIBENCH_MESSAGE_FIELDS(Type, ...)                                       \
+  friend void to_json(Json& json, const Type& self) {                             \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(MALIBENCH_WRITE_FIELD, __VA_ARGS__)) \
+  }                                                                               \
+  friend void from_json(const Json& json, Type& self) {                           \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(MALIBENCH_READ_FIELD, __VA_ARGS__))  \
+  }                                                                               \
+  static_assert(true)
+// NOLINTEND(bugprone-macro-parentheses)
+
+// Needs no open device. Refuses a name that is no quirk's.
+struct DiscoverRequest {
+  using Reply = Discovery;
+  static constexpr const char* kName = "discover";
+  QuirkOverrides quirks;
+  double longest_silence = 0;  // Of one driver, in seconds.
+  MALIBENCH_MESSAGE_FIELDS(DiscoverRequest, quirks, longest_silence);
+};
+
+// Ends the last worker and starts another, which answers the requests below.
+struct OpenRequest {
+  struct Reply {};
+  static constexpr const char* kName = "open";
+  DeviceAddress address;
+  std::string name;
+  Settings settings;
+  MALIBENCH_MESSAGE_FIELDS(OpenRequest, address, name, settings);
+};
+
+// Refuses a size or a domain that cannot work.
+struct SurveyRequest {
+  using Reply = Survey;
+  static constexpr const char* kName = "survey";
+};
+
+struct MeasureRequest {
+  using Reply = Outcome;
+  static constexpr const char* kName = "measure";
+  std::string name;
+  // What an earlier round settled.
+  std::optional<Shape> shape;
+  std::optional<uint64_t> work;
+  MALIBENCH_MESSAGE_FIELDS(MeasureRequest, name, shape, work);
+};
+
+struct ListProbesRequest {
+  using Reply = std::vector<std::string>;
+  static constexpr const char* kName = "list-probes";
+};
+
+struct ProbeRequest {
+  using Reply = ProbeResult;
+  static constexpr const char* kName = "probe";
+  std::string name;
+  MALIBENCH_MESSAGE_FIELDS(ProbeRequest, name);
+};
+
+// The builds that the selection needs, none of them tried yet.
+struct ListBuildsRequest {
+  using Reply = std::vector<BuildResult>;
+  static constexpr const char* kName = "list-builds";
+};
+
+struct BuildRequest {
+  using Reply = BuildResult;
+  static constexpr const char* kName = "build";
+  uint32_t index = 0;  // Into that list.
+  MALIBENCH_MESSAGE_FIELDS(BuildRequest, index);
+};
+
+using Request = std::variant<DiscoverRequest, OpenRequest, SurveyRequest, MeasureRequest,
+                             ListProbesRequest, ProbeRequest, ListBuildsRequest, BuildRequest>;
+
+// Keeps apart the replies of two requests that share a reply type.
+template <typename Asked>
+struct ReplyTo {
+  typename Asked::Reply value;
+};
+
+template <typename... Asked>
+std::variant<ReplyTo<Asked>...> RepliesTo(const std::variant<Asked...>&);
+using AnyReply = decltype(RepliesTo(std::declval<Request>()));
+
+struct TimedRequest {
+  Request request;
+  double timeout_seconds = 0;
+};
+
+std::string EncodeRequest(const TimedRequest& timed);
+// Throws std::runtime_error for a request that is unknown or malformed.
+TimedRequest DecodeRequest(std::string_view line);
+
+// What `answer` returns or throws. Only Interrupted passes through.
+std::string EncodeReply(const std::function<AnyReply()>& answer);
+// Throws what the far end threw. A board is not trusted, so anything but a well-formed reply to
+// this very request throws ConnectionLost, which names `sender`.
+AnyReply DecodeReply(const Request& request, std::string_view line, const std::string& sender);
+
+}  // namespace malibench

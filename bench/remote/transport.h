@@ -1,0 +1,25 @@
+// The way to a POSIX shell on a board. Deploying and the remote machine know no more of it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace malibench {
+
+// Starts each line that a board means for the desk. Other lines are a shell's chatter.
+inline constexpr std::string_view kAgentMark = "@malibench ";
+
+// Both calls throw ConnectionLost, with the likely cure.
+class Transport {
+ public:
+  virtual ~Transport() = default;
+
+  // To the shell's stdin.
+  virtual void Send(std::string_view bytes) = 0;
+
+  // The rest of the next line that starts with kAgentMark, or nothing after `seconds`.
+  virtual std::optional<std::string> Receive(double seconds) = 0;
+};
+
+}  // namespace malibench

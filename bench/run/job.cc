@@ -1,0 +1,89 @@
+#include "bench/run/job.h"
+
+#include <random>
+
+#include "base/format.h"
+#include "bench/run/boards.h"
+#include "bench/run/exit_codes.h"
+#include "model/results_file.h"
+
+namespace malibench {
+namespace {
+
+Run NewRun(const RunJob& job) {
+  Settings defaults{.seed = std::random_device()() % 1'000'000'000, .tune = job.tune};
+  if (job.tune) defaults.timeout = 3600;
+  return {.context = job.context,
+          .version = job.version,
+          .commit = job.commit,
+          .label = job.label.value_or(""),
+          .settings = WithOptions(defaults, job.driver, job.selection, job.sampling)};
+}
+
+Run ResumedRun(const RunJob& job, const std::string& file) {
+  Run run = ReadResults(file);
+  const auto refuse = [&](const std::string& what) {
+    throw InputError(Format("cannot resume {} with another {}. Leave that out, or start a new run.",
+                            file, what));
+  };
+  if (job.targets.boards.size() > 1 || job.targets.device == "all") refuse("device as well");
+  if (job.out && job.out != file) refuse("--out");
+  if (job.label && job.label != run.label) refuse("--label");
+  if (run.version != job.version) refuse("version of malibench than " + run.version);
+  for (const auto& [key, value] : job.context) {
+    if (run.context.value(key, Json()) != Json(value)) refuse("--context");
+  }
+  Settings settings = WithOptions(run.settings, job.driver, job.selection, job.sampling);
+  settings.tune = settings.tune || job.tune;
+  // How long to wait changes nothing that is measured.
+  run.settings.timeout = settings.timeout;
+  run.settings.cool_down = settings.cool_down;
+  const Json differences = Json::diff(run.settings, settings);
+  if (!differences.empty())
+    refuse("setting for " + differences[0]["path"].get<std::string>().substr(1));
+  return run;
+}
+
+// Unless the user names another, a resumed run goes back to its own device.
+std::string WantedDevice(const RunJob& job, const Run& start, const Discovery& discovery) {
+  if (job.targets.device || !job.resume) return job.targets.device.value_or("");
+  for (size_t i = 0; i < discovery.devices.size(); ++i) {
+    if (discovery.devices[i].device.Title() == start.device.Title()) return std::to_string(i);
+  }
+  return "";
+}
+
+Destination DestinationFor(const RunJob& job) {
+  if (job.resume) return {*job.resume, false};
+  if (job.out && job.selection.suite_file) ProtectInputs(*job.out, {*job.selection.suite_file});
+  return ChooseDestination(job.out, job.targets.boards.size() > 1 || job.targets.device == "all");
+}
+
+}  // namespace
+
+ExitCode CarryOut(const RunJob& job, const Conclude& conclude, const ShowRun& show) {
+  const Run start = job.resume ? ResumedRun(job, *job.resume) : NewRun(job);
+  return OnEachMachine(job.targets.boards, [&](Machine& machine, const std::string& board) {
+    const Discovery discovery = DiscoverOn(machine, start.settings);
+    const std::vector<FoundDevice> devices =
+        ChooseDevices(discovery, WantedDevice(job, start, discovery));
+    const Destination destination = DestinationFor(job);
+    ExitCode code = ExitCode::kOk;
+    for (size_t i = 0; i < devices.size() && code != ExitCode::kInterrupted; ++i) {
+      Run run = start;
+      // One label for several devices would merge their histories.
+      if (devices.size() > 1 && !run.label.empty()) run.label += Format(" #{}", i + 1);
+      if (job.targets.boards.size() > 1)
+        run.label = (run.label.empty() ? devices[i].device.Title() : run.label) + " on " + board;
+      const auto run_and_show = [&] {
+        const FinishedRun finished = RunOnDevice(machine, devices[i], run, destination, conclude);
+        show(finished, board);
+        return finished.code;
+      };
+      code = Worse(code, Reporting(run_and_show));
+    }
+    return code;
+  });
+}
+
+}  // namespace malibench

@@ -1,0 +1,43 @@
+// What a user asks for, laid over a command's defaults or a resumed run's settings. An absent value
+// was not given, and changes nothing.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "model/results.h"
+
+namespace malibench {
+
+enum class PresetChoice : uint8_t { kQuick, kFull };
+
+struct SelectionOptions {
+  std::optional<PresetChoice> preset;
+  std::optional<std::string> filter;
+  std::optional<std::string> domain;
+  std::optional<std::string> suite_file;
+  std::map<std::string, std::string> spatter_entry;  // A suite of one, by Spatter's own keys.
+};
+
+struct SamplingOptions {
+  std::optional<uint64_t> size;
+  std::optional<uint32_t> rounds;
+  std::optional<uint32_t> seed;
+  std::optional<double> cool_down;
+  std::optional<double> min_time;
+  std::optional<uint64_t> iterations;
+};
+
+struct DriverOptions {
+  QuirkOverrides quirks;
+  std::optional<double> timeout;
+};
+
+// Both throw InputError.
+Selection WithOptions(Selection selection, const SelectionOptions& options);
+Settings WithOptions(Settings settings, const DriverOptions& driver,
+                     const SelectionOptions& selection = {}, const SamplingOptions& sampling = {});
+
+}  // namespace malibench

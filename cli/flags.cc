@@ -1,0 +1,111 @@
+#include "cli/flags.h"
+
+#include <cmath>
+
+#include "base/format.h"
+#include "base/text.h"
+
+namespace malibench {
+
+CLI::App& AddSubcommand(CLI::App& app, const char* name, const char* purpose, const char* example) {
+  return *app.add_subcommand(name, purpose)
+              ->footer(Format("Example:\n  malibench {} {}", name, example));
+}
+
+CLI::Option* AddValue(CLI::App& command, const std::string& flag, const std::string& kind,
+                      const std::string& help, const FlagReader& read) {
+  return command.add_option_function<std::string>(flag, read, help)->type_name(kind);
+}
+
+void AddRepeated(CLI::App& command, const std::string& flag, const std::string& kind,
+                 const std::string& help, const FlagReader& read) {
+  const auto read_each = [read](const std::vector<std::string>& values) {
+    std::ranges::for_each(values, read);
+  };
+  command.add_option_function<std::vector<std::string>>(flag, read_each, help)
+      ->type_name(kind)
+      ->allow_extra_args(false);
+}
+
+void AddText(CLI::App& command, const std::string& flag, const std::string& kind,
+             const std::string& help, std::optional<std::string>& value) {
+  AddValue(command, flag, kind, help, [&value](const std::string& text) { value = text; });
+}
+
+void AddChoiceByIndex(CLI::App& command, const std::string& flag,
+                      const std::vector<std::string>& names, const std::string& help,
+                      const std::function<void(size_t)>& choose) {
+  AddValue(command, flag, Join(names, "|"), help, [=](const std::string& text) {
+    const auto found = std::ranges::find(names, text);
+    if (found == names.end()) {
+      throw InputError(Format("{}: takes {}, not '{}'.{}", flag, Join(names, " or "), Excerpt(text),
+                              DidYouMean(text, names)));
+    }
+    choose(static_cast<size_t>(found - names.begin()));
+  });
+}
+
+double NumberOf(const char* flag, const std::string& text, double least, double most) {
+  const auto number = ParseNumber(text);
+  if (number && *number >= least && *number <= most) return *number;
+  throw InputError(
+      Format("{} takes a number from {} to {}, not '{}'.", flag, least, most, Excerpt(text)));
+}
+
+uint32_t WholeNumberOf(const char* flag, const std::string& text, double least, double most) {
+  const double number = NumberOf(flag, text, least, most);
+  if (number != std::floor(number))
+    throw InputError(Format("{} takes a whole number, not {}.", flag, text));
+  return static_cast<uint32_t>(number);
+}
+
+void AddSelectionFlags(CLI::App& command, SelectionOptions& options) {
+  AddChoice<PresetChoice>(command, "--preset", {"quick", "full"},
+                          "Which cases; quick unless others are chosen", options.preset);
+  AddText(command, "--filter", "REGEX", "Cases whose names match, from any preset", options.filter);
+  AddText(command, "--domain", "X,Y,W,H", "A 2-D copy over this part of the grid", options.domain);
+  AddText(command, "--suite", "FILE", "A Spatter suite", options.suite_file);
+  for (const auto& [key, kind, help] :
+       {std::tuple("pattern", "SPEC", "A Spatter pattern, such as UNIFORM:8:1:NR or 3,0,7"),
+        {"kernel", "NAME", "Its kernel: gather, scatter, gs, multigather or multiscatter"},
+        {"count", "N", "Its rows (1024)"},
+        {"delta", "N", "Elements from one row to the next (8)"},
+        {"wrap", "N", "Rows after which the dense side repeats (1)"},
+        {"pattern-gather", "SPEC", "For gs and multigather"},
+        {"pattern-scatter", "SPEC", "For gs and multiscatter"}}) {
+    AddValue(
+        command, Format("--{}", key), kind, help,
+        [&options, name = key](const std::string& text) { options.spatter_entry[name] = text; });
+  }
+}
+
+void AddMachineFlags(CLI::App& command, std::vector<std::string>& boards, DriverOptions& driver) {
+  AddRepeated(command, "--on", "USER@HOST", "Do it on this board, over ssh; repeat for several",
+              [&](const std::string& text) { boards.push_back(text); });
+  AddRepeated(command, "--quirk", "NAME=on|off", "Force a quirk", [&](const std::string& text) {
+    const std::vector<std::string> sides = Split(text, '=');
+    if (sides.size() != 2 || (sides[1] != "on" && sides[1] != "off")) {
+      throw InputError(Format("--quirk takes NAME=on or NAME=off, not '{}'.", Excerpt(text)));
+    }
+    driver.quirks[sides[0]] = sides[1] == "on";
+  });
+  AddValue(
+      command, "--timeout", "SECONDS", "Give up on one case after this long",
+      [&](const std::string& text) { driver.timeout = NumberOf("--timeout", text, 0.001, 1e6); });
+}
+
+void AddDeviceFlags(CLI::App& command, Targets& targets, DriverOptions& driver) {
+  AddValue(command, "--device", "D", "An index, part of a name, gpu, cpu or all",
+           [&](const std::string& text) { targets.device = Lower(text) == "all" ? "all" : text; });
+  AddMachineFlags(command, targets.boards, driver);
+}
+
+void AddJsonFlag(CLI::App& command, bool& json) { command.add_flag("--json", json, "Print JSON"); }
+
+void AddResultsPaths(CLI::App& command, std::vector<std::string>& paths) {
+  command.add_option("files", paths, "Results files, or folders of them")
+      ->type_name("PATH")
+      ->required();
+}
+
+}  // namespace malibench

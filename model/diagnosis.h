@@ -1,0 +1,58 @@
+// What `check` and `compile` learn of a driver's health.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/json_fwd.h"
+#include "model/discovery.h"
+
+namespace malibench {
+
+struct ProbeResult {
+  enum class Status : uint8_t { kPassed, kFailed, kUnsupported };
+  enum class Fault : uint8_t { kNone, kValues, kPrintf, kTimer, kError };
+
+  std::string name;
+  Status status = Status::kFailed;
+  Fault fault = Fault::kNone;  // For a failure.
+  std::string detail;
+};
+MALIBENCH_JSON(ProbeResult);
+
+struct BuildResult {
+  enum class Status : uint8_t { kBuilt, kFailed, kUnsupported };
+
+  std::string file;
+  std::string kernel;
+  std::string options;
+  bool seed = false;
+  Status status = Status::kFailed;
+  std::string reason;
+  std::optional<uint64_t> group_limit;
+  std::optional<uint64_t> private_bytes;
+  std::optional<double> build_seconds;
+};
+MALIBENCH_JSON(BuildResult);
+
+// As they are spelt in JSON.
+const char* StatusName(ProbeResult::Status status);
+const char* StatusName(BuildResult::Status status);
+
+struct Diagnosis {
+  using Results = std::variant<std::vector<ProbeResult>, std::vector<BuildResult>>;
+
+  std::string board;  // Empty for this machine.
+  std::string device;
+  Results results;
+
+  bool Passed() const;
+};
+
+// A line for each library, platform or device that gave nothing.
+std::vector<std::string> FailedAttempts(const Discovery& discovery);
+
+}  // namespace malibench
