@@ -42,8 +42,7 @@ unpack_oclgrind() {
   unpack_debian "$1" "$(dpkg --print-architecture)" bookworm oclgrind
   # Only what a later Debian may lack: its own C and C++ runtimes must stay in use.
   mkdir "$1/private"
-  ln -s "$1"/usr/lib/*/lib{LLVM-14.so.1,edit.so.2,z3.so.4,xml2.so.2,icu*.so.72,bsd.so.0} \
-    "$1"/usr/lib/oclgrind/*.so "$1/private/"
+  ln -s "$1"/usr/lib/*/lib{oclgrind-21.10.so,LLVM-14.so.1,edit.so.2,z3.so.4,xml2.so.2,icu*.so.72,bsd.so.0} "$1/private/"
 }
 
 # Debian 13 has no Oclgrind, so there Debian 12's is unpacked into the cache.
