@@ -11,8 +11,9 @@ def _files_alone_impl(ctx):
         feature_configuration = cc_common.configure_features(ctx = ctx, cc_toolchain = toolchain),
         srcs = ctx.files.srcs,
         compilation_contexts = [ctx.attr.library[CcInfo].compilation_context],
-        # Unoptimised code is quick to make, and keeps a symbol for each private name.
-        user_compile_flags = ["-O0", "-U_FORTIFY_SOURCE"],
+        # Unoptimised code is quick to make, and keeps a symbol for each private name. A
+        # --per_file_copt can overrule -O0, and inlining would then hide functions.
+        user_compile_flags = ["-O0", "-fno-inline", "-U_FORTIFY_SOURCE"],
     )
     objects = outputs.pic_objects or outputs.objects
     stamp = ctx.actions.declare_file(ctx.label.name + ".checked")

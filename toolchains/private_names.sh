@@ -10,7 +10,7 @@ for object in "${@:3}"; do
   "$2" --defined-only --demangle "$object" | sed -nE '
     s/^[0-9a-f]+ [bdrt] //; T
     s/\(anonymous namespace\)::/@/g; s/\[abi:[a-z0-9]+\]//g
-    s/^(vtable|typeinfo) for //
+    s/^(vtable|typeinfo) for //; s/ \[clone .*//
     s/^[^<(]* (malibench::)/\1/
     /^malibench::(\w+::)*@?operator\b/d
     s/^(malibench::(\w+::)*)@(\w+).*/\1\3/p; t
