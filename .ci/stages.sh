@@ -14,12 +14,15 @@ bazel_tests() {
   python3 .ci/count_tests.py "$tally.events" $? >>"$tally" || echo "failed counting $*" >>"$tally"
 }
 
+# Usage: stage NAME COMMAND...
+stage() {
+  echo "== ${*:2} ($((SECONDS / 60)) min in)"
+  if "${@:2}"; then echo "passed $1" >>"$tally"; else echo "failed $1" >>"$tally"; fi
+}
+
 linters() {
   local check
-  for check in $(.ci/lint --list); do
-    echo "== .ci/lint $check ($((SECONDS / 60)) min in)"
-    if .ci/lint "$check"; then echo "passed $check" >>"$tally"; else echo "failed $check" >>"$tally"; fi
-  done
+  for check in $(.ci/lint --list); do stage "$check" .ci/lint "$check"; done
 }
 
 finish() {

@@ -8,15 +8,6 @@
 #include "base/text.h"
 
 namespace malibench {
-namespace {
-
-std::string ThreeFigures(double value) {
-  if (value > 0 && value < 0.9995) return Format("{:#.3g}", value);
-  return Format("{:.{}f}", value, value < 9.995 ? 2 : value < 99.95 ? 1 : 0);
-}
-
-}  // namespace
-
 uint64_t ParseSize(std::string_view text) {
   const std::map<std::string, double> units = {
       {"", 1},     {"b", 1},      {"k", kKiB},          {"kib", kKiB},         {"kb", 1e3},
@@ -31,24 +22,36 @@ uint64_t ParseSize(std::string_view text) {
   return static_cast<uint64_t>(*number * unit->second);
 }
 
+std::string FormatFigure(double value) {
+  if (value > 0 && value < 0.9995) return Format("{:#.3g}", value);
+  return Format("{:.{}f}", value, value < 9.995 ? 2 : value < 99.95 ? 1 : 0);
+}
+
+std::string FormatShare(double fraction) { return Format("{:.1f}%", 100 * fraction); }
+
 std::string FormatBytes(uint64_t bytes) {
   for (const auto& [unit, name] : {std::pair(kGiB, "GiB"), {kMiB, "MiB"}, {kKiB, "KiB"}}) {
     if (bytes < unit) continue;
     if (bytes % unit == 0) return Format("{} {}", bytes / unit, name);
-    return ThreeFigures(static_cast<double>(bytes) / static_cast<double>(unit)) + " " + name;
+    return FormatFigure(static_cast<double>(bytes) / static_cast<double>(unit)) + " " + name;
   }
   return Format("{} B", bytes);
 }
 
-std::string FormatTime(double nanoseconds) {
-  for (const auto& [unit, name] : {std::pair(1e9, " s"), {1e6, " ms"}, {1e3, " us"}}) {
-    if (nanoseconds >= unit) return ThreeFigures(nanoseconds / unit) + name;
+std::pair<double, const char*> TimeUnit(double nanoseconds) {
+  for (const auto& unit : {std::pair(1e9, "s"), {1e6, "ms"}, {1e3, "us"}}) {
+    if (nanoseconds >= unit.first) return unit;
   }
-  return ThreeFigures(nanoseconds) + " ns";
+  return {1, "ns"};
+}
+
+std::string FormatTime(double nanoseconds) {
+  const auto [size, name] = TimeUnit(nanoseconds);
+  return FormatFigure(nanoseconds / size) + " " + name;
 }
 
 std::string FormatRate(double bytes_per_second) {
-  return ThreeFigures(bytes_per_second / 1e9) + " GB/s";
+  return FormatFigure(bytes_per_second / 1e9) + " GB/s";
 }
 
 std::string FormatRatio(double ratio) {

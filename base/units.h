@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace malibench {
 
@@ -18,9 +19,14 @@ constexpr uint64_t RoundUp(uint64_t value, uint64_t unit) { return DivideUp(valu
 // "32MiB", "1.5 GB", "64k" or plain bytes. K, M and G alone are binary. Throws InputError.
 uint64_t ParseSize(std::string_view text);
 
+// The unit that suits this time: its nanoseconds, and its name.
+std::pair<double, const char*> TimeUnit(double nanoseconds);
+
 std::string FormatBytes(uint64_t bytes);
 std::string FormatTime(double nanoseconds);
 std::string FormatRate(double bytes_per_second);  // Decimal GB/s.
+std::string FormatFigure(double value);           // To three digits, or to the last whole one.
+std::string FormatShare(double fraction);         // "0.4%".
 std::string FormatRatio(double ratio);
 std::string FormatDuration(double seconds);
 

@@ -2,7 +2,7 @@
 #include "base/terminal.h"
 #include "cli/commands.h"
 #include "model/results_file.h"
-#include "report/analysis/verdicts.h"
+#include "report/analysis/identity.h"
 #include "report/render/comparison.h"
 
 namespace malibench {

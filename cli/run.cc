@@ -5,8 +5,9 @@
 #include "cli/cli.h"
 #include "cli/commands.h"
 #include "model/results_file.h"
-#include "report/analysis/findings.h"
+#include "report/analysis/answers.h"
 #include "report/render/summary.h"
+#include "report/render/tuning.h"
 
 namespace malibench {
 namespace {

@@ -2,7 +2,7 @@ load("//toolchains:rules.bzl", "embedded_files", "library")
 
 filegroup(
     name = "cl",
-    srcs = glob(["**/*.cl"]),
+    srcs = glob(["**/*.cl"]) + ["//kernels/plan:shape.cl"],
     visibility = ["//release:__pkg__"],
 )
 
@@ -13,22 +13,29 @@ embedded_files(
     header = "sources.h",
 )
 
+# The catalogue and every family. A family's folder has no BUILD file, so adding one changes nothing
+# here; each has a namespace of its own.
 library(
     name = "kernels",
     srcs = glob(["**/*.cc"]),
     hdrs = glob(
-        ["**/*.h"],
+        [
+            "**/*.h",
+            "*.inc",
+        ],
         exclude = ["sources.h"],
     ),
     # Inputs are made and outputs checked by these loops, which only -O3 vectorises.
     copts = ["-O3"],
     visibility = [
-        "//bench:__subpackages__",
+        "//bench/measure:__pkg__",
+        "//bench/run:__pkg__",
         "//tests:__subpackages__",
     ],
     deps = [
         ":sources",
         "//base",
+        "//kernels/plan",
         "//model",
     ],
 )

@@ -8,11 +8,28 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "base/text.h"
-#include "kernels/families.h"
+#include "kernels/copy/copy.h"
+#include "kernels/domain/domain.h"
 #include "kernels/spatter/cases.h"
 
 namespace malibench {
+
+#define MALIBENCH_FAMILY(name) \
+  namespace name {             \
+  Family Declare();            \
+  }
+#include "kernels/families.inc"
+#undef MALIBENCH_FAMILY
+
 namespace {
+
+// Those that the selection itself describes.
+std::vector<Family> OwnFamilies(const Selection& selection) {
+  std::vector<Family> families;
+  if (!selection.domain.empty()) families.push_back(domain::DeclareOwn(selection.domain));
+  if (!selection.suite.is_null()) families.push_back(SpatterFamily(selection.suite));
+  return families;
+}
 
 void Append(Cases& cases, const Cases& more) {
   cases.insert(cases.end(), more.begin(), more.end());
@@ -21,8 +38,8 @@ void Append(Cases& cases, const Cases& more) {
 [[noreturn]] void NothingMatches(const std::string& filter, const Selection& selection) {
   std::vector<std::string> choices;
   for (const Case& known : Catalogue()) {
-    choices.push_back(known.name);
-    for (const std::string& part : Split(known.name, '/')) choices.push_back(part);
+    choices.push_back(known.name());
+    for (const std::string& part : Split(known.name(), '/')) choices.push_back(part);
   }
   throw InputError(
       Format("no case{} matches the filter '{}'.{} 'malibench list --preset full' shows them all.",
@@ -48,38 +65,62 @@ void Filter(Cases& cases, const std::string& filter) {
                Excerpt(filter), cause.data()));
   }
   std::erase_if(cases, [&](const Case& candidate) {
-    return (regexec(&expression, candidate.name.c_str(), 0, nullptr, 0) == 0) == inverted;
+    return (regexec(&expression, candidate.name().c_str(), 0, nullptr, 0) == 0) == inverted;
   });
   regfree(&expression);
 }
 
 }  // namespace
 
+std::vector<Family> BuiltInFamilies() {
+#define MALIBENCH_FAMILY(name) name::Declare(),
+  return {
+#include "kernels/families.inc"
+  };
+#undef MALIBENCH_FAMILY
+}
+
 Cases Catalogue() {
   Cases cases;
-  for (const auto& family : kFamilies) Append(cases, family());
+  for (const Family& family : BuiltInFamilies()) Append(cases, family.cases);
   std::map<std::string, size_t> order;
-  const auto rank = [&](const Case& known) {
-    return order.emplace(known.name.substr(0, known.name.find('/')), order.size()).first->second;
-  };
-  for (const Case& known : cases) rank(known);
-  std::ranges::stable_sort(cases, {}, rank);
+  std::map<std::string, CaseId> revisions;
+  for (const Case& known : cases) {
+    order.emplace(known.id.family(), order.size());
+    revisions[known.id.Lineage()] = known.id;
+  }
+  for (Case& known : cases) {
+    if (revisions.contains(known.baseline.Lineage()))
+      known.baseline = revisions[known.baseline.Lineage()];
+  }
+  std::ranges::stable_sort(cases, {}, [&](const Case& known) { return order[known.id.family()]; });
   return cases;
 }
 
+Inquiry InquiryFor(const Selection& selection) {
+  Inquiry inquiry{.yardstick = copy::Best().Lineage()};
+  for (const auto& families : {BuiltInFamilies(), OwnFamilies(selection)}) {
+    for (const Family& family : families) inquiry.Absorb({family.questions, family.charts});
+  }
+  std::vector<CaseId> cases;
+  for (const Case& known : Select(selection)) cases.push_back(known.id);
+  inquiry.Narrow(cases);
+  return inquiry;
+}
+
 Cases SpatterSamples() {
-  return SpatterCases(ParseJson(R"([
+  return SpatterFamily(ParseJson(R"([
     {"kernel": "gather", "pattern": "MS1:7:2,3:20,22", "count": 999},
     {"kernel": "gather", "pattern": "UNIFORM:7:16:NR", "count": 999},
     {"kernel": "scatter", "pattern": "UNIFORM:5:3:NR", "count": 999, "wrap": 4},
     {"kernel": "scatter", "pattern": "LAPLACIAN:2:1:10", "count": 999},
-    {"kernel": "gs", "pattern-gather": "3,0,7", "pattern-scatter": "1,0,2", "count": 999}])"));
+    {"kernel": "gs", "pattern-gather": "3,0,7", "pattern-scatter": "1,0,2", "count": 999}])"))
+      .cases;
 }
 
 Cases Select(const Selection& selection) {
   Cases own;
-  if (!selection.domain.empty()) own = OwnDomainCases(selection.domain);
-  if (!selection.suite.is_null()) Append(own, SpatterCases(selection.suite));
+  for (const Family& family : OwnFamilies(selection)) Append(own, family.cases);
   Cases cases;
   if (own.empty() || !selection.preset.empty()) cases = Catalogue();
   if (selection.preset == "quick" || (selection.preset.empty() && selection.filter.empty())) {

@@ -5,6 +5,8 @@
 
 namespace malibench {
 
+std::vector<Family> BuiltInFamilies();
+
 // Every built-in case, with each family's cases together.
 Cases Catalogue();
 
@@ -14,5 +16,8 @@ Cases SpatterSamples();
 // With nothing given, the quick preset. A filter alone searches every case, and a suite or a domain
 // alone selects only itself. Throws InputError if that leaves nothing.
 Cases Select(const Selection& selection);
+
+// The questions and charts that mention any of those cases.
+Inquiry InquiryFor(const Selection& selection);
 
 }  // namespace malibench

@@ -4,7 +4,7 @@
 
 namespace malibench {
 
-// The text of a .cl file in this folder, embedded at build time.
+// The text of a .cl file anywhere under this folder, by its own name, embedded at build time.
 std::string_view KernelFile(std::string_view file_name);
 
 }  // namespace malibench

@@ -4,11 +4,9 @@
 #include "model/device_info.h"
 #include "model/discovery.h"
 #include "model/selection.h"
-#include "model/shape.h"
 
 namespace malibench {
 
-MALIBENCH_JSON_FIELDS(Shape, width, items, group);
 MALIBENCH_JSON_FIELDS(Selection, preset, filter, suite, domain);
 MALIBENCH_JSON_FIELDS(DeviceInfo, name, vendor, type, compute_units, ordinal, memory_bytes,
                       max_allocation_bytes, shares_host_memory, max_group_size, max_item_sizes,

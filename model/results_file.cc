@@ -10,57 +10,21 @@
 #include "base/parallel.h"
 #include "base/terminal.h"
 #include "base/text.h"
+#include "model/release_0_1.h"
 
 namespace malibench {
 
-MALIBENCH_JSON_FIELDS(ShapeTime, shape, time, noise);
-MALIBENCH_JSON_FIELDS(Work, unit, nominal, run);
-MALIBENCH_JSON_FIELDS(Launch, kernel, build_options, local_size);
-MALIBENCH_JSON_FIELDS(Measurement, round_times, host_time, noise, iterations, timer, bytes,
-                      index_bytes, size, work, shape, launch, shapes, preparation_time, baseline,
-                      notes, warnings, throttled, gpu_mhz, memory_mhz, celsius, gpu_watts);
 MALIBENCH_JSON_FIELDS(Settings, selection, size, rounds, seed, timeout, cool_down, min_time,
                       iterations, quirks, tune);
 // The part of a run that goes under "malibench" as it is.
 MALIBENCH_JSON_FIELDS(Run, version, commit, label, device, driver, quirks, settings, board,
-                      warnings, complete, stopped);
+                      warnings, complete, stopped, inquiry, findings);
 
 namespace {
 
 namespace fs = std::filesystem;
 
 constexpr size_t kMaxCases = 5000;
-constexpr size_t kMaxRounds = 1000;
-
-bool IsTime(double nanoseconds) { return nanoseconds > 1e-6 && nanoseconds < 1e24; }
-
-Measurement ReadMeasurement(const Json& row) {
-  auto measurement = row.get<Measurement>();
-  double time = 0;
-  ReadField(row, "real_time", time);
-  if (row.value("time_unit", "") != "ns") throw InputError("'time_unit' must be \"ns\"");
-  if (measurement.round_times.empty()) measurement.round_times = {time};
-  if (!IsTime(time) || !std::ranges::all_of(measurement.round_times, IsTime) ||
-      !std::ranges::all_of(measurement.shapes, IsTime, &ShapeTime::time)) {
-    throw InputError("its times must be above 0");
-  }
-  if (measurement.round_times.size() > kMaxRounds) {
-    throw InputError(Format("it has more than the limit of {} rounds", kMaxRounds));
-  }
-  if (measurement.noise < 0 || measurement.bytes == 0U) {
-    throw InputError("its noise or its bytes are out of range");
-  }
-  return measurement;
-}
-
-NotMeasured ReadNotMeasured(const Json& row) {
-  for (const auto status :
-       {NotMeasured::kUnsupported, NotMeasured::kWrongResult, NotMeasured::kFailed}) {
-    NotMeasured result{status, row.value("reason", "")};
-    if (row["status"] == result.StatusName()) return result;
-  }
-  throw InputError("unknown status " + Excerpt(JsonText(row["status"])));
-}
 
 void CheckFormat(const Json& json) {
   if (!json.is_object() || !json.contains("malibench") || !json["malibench"].contains("format")) {
@@ -77,8 +41,7 @@ void CheckFormat(const Json& json) {
 
 Json RunToJson(const Run& run) {
   Json own = run;
-  own.update(
-      {{"format", kResultsFormat}, {"findings", run.findings}, {"not_measured", Json::array()}});
+  own.update({{"format", kResultsFormat}, {"not_measured", Json::array()}});
   Json rows = Json::array();
   for (const Outcome& outcome : run.outcomes) {
     (outcome.measured() != nullptr ? rows : own["not_measured"]).push_back(outcome);
@@ -107,9 +70,10 @@ Run RunFromJson(const Json& json) {
   }
   std::set<std::string_view> names;
   for (const Outcome& outcome : run.outcomes) {
-    if (names.insert(outcome.name).second) continue;
-    throw InputError(Format("it holds case '{}' twice", Excerpt(outcome.name)));
+    if (names.insert(outcome.name()).second) continue;
+    throw InputError(Format("it holds case '{}' twice", Excerpt(outcome.name())));
   }
+  if (!json["malibench"].contains("inquiry")) CompleteRunOfRelease01(run);
   return run;
 }
 
@@ -156,42 +120,6 @@ std::vector<Source> Sources(const std::vector<std::string>& paths) {
 
 }  // namespace
 
-void to_json(Json& json, const Outcome& self) {
-  if (const NotMeasured* missing = self.not_measured()) {
-    json = {{"name", self.name}, {"status", missing->StatusName()}, {"reason", missing->reason}};
-    return;
-  }
-  const Measurement& measurement = *self.measured();
-  json = {{"name", self.name},
-          {"run_name", self.name},
-          {"run_type", "iteration"},
-          {"repetitions", 1},
-          {"repetition_index", 0},
-          {"threads", 1},
-          {"real_time", measurement.Time()},
-          {"cpu_time", measurement.Time()},
-          {"time_unit", "ns"}};
-  if (const auto rate = measurement.Rate()) json["bytes_per_second"] = *rate;
-  const Json fields = measurement;
-  for (const auto& field : fields.items()) {
-    if (!field.value().is_null()) json[field.key()] = field.value();
-  }
-}
-
-void from_json(const Json& json, Outcome& self) {
-  ReadField(json, "name", self.name);
-  if (self.name.empty()) throw InputError("a row has no 'name'");
-  try {
-    if (json.contains("status")) {
-      self.result = ReadNotMeasured(json);
-    } else {
-      self.result = ReadMeasurement(json);
-    }
-  } catch (const std::exception& error) {
-    throw InputError(Format("case '{}': {}", Excerpt(self.name), error.what()));
-  }
-}
-
 std::string ResultsText(const Run& run) {
   const Json json = RunToJson(run);
   std::vector<std::string> rows;
@@ -199,7 +127,7 @@ std::string ResultsText(const Run& run) {
   std::vector<std::string> own;
   for (const auto& field : json["malibench"].items()) {
     // A suite may hold millions of indices, and a line for each would pass the limit on size.
-    const int indent = field.key() == "settings" ? -1 : 1;
+    const int indent = field.key() == "settings" || field.key() == "inquiry" ? -1 : 1;
     own.push_back(Format("\"{}\": {}", field.key(), JsonText(field.value(), indent)));
   }
   return Format("{{\n\"context\": {},\n\"benchmarks\": [\n{}\n],\n\"malibench\": {{\n{}\n}}\n}}\n",

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "model/results.h"
+#include "model/run.h"
 
 namespace malibench {
 

@@ -30,17 +30,21 @@ void RecordWork(const Case& known, const Params& params, const Executor& executo
                 const Timing& timing, Measurement& measurement) {
   const Plan& plan = executor.plan();
   const uint64_t nominal = known.fit ? known.fit->nominal : 1;
-  const uint64_t run = known.fit ? params.work : plan.operations;
+  const uint64_t run = known.fit ? params.work : plan.repetitions;
   const double scale = static_cast<double>(nominal) / static_cast<double>(run);
   measurement.round_times = {timing.time * scale};
   measurement.host_time = timing.host_time * scale;
   measurement.noise = timing.noise;
   measurement.iterations = timing.count;
-  for (ShapeTime& tried : measurement.shapes) tried.time *= scale;
+  for (Trial& tried : measurement.trials) tried.time *= scale;
   if (plan.useful_bytes) measurement.bytes = *plan.useful_bytes / run * nominal;
   if (plan.index_bytes) measurement.index_bytes = *plan.index_bytes / run * nominal;
+  if (plan.operations) measurement.flops = *plan.operations / run * nominal;
+  if (plan.accesses) measurement.accesses = *plan.accesses / run * nominal;
+  measurement.transfer = std::ranges::any_of(
+      plan.Arrays(), [](const Array& array) { return array->storage == Storage::kHostMemory; });
   if (known.size) measurement.size = params.array_bytes;
-  measurement.baseline = known.baseline;
+  measurement.baseline = known.baseline.name();
   measurement.notes = plan.notes;
   measurement.warnings.insert(measurement.warnings.end(), executor.warnings().begin(),
                               executor.warnings().end());
@@ -58,10 +62,12 @@ void RecordWork(const Case& known, const Params& params, const Executor& executo
   if (const std::vector<Kernel> kernels = KernelsIn(plan.steps); !kernels.empty()) {
     const Kernel& kernel = kernels.back();
     const Range range = kernel.range(executor.shape());
-    measurement.shape = executor.shape();
-    measurement.launch = {Format("{} in kernels/{}", kernel.name, kernel.file),
-                          kernel.BuildOptions(executor.shape()) + executor.options(),
-                          {range.local.begin(), range.local.begin() + range.dimensions}};
+    measurement.config = executor.shape();
+    measurement.launch = {Format("{} in kernels/{}", kernel.name, kernel.program.file),
+                          kernel.program.options(executor.shape()) + executor.options()};
+    if (range.local)
+      measurement.launch->local_size.assign(range.local->begin(),
+                                            range.local->begin() + range.dimensions);
   }
 }
 

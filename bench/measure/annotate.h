@@ -4,7 +4,7 @@
 #include "bench/measure/sampling.h"
 #include "bench/measure/timer.h"
 #include "kernels/plan/case.h"
-#include "model/results.h"
+#include "model/run.h"
 
 namespace malibench {
 

@@ -14,7 +14,7 @@ constexpr size_t kBlockBytes = 64 * kKiB;
 
 // Calls body(first element, its bytes) for small blocks of the piece, in parallel.
 Memory::Visitor InBlocks(const ArraySpec& array, const Contents& body) {
-  return [element_bytes = array.element_bytes, body](uint64_t offset, std::span<std::byte> piece) {
+  return [element_bytes = BytesOf(array.type), body](uint64_t offset, std::span<std::byte> piece) {
     ParallelFor(DivideUp(piece.size(), kBlockBytes), [&](uint64_t block) {
       const auto start = static_cast<size_t>(block * kBlockBytes);
       body(static_cast<uint32_t>((offset + start) / element_bytes),
@@ -41,18 +41,18 @@ Mismatches CompareBlock(const ArraySpec& array, uint32_t first, std::span<const 
   array.expected(first, std::span(expected).first(found.size()));
   Mismatches mismatches;
   if (std::memcmp(expected.data(), found.data(), found.size()) == 0) return mismatches;
-  for (size_t at = 0; at < found.size(); at += array.element_bytes) {
-    Mismatches one{1, first + static_cast<uint32_t>(at / array.element_bytes)};
-    std::memcpy(&one.found, &found[at], array.element_bytes);
-    std::memcpy(&one.expected, &expected[at], array.element_bytes);
+  for (size_t at = 0; at < found.size(); at += BytesOf(array.type)) {
+    Mismatches one{1, first + static_cast<uint32_t>(at / BytesOf(array.type))};
+    std::memcpy(&one.found, &found[at], BytesOf(array.type));
+    std::memcpy(&one.expected, &expected[at], BytesOf(array.type));
     if (one.found == one.expected) continue;
-    if (!array.also_accepts || !array.also_accepts(one.first, one.found)) mismatches.Add(one);
+    if (!Accepts(array.check, array.type, one.first, one.found, one.expected)) mismatches.Add(one);
   }
   return mismatches;
 }
 
 std::string Explain(const ArraySpec& array, const Mismatches& wrong) {
-  const uint64_t poison = kPoison<uint64_t> >> (64 - 8 * array.element_bytes);
+  const uint64_t poison = kPoison<uint64_t> >> (64 - 8 * BytesOf(array.type));
   const std::string expected =
       wrong.expected == poison ? "left untouched" : Format("{:#x}", wrong.expected);
   const std::string found =
@@ -91,7 +91,7 @@ void DeviceArrays::Verify(const std::vector<Array>& arrays) {
     }));
     if (wrong.count > 0) throw WrongResult(Explain(*array, wrong));
     if (const auto byte = memory.DamagedGuard(kPoisonByte)) {
-      const int64_t size = array->element_bytes;
+      const int64_t size = BytesOf(array->type);
       throw WrongResult(Format("{}[{}] was written, outside its {} elements", array->name,
                                (*byte < 0 ? *byte - size + 1 : *byte) / size, array->count));
     }

@@ -1,19 +1,18 @@
 #include "bench/measure/builds.h"
 
-#include "bench/measure/search.h"
 #include "kernels/catalogue.h"
 #include "kernels/probes/probes.h"
 
 namespace malibench {
 namespace {
 
-void AddJobs(std::vector<BuildJob>& jobs, const Plan& plan, const Shape& shape, bool seed) {
+void AddJobs(std::vector<BuildJob>& jobs, const Plan& plan, const Configuration& shape, bool seed) {
   const bool images = std::ranges::any_of(
       plan.Arrays(), [](const Array& array) { return array->storage == Storage::kImage; });
   for (const Kernel& kernel : KernelsIn(plan.AllSteps())) {
-    const std::string options = kernel.BuildOptions(shape);
+    const std::string options = kernel.program.options(shape);
     const auto known = std::ranges::find_if(jobs, [&](const BuildJob& job) {
-      return job.kernel.name == kernel.name && job.kernel.file == kernel.file &&
+      return job.kernel.name == kernel.name && job.kernel.program.file == kernel.program.file &&
              job.options == options;
     });
     if (known == jobs.end()) {
@@ -33,20 +32,20 @@ std::vector<BuildJob> BuildJobs(const Selection& selection) {
        {everything ? Catalogue() : Select(selection), everything ? SpatterSamples() : Cases{}}) {
     for (const Case& known : cases) {
       const Plan plan = known.plan(known.AwkwardParams());
-      for (const Shape& shape : SeedShapes(known.shapes)) AddJobs(jobs, plan, shape, true);
-      for (const Shape& shape : known.shapes.All()) AddJobs(jobs, plan, shape, false);
+      for (const Configuration& shape : known.space.seeds) AddJobs(jobs, plan, shape, true);
+      for (const Configuration& shape : known.space.All()) AddJobs(jobs, plan, shape, false);
     }
   }
   if (!everything) return jobs;
   for (const Plan& probe : {PrintFormats(), Spin(1), GlobalOffset(),
                             RowBranch(Storage::kBuffer, true), RowBranch(Storage::kImage, true)}) {
-    AddJobs(jobs, probe, kProbeShape, true);
+    AddJobs(jobs, probe, ProbeShape(), true);
   }
   return jobs;
 }
 
 BuildResult NotBuilt(const BuildJob& job, BuildResult::Status status, const std::string& reason) {
-  return {job.kernel.file, job.kernel.name, job.options, job.seed, status, reason};
+  return {job.kernel.program.file, job.kernel.name, job.options, job.seed, status, reason};
 }
 
 BuildResult RunBuild(Device& device, const BuildJob& job) {
@@ -54,7 +53,8 @@ BuildResult RunBuild(Device& device, const BuildJob& job) {
     return NotBuilt(job, BuildResult::Status::kUnsupported, "the device has no images");
   }
   try {
-    const BuiltKernel& built = device.Build(job.kernel.Source(), job.options, job.kernel.name);
+    const BuiltKernel& built =
+        device.Build(*job.kernel.program.source, job.options, job.kernel.name);
     BuildResult result = NotBuilt(job, BuildResult::Status::kBuilt, "");
     result.group_limit = built.group_limit;
     result.private_bytes = built.private_bytes;

@@ -49,7 +49,7 @@ ProbeResult RunProbe(Device& device, const std::string& name) {
   const std::vector<Probe> probes = Probes();
   const Probe& probe = probes.at(std::ranges::find(probes, name, &Probe::name) - probes.begin());
   try {
-    Executor(device, probe.plan, probe.options).Check(kProbeShape);
+    Executor(device, probe.plan, probe.options).Check(ProbeShape());
     if (name == kTimerProbe) {
       const TimerVerdict timer = TestTimer(device);
       return {name, timer.trusted ? Status::kPassed : Status::kFailed,

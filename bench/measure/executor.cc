@@ -15,12 +15,18 @@ Plan Validated(Plan plan) {
 
 // Part `part` of `parts`, in whole groups, along the last dimension. It may be empty.
 Range Slice(Range range, uint64_t part, uint64_t parts) {
+  if (parts == 1) return range;
   const uint32_t axis = range.dimensions - 1;
-  const uint64_t groups = range.global[axis] / range.local[axis];
+  const uint64_t group = range.local.value()[axis];
+  const uint64_t groups = range.global[axis] / group;
   const uint64_t first = DivideUp(groups * part, parts);
-  range.offset[axis] += first * range.local[axis];
-  range.global[axis] = (DivideUp(groups * (part + 1), parts) - first) * range.local[axis];
+  range.offset[axis] += first * group;
+  range.global[axis] = (DivideUp(groups * (part + 1), parts) - first) * group;
   return range;
+}
+
+Configuration Halved(const Configuration& shape) {
+  return shape.With(kGroup, shape.Integer(kGroup, 1) / 2);
 }
 
 }  // namespace
@@ -31,19 +37,20 @@ Executor::Executor(Device& device, Plan plan, std::string options)
       options_(std::move(options)),
       arrays_(device, plan_.Arrays()) {}
 
-const BuiltKernel& Executor::Built(const Kernel& kernel, const Shape& shape) {
-  return device_.Build(kernel.Source(), kernel.BuildOptions(shape) + options_, kernel.name);
+const BuiltKernel& Executor::Built(const Kernel& kernel, const Configuration& shape) {
+  return device_.Build(*kernel.program.source, kernel.program.options(shape) + options_,
+                       kernel.name);
 }
 
-Shape Executor::Allowed(Shape wanted) {
+Configuration Executor::Allowed(Configuration wanted) {
   const std::vector<uint64_t>& item_limits = device_.profile().info.max_item_sizes;
   for (const Kernel& kernel : KernelsIn(plan_.AllSteps())) {
     const uint64_t group_limit = Built(kernel, wanted).group_limit;
-    for (; wanted.group > 1; wanted.group /= 2) {
-      const auto local = kernel.range(wanted).local;
+    for (; wanted.Integer(kGroup, 1) > 1; wanted = Halved(wanted)) {
+      const Extent local = kernel.range(wanted).local.value();
       const bool within_items =
           item_limits.size() < 2 || (local[0] <= item_limits[0] && local[1] <= item_limits[1]);
-      if (local[0] * local[1] <= group_limit && within_items) break;
+      if (Volume(local) <= group_limit && within_items) break;
     }
   }
   return wanted;
@@ -54,8 +61,10 @@ void Executor::Launch(Batch& batch, const Kernel& kernel, const Range& range) {
   for (const Argument& argument : kernel.arguments) {
     if (const auto* use = std::get_if<ArrayUse>(&argument)) {
       arguments.emplace_back(&arrays_[use->array]);
+    } else if (const auto* scalar = std::get_if<Scalar>(&argument)) {
+      arguments.emplace_back(scalar->bytes(shape_));
     } else {
-      arguments.emplace_back(std::get<uint32_t>(argument));
+      arguments.emplace_back(std::get<LocalMemory>(argument).bytes(shape_));
     }
   }
   batch.Launch(*bindings_.at(&kernel).built, arguments, range);
@@ -101,8 +110,9 @@ void Executor::PlanSlices(const Kernel& kernel) {
   constexpr uint64_t kPilotParts = 64;
   const auto limit = device_.profile().behaviour.longest_launch_seconds;
   const Range whole = kernel.range(shape_);
+  if (!limit || !whole.local) return;
   const Range pilot = Slice(whole, 0, kPilotParts);
-  if (!limit || pilot.global == whole.global) return;
+  if (pilot.global == whole.global) return;
   const uint32_t axis = whole.dimensions - 1;
   const double scale =
       static_cast<double>(whole.global[axis]) / static_cast<double>(pilot.global[axis]);
@@ -120,7 +130,7 @@ void Executor::PlanSlices(const Kernel& kernel) {
 }
 
 void Executor::RunAtAcceptedGroup(const std::vector<Step>& steps) {
-  for (;; shape_.group /= 2) {
+  for (;; shape_ = Halved(shape_)) {
     try {
       for (const Step& step : steps) {
         const auto* kernel = std::get_if<Kernel>(&step);
@@ -131,16 +141,16 @@ void Executor::RunAtAcceptedGroup(const std::vector<Step>& steps) {
       Run(steps);
       return;
     } catch (const GroupRefused& refusal) {
-      if (shape_.group == 1) throw;
+      if (shape_.Integer(kGroup, 1) == 1) throw;
       const std::string warning =
-          Format("groups of {} were refused, so smaller ones were used ({})", shape_.group,
-                 refusal.what());
+          Format("groups of {} were refused, so smaller ones were used ({})",
+                 shape_.Integer(kGroup, 1), refusal.what());
       if (std::ranges::find(warnings_, warning) == warnings_.end()) warnings_.push_back(warning);
     }
   }
 }
 
-void Executor::Use(const Shape& wanted) {
+void Executor::Use(const Configuration& wanted) {
   shape_ = Allowed(wanted);
   if (!plan_.preparation.empty()) RunAtAcceptedGroup(plan_.preparation);
   RunAtAcceptedGroup(plan_.steps);
@@ -167,14 +177,14 @@ void Executor::Verify() {
                            device_.output().Route()));
   }
   if (plan_.proof.empty()) return;
-  const Shape timed = shape_;
+  const Configuration timed = shape_;
   arrays_.Reset(ArraysWrittenBy(plan_.proof));
   RunAtAcceptedGroup(plan_.proof);
   shape_ = timed;
   arrays_.Verify(ArraysWrittenBy(plan_.proof));
 }
 
-void Executor::Check(const Shape& wanted) {
+void Executor::Check(const Configuration& wanted) {
   arrays_.Reset(ArraysWrittenBy(plan_.preparation));
   Use(wanted);
   Pass(true);

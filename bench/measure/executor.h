@@ -28,14 +28,14 @@ class Executor {
 
   const Plan& plan() const { return plan_; }
   const std::string& options() const { return options_; }
-  const Shape& shape() const { return shape_; }
+  const Configuration& shape() const { return shape_; }
   const std::vector<std::string>& warnings() const { return warnings_; }
 
   // `wanted`, with its group within the limits of the device and of each kernel.
-  Shape Allowed(Shape wanted);
+  Configuration Allowed(Configuration wanted);
   // Makes ready at the nearest shape that the driver accepts, and runs one pass, which is never a
   // fair one to time.
-  void Use(const Shape& wanted);
+  void Use(const Configuration& wanted);
 
   // With `to_check`, what they write is first reset, untimed.
   PassTimes Prepare(bool to_check);
@@ -46,10 +46,10 @@ class Executor {
   void Verify();
 
   // All of the above, once.
-  void Check(const Shape& wanted);
+  void Check(const Configuration& wanted);
 
  private:
-  const BuiltKernel& Built(const Kernel& kernel, const Shape& shape);
+  const BuiltKernel& Built(const Kernel& kernel, const Configuration& shape);
   void Launch(Batch& batch, const Kernel& kernel, const Range& range);
   void Enqueue(Batch& batch, const Step& step);
   PassTimes Run(const std::vector<Step>& steps);
@@ -60,7 +60,7 @@ class Executor {
   Plan plan_;
   std::string options_;
   DeviceArrays arrays_;
-  Shape shape_;
+  Configuration shape_;
   struct Binding {
     const BuiltKernel* built = nullptr;
     uint64_t slices = 1;

@@ -18,7 +18,7 @@ struct Measurer::Attempt {
   std::unique_ptr<Executor> executor;
   // What was being checked, should it come out wrong.
   Params checked_params;
-  Shape checked_shape;
+  Configuration checked_shape;
   BoardState board;  // Under load, just before the last sample.
 };
 
@@ -74,8 +74,8 @@ void Measurer::FitWork(Attempt& attempt, const Fit& fit) {
   constexpr double kLargestGrowth = 256;
   while (attempt.params.work < fit.most) {
     Executor& executor = *attempt.executor;
-    executor.Use(SeedShapes(attempt.known.shapes)[0]);
-    const Timing timing = TakeSamples(attempt.known.name, {2, 2, 2}, [&](bool) {
+    executor.Use(attempt.known.space.seeds[0]);
+    const Timing timing = TakeSamples(attempt.known.name(), {2, 2, 2}, [&](bool) {
       return Read(executor.Pass(false), executor.plan().interval);
     });
     const double growth = std::clamp(fit.launch_seconds * 1e9 / timing.time, 1.0, kLargestGrowth);
@@ -91,35 +91,35 @@ void Measurer::FitWork(Attempt& attempt, const Fit& fit) {
 
 // A kernel that does nothing would win, so no time is kept until a small trial of its shape is
 // right.
-std::vector<ShapeTime> Measurer::Search(Attempt& attempt) {
+std::vector<Trial> Measurer::Search(Attempt& attempt) {
   const Case& known = attempt.known;
   Executor& executor = *attempt.executor;
   attempt.checked_params = known.AwkwardParams();
   attempt.checked_params.work = std::min(attempt.checked_params.work, attempt.params.work);
   Executor trial(device_, known.plan(attempt.checked_params), attempt.options);
-  std::set<Shape> checked;
-  const auto time = [&](const Shape& wanted, Effort effort) {
+  std::set<Configuration> checked;
+  const auto time = [&](const Configuration& wanted, Effort effort) {
     executor.Use(wanted);
-    const Shape shape = attempt.checked_shape = executor.shape();
+    const Configuration shape = attempt.checked_shape = executor.shape();
     if (checked.insert(shape).second) trial.Check(shape);
-    const Timing timing = TakeSamples(known.name, LimitsFor(effort), [&](bool) {
+    const Timing timing = TakeSamples(known.name(), LimitsFor(effort), [&](bool) {
       return Read(executor.Pass(false), executor.plan().interval);
     });
-    return ShapeTime{shape, timing.time, timing.noise};
+    return Trial{shape, timing.time, timing.noise};
   };
-  executor.Use(SeedShapes(known.shapes)[0]);
+  executor.Use(known.space.seeds[0]);
   thermostat_.WarmUp([&] { executor.Pass(false); });
   if (settings_.tune) {
-    std::vector<ShapeTime> ranking = FullSearch(known.shapes, time);
+    std::vector<Trial> ranking = FullSearch(known.space, time);
     // A tuning reports the losers too. They are checked last, so that no timing follows a pause.
     attempt.checked_params = attempt.params;
-    for (const ShapeTime& tried : ranking) executor.Check(attempt.checked_shape = tried.shape);
+    for (const Trial& tried : ranking) executor.Check(attempt.checked_shape = tried.config);
     return ranking;
   }
   const Behaviour& behaviour = device_.profile().behaviour;
-  ShapeSpace space = known.shapes;
-  if (!behaviour.search_group_sizes) space.groups = {SeedShapes(space)[0].group};
-  std::vector<ShapeTime> ranking = ShortSearch(space, behaviour.shapes_to_search, time);
+  Space space = known.space;
+  if (!behaviour.search_group_sizes) space = space.Fixing(kGroup);
+  std::vector<Trial> ranking = ShortSearch(space, behaviour.shapes_to_search, time);
   // Every round repeats this choice, so a poor one would pass for a change in the device.
   if (settings_.rounds > 1) Settle(ranking, time);
   return ranking;
@@ -132,7 +132,7 @@ Timing Measurer::SampleSteadily(Attempt& attempt, Measurement& measurement) {
   for (bool rested = false;; rested = true) {
     thermostat_.WarmUp([&] { executor.Pass(false); });
     BoardState& board = attempt.board;
-    const Timing timing = TakeSamples(attempt.known.name, LimitsFor(settings_), [&](bool last) {
+    const Timing timing = TakeSamples(attempt.known.name(), LimitsFor(settings_), [&](bool last) {
       if (last) board = thermostat_.Read();
       return Read(executor.Pass(last), executor.plan().interval);
     });
@@ -159,19 +159,20 @@ Measurement Measurer::MeasureOrThrow(Attempt& attempt) {
   if (known.fit && !attempt.choices.work) FitWork(attempt, *known.fit);
 
   Measurement measurement;
-  if (!attempt.choices.shape && known.shapes.All().size() > 1) {
-    measurement.shapes = Search(attempt);
-    attempt.choices.shape = measurement.shapes[0].shape;
+  if (!attempt.choices.shape && known.space.All().size() > 1) {
+    measurement.trials = Search(attempt);
+    attempt.choices.shape = measurement.trials[0].config;
   }
   Executor& executor = *attempt.executor;
-  executor.Use(attempt.choices.shape.value_or(known.shapes.All()[0]));
+  executor.Use(attempt.choices.shape.value_or(known.space.All()[0]));
   attempt.checked_params = attempt.params;
   attempt.checked_shape = executor.shape();
   if (!executor.plan().preparation.empty()) {
     const auto prepare = [&](bool last) {
       return Read(executor.Prepare(last), Interval::kStartToEnd);
     };
-    measurement.preparation_time = TakeSamples(known.name, LimitsFor(Effort::kBrief), prepare).time;
+    measurement.preparation_time =
+        TakeSamples(known.name(), LimitsFor(Effort::kBrief), prepare).time;
   }
   const Timing timing = SampleSteadily(attempt, measurement);
   RecordTimer(timing, executor.plan().interval, *timer_, measurement);
@@ -199,15 +200,15 @@ std::string Measurer::Diagnose(Attempt& attempt) {
 Outcome Measurer::Measure(const Case& known, const Choices& choices) {
   Attempt attempt{known, choices};
   try {
-    return {known.name, MeasureOrThrow(attempt)};
+    return {known.id, MeasureOrThrow(attempt)};
   } catch (const WrongText& wrong) {
-    return {known.name, NotMeasured{NotMeasured::kWrongResult, wrong.what()}};
+    return {known.id, NotMeasured{NotMeasured::kWrongResult, wrong.what()}};
   } catch (const WrongResult& wrong) {
-    return {known.name, NotMeasured{NotMeasured::kWrongResult, wrong.what() + Diagnose(attempt)}};
+    return {known.id, NotMeasured{NotMeasured::kWrongResult, wrong.what() + Diagnose(attempt)}};
   } catch (const Unsupported& lack) {
-    return {known.name, NotMeasured{NotMeasured::kUnsupported, lack.what()}};
+    return {known.id, NotMeasured{NotMeasured::kUnsupported, lack.what()}};
   } catch (const std::exception& error) {
-    return {known.name, NotMeasured{NotMeasured::kFailed, error.what()}};
+    return {known.id, NotMeasured{NotMeasured::kFailed, error.what()}};
   }
 }
 

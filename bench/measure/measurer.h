@@ -9,13 +9,13 @@
 #include "bench/measure/sizing.h"
 #include "bench/measure/thermostat.h"
 #include "bench/measure/timer.h"
-#include "model/results.h"
+#include "model/run.h"
 
 namespace malibench {
 
 // What an earlier round settled.
 struct Choices {
-  std::optional<Shape> shape;
+  std::optional<Configuration> shape;
   std::optional<uint64_t> work;
 };
 
@@ -34,7 +34,7 @@ class Measurer {
   Measurement MeasureOrThrow(Attempt& attempt);
   void Allocate(Attempt& attempt) const;
   void FitWork(Attempt& attempt, const Fit& fit);
-  std::vector<ShapeTime> Search(Attempt& attempt);
+  std::vector<Trial> Search(Attempt& attempt);
   Timing SampleSteadily(Attempt& attempt, Measurement& measurement);
   Reading Read(const PassTimes& pass, Interval interval);
   std::string Diagnose(Attempt& attempt);

@@ -5,26 +5,23 @@
 #include <vector>
 
 #include "kernels/plan/case.h"
-#include "model/results.h"
+#include "model/run.h"
 
 namespace malibench {
 
 enum class Effort : uint8_t { kGlance, kBrief, kThorough };
 
 // Checks and times a shape. The result names the shape that really ran, whose group may be smaller.
-using TimeShape = std::function<ShapeTime(const Shape&, Effort)>;
-
-// Where every short search starts.
-std::vector<Shape> SeedShapes(const ShapeSpace& space);
+using TimeShape = std::function<Trial(const Configuration&, Effort)>;
 
 // Both return each shape that ran, once, the fastest first.
 
 // From the seeds, tries a neighbour of the best so far, until `limit` shapes have been tried.
-std::vector<ShapeTime> ShortSearch(const ShapeSpace& space, size_t limit, const TimeShape& time);
+std::vector<Trial> ShortSearch(const Space& space, size_t limit, const TimeShape& time);
 // Glances at every shape, and spends more time only on those that might still win.
-std::vector<ShapeTime> FullSearch(const ShapeSpace& space, const TimeShape& time);
+std::vector<Trial> FullSearch(const Space& space, const TimeShape& time);
 
 // Times a ranking again, by turns, so that one disturbed timing cannot pick the winner.
-void Settle(std::vector<ShapeTime>& ranking, const TimeShape& time);
+void Settle(std::vector<Trial>& ranking, const TimeShape& time);
 
 }  // namespace malibench

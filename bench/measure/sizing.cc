@@ -99,7 +99,7 @@ void Sizing::CheckChosenSize(const Cases& cases, std::optional<uint64_t> availab
       (fits(middle * kMiB) ? low : high) = middle;
     }
     largest = low * kMiB;
-    tightest = known.name;
+    tightest = known.name();
   }
   if (tightest.empty()) return;
   throw InputError(Format(

@@ -48,7 +48,7 @@ TimerVerdict TestTimer(Device& device) {
   double share = 0;
   for (uint32_t steps = 1024, long_tries = 0; steps <= kMostSteps && long_tries < 2; steps *= 4) {
     Executor spin(device, Spin(steps));
-    spin.Use(kProbeShape);
+    spin.Use(ProbeShape());
     double shortest = INFINITY;
     share = 0;
     // A busy host wakes late, so take the closest of a few.

@@ -15,7 +15,7 @@
 #include "base/json.h"
 #include "model/diagnosis.h"
 #include "model/discovery.h"
-#include "model/results.h"
+#include "model/run.h"
 #include "model/survey.h"
 
 namespace malibench {
@@ -72,7 +72,7 @@ struct MeasureRequest {
   static constexpr const char* kName = "measure";
   std::string name;
   // What an earlier round settled.
-  std::optional<Shape> shape;
+  std::optional<Configuration> shape;
   std::optional<uint64_t> work;
   MALIBENCH_MESSAGE_FIELDS(MeasureRequest, name, shape, work);
 };

@@ -8,7 +8,7 @@
 
 #include "bench/remote/machine.h"
 #include "model/discovery.h"
-#include "model/results.h"
+#include "model/run.h"
 
 namespace malibench {
 

@@ -7,11 +7,11 @@ namespace malibench {
 Json ListCases(const Selection& selection) {
   Json list = Json::array();
   for (const Case& known : Select(selection)) {
-    Json entry = {{"name", known.name},
-                  {"family", known.name.substr(0, known.name.find('/'))},
+    Json entry = {{"name", known.name()},
+                  {"family", known.id.family()},
                   {"preset", known.preset == Preset::kQuick ? "quick" : "full"},
-                  {"shapes", known.shapes.All().size()}};
-    if (!known.baseline.empty()) entry["baseline"] = known.baseline;
+                  {"shapes", known.space.All().size()}};
+    if (!known.baseline.name().empty()) entry["baseline"] = known.baseline.name();
     if (known.describe) known.describe(entry);
     list.push_back(entry);
   }

@@ -12,24 +12,24 @@ namespace {
 
 struct Task {
   uint32_t round;
-  std::string name;
+  CaseId id;
 };
 
 // A case that was not measured in one round is not tried in the next.
 bool IsDue(const Run& run, const Task& task) {
-  const Outcome* outcome = run.Find(task.name);
+  const Outcome* outcome = run.Find(task.id.name());
   return outcome == nullptr ||
          (outcome->measured() != nullptr && outcome->measured()->round_times.size() <= task.round);
 }
 
 // With several rounds each has its own order, so that no case is always the one on a hot board.
-std::vector<Task> Schedule(const Run& run, std::vector<std::string> names) {
+std::vector<Task> Schedule(const Run& run, std::vector<CaseId> ids) {
   std::mt19937 random(run.settings.seed);
   std::vector<Task> tasks;
   for (uint32_t round = 0; round < run.settings.rounds; ++round) {
-    if (run.settings.rounds > 1) std::ranges::shuffle(names, random);
-    for (const std::string& name : names) {
-      if (IsDue(run, {round, name})) tasks.push_back({round, name});
+    if (run.settings.rounds > 1) std::ranges::shuffle(ids, random);
+    for (const CaseId& id : ids) {
+      if (IsDue(run, {round, id})) tasks.push_back({round, id});
     }
   }
   return tasks;
@@ -54,7 +54,7 @@ class Progress {
                  rounds_, left));
     }
     ShowStatus(Format("[{}/{}{}] {}{}", done + 1, tasks_, done > 0 ? ", " + left + " left" : "",
-                      rounds_ > 1 ? Format("round {}: ", task.round + 1) : "", task.name));
+                      rounds_ > 1 ? Format("round {}: ", task.round + 1) : "", task.id.name()));
   }
 
  private:
@@ -84,17 +84,19 @@ class Patience {
 MeasureRequest RequestFor(const Run& run, const std::string& name) {
   MeasureRequest request{.name = name};
   if (const Measurement* earlier = run.Measured(name)) {
-    request.shape = earlier->shape;
+    request.shape = earlier->config;
     if (earlier->work) request.work = earlier->work->run;
   }
   return request;
 }
 
 // A fault in any round takes the case's earlier times with it.
-void Merge(Run& run, const Outcome& outcome, const std::vector<std::string>& order) {
-  const auto known = std::ranges::find(run.outcomes, outcome.name, &Outcome::name);
+void Merge(Run& run, const Outcome& outcome, const std::vector<CaseId>& order) {
+  const auto known = std::ranges::find(run.outcomes, outcome.name(), &Outcome::name);
   if (known == run.outcomes.end()) {
-    const auto rank = [&](const Outcome& one) { return std::ranges::find(order, one.name); };
+    const auto rank = [&](const Outcome& one) {
+      return std::ranges::find(order, one.name(), &CaseId::name);
+    };
     run.outcomes.insert(std::ranges::upper_bound(run.outcomes, rank(outcome), {}, rank), outcome);
   } else if (outcome.measured() != nullptr) {
     std::get<Measurement>(known->result).AddRound(*outcome.measured());
@@ -106,9 +108,10 @@ void Merge(Run& run, const Outcome& outcome, const std::vector<std::string>& ord
 }  // namespace
 
 void RunRounds(Session& session, Run& run, const std::function<void()>& save) {
-  std::vector<std::string> names;
-  for (const Case& known : Select(run.settings.selection)) names.push_back(known.name);
-  const std::vector<Task> tasks = Schedule(run, names);
+  run.inquiry = InquiryFor(run.settings.selection);
+  std::vector<CaseId> ids;
+  for (const Case& known : Select(run.settings.selection)) ids.push_back(known.id);
+  const std::vector<Task> tasks = Schedule(run, ids);
   Progress progress(tasks.size(), run.settings.rounds);
   Patience patience;
   for (size_t i = 0; i < tasks.size(); ++i) {
@@ -120,13 +123,13 @@ void RunRounds(Session& session, Run& run, const std::function<void()>& save) {
     Outcome outcome;
     bool died = false;
     try {
-      outcome = session.Ask(RequestFor(run, task.name));
+      outcome = session.Ask(RequestFor(run, task.id.name()));
     } catch (const WorkerDied& death) {
       outcome.result = NotMeasured{NotMeasured::kFailed, death.what()};
       died = true;
     }
-    outcome.name = task.name;
-    Merge(run, outcome, names);
+    outcome.id = task.id;
+    Merge(run, outcome, ids);
     save();
     // After an error the context may be lost, and after a wild write any memory may be.
     if (outcome.IsFault()) session.Renew();

@@ -5,7 +5,7 @@
 
 #include "bench/remote/machine.h"
 #include "model/discovery.h"
-#include "model/results.h"
+#include "model/run.h"
 
 namespace malibench {
 

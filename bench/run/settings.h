@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "model/results.h"
+#include "model/run.h"
 
 namespace malibench {
 

@@ -3,10 +3,10 @@
 #include <array>
 
 #include "base/format.h"
-#include "kernels/families.h"
+#include "kernels/built_in.h"
 #include "kernels/plan/permutation.h"
 
-namespace malibench {
+namespace malibench::branch {
 namespace {
 
 // Long enough that memory traffic is lost in the arithmetic. Only the number of work-items is
@@ -39,8 +39,13 @@ uint32_t ChainEnd(bool choice_is_length, uint32_t choice, uint32_t value) {
   return kResults[choice_is_length ? 1 : 0][choice][value % kStarts];
 }
 
+CaseId Uniform() { return {"branch", "uniform"}; }
+CaseId TwoWay(uint32_t run) { return {"branch", "two-way", {{"run", run}}}; }
+CaseId Switch(uint32_t ways) { return {"branch", "switch", {{"ways", ways}}}; }
+CaseId Selectors(const char* order) { return {"branch", "selectors", {{"order", order}}}; }
+
 // Work-item i of `count` takes choose(i, count).
-Case Branch(const std::string& variant, Preset preset, const std::string& kernel, auto choose,
+Case Branch(const CaseId& id, Preset preset, const std::string& kernel, auto choose,
             uint32_t ways = 2) {
   const auto plan = [=](const Params& params) {
     const auto count = static_cast<uint32_t>(params.work);
@@ -48,39 +53,41 @@ Case Branch(const std::string& variant, Preset preset, const std::string& kernel
     const auto result = [=, is_length = kernel == "loop_length"](uint32_t i) {
       return Noise{}(i) + ChainEnd(is_length, choice(i), Noise{}(i));
     };
-    return Plan{.steps = {Kernel{"branch.cl",
+    return Plan{.steps = {Kernel{BuiltIn("branch.cl", Format("-DWAYS={}", ways)),
                                  kernel,
                                  WorkItems(count),
                                  {Read(In("in", count, Noise{})), Read(In("choice", count, choice)),
-                                  Write(Out("out", count, result)), count, kSteps},
-                                 Format("-DWAYS={}", ways)}}};
+                                  Write(Out("out", count, result)), count, kSteps}}}};
   };
   constexpr uint64_t kWorkItems = 1 << 23;
-  return {.name = "branch/" + variant,
+  return {.id = id,
           .plan = plan,
           .preset = preset,
-          .baseline = variant == "uniform" ? "" : "branch/uniform",
+          .baseline = id.Lineage() == Uniform().name() ? CaseId() : Uniform(),
           .fit = Fit{"work-items", kWorkItems, 4096, kWorkItems, 0.025}};
 }
 
 }  // namespace
 
-Cases BranchCases() {
-  Cases cases = {Branch("uniform", Preset::kQuick, "two_way", [](auto, auto) { return 0; })};
+Family Declare() {
+  const CaseId select("branch", "select");
+  Mentions runs;
+  Cases cases = {Branch(Uniform(), Preset::kQuick, "two_way", [](auto, auto) { return 0; })};
   for (uint32_t run = 1; run <= 256; run *= 2) {
-    cases.push_back(Branch(Format("two-way/run:{}", run), QuickIf(run <= 64), "two_way",
+    runs.emplace_back(std::to_string(run), TwoWay(run));
+    cases.push_back(Branch(TwoWay(run), QuickIf(run <= 64), "two_way",
                            [=](uint32_t i, auto) { return i / run % 2; }));
   }
   cases.push_back(
-      Branch("select", Preset::kQuick, "branch_free", [](uint32_t i, auto) { return i % 2; }));
+      Branch(select, Preset::kQuick, "branch_free", [](uint32_t i, auto) { return i % 2; }));
   for (uint32_t ways = 2; ways <= kMaxChoices; ways *= 2) {
     cases.push_back(Branch(
-        Format("switch/ways:{}", ways), QuickIf(ways == kMaxChoices), "many_way",
+        Switch(ways), QuickIf(ways == kMaxChoices), "many_way",
         [=](uint32_t i, auto) { return i % ways; }, ways));
   }
-  cases.push_back(
-      Branch("loop/length:equal", Preset::kFull, "loop_length", [](auto, auto) { return 8; }));
-  cases.push_back(Branch("loop/length:random", Preset::kQuick, "loop_length",
+  cases.push_back(Branch({"branch", "loop", {{"length", "equal"}}}, Preset::kFull, "loop_length",
+                         [](auto, auto) { return 8; }));
+  cases.push_back(Branch({"branch", "loop", {{"length", "random"}}}, Preset::kQuick, "loop_length",
                          [](uint32_t i, auto) { return 1 + Noise{1}(i) % 15; }));
 
   // The same selectors twice: in ascending order, and shuffled.
@@ -89,9 +96,38 @@ Cases BranchCases() {
   const auto unsorted = [=](uint32_t i, uint32_t count) {
     return sorted(Permutation({Pattern::kRandom}, count)(i), count);
   };
-  cases.push_back(Branch("selectors/order:unsorted", Preset::kQuick, "many_way", unsorted, kWays));
-  cases.push_back(Branch("selectors/order:sorted", Preset::kQuick, "many_way", sorted, kWays));
-  return cases;
+  cases.push_back(Branch(Selectors("unsorted"), Preset::kQuick, "many_way", unsorted, kWays));
+  cases.push_back(Branch(Selectors("sorted"), Preset::kQuick, "many_way", sorted, kWays));
+
+  Cases others = cases;
+  std::erase_if(others, [](const Case& known) { return known.id.variant() == "two-way"; });
+  return {cases,
+          {{.asks = "What does branch divergence cost, and how many work-items run in lock-step?",
+            .subject = runs,
+            .against = {{"a uniform one", Uniform()}},
+            .kind = Question::kLockStep},
+           {.asks = "Does a branch-free select avoid the cost of divergence?",
+            .subject = {{"A branch-free select", select}},
+            .against = {{"a divergent branch", TwoWay(1)}}},
+           {.asks = "What does divergence cost in a wide switch?",
+            .subject = {{"A divergent 32-way switch", Switch(32)}},
+            .against = {{"uniform code", Uniform()}}},
+           {.asks = "Does sorting the work first avoid divergence?",
+            .subject = {{"With its selectors sorted, an 8-way switch", Selectors("sorted")}},
+            .against = {{"with them shuffled", Selectors("unsorted")}}}},
+          {{.title = "cost of a divergent branch",
+            .points = {{"", TwoWay(1)}},
+            .quantity = Chart::kSlowdown,
+            .place = Chart::kTile},
+           {.title = "Branch divergence",
+            .caption = "The cost falls where a run fills a lock-step group.",
+            .points = runs,
+            .quantity = Chart::kSlowdown,
+            .against = "uniform code",
+            .along = "neighbours that take the same side",
+            .place = Chart::kHeadline},
+           {"Switches and loops", "Shorter is better.", Labelled(others), Chart::kSlowdown,
+            "uniform code"}}};
 }
 
-}  // namespace malibench
+}  // namespace malibench::branch

@@ -1,10 +1,12 @@
 // What does running on part of an array cost? Everything outside the domain must keep its poison.
+#include "kernels/domain/domain.h"
+
 #include "base/error.h"
 #include "base/format.h"
 #include "base/text.h"
-#include "kernels/families.h"
+#include "kernels/built_in.h"
 
-namespace malibench {
+namespace malibench::domain {
 namespace {
 
 enum class Method : uint8_t { kKernel, kRect, kNeighbour };
@@ -37,11 +39,11 @@ Plan CopyArea(const Params& params, const Locate& locate, Method method) {
         i % grid.pitch - area.x < area.width && i / grid.pitch - area.y < area.height;
     return inside ? Noise{}(i + shift) : kPoison<uint32_t>;
   });
-  const Kernel kernel{"domain.cl",
+  const Kernel kernel{BuiltIn("domain.cl"),
                       shift == 0 ? "copy_area" : "from_neighbour",
                       Area(area),
-                      {Gathered(in), Write(out), grid.pitch, area.x, area.y, area.x + area.width,
-                       area.y + area.height}};
+                      {ReadAnywhere(in), Write(out), grid.pitch, area.x, area.y,
+                       area.x + area.width, area.y + area.height}};
   return {.steps = {method == Method::kRect ? Step(DriverCopyRect{in, out, grid, area}) : kernel},
           .useful_bytes = uint64_t{8} * area.width * area.height};
 }
@@ -50,29 +52,40 @@ auto Planner(const Locate& locate, Method method) {
   return [=](const Params& params) { return CopyArea(params, locate, method); };
 }
 
+constexpr const char* kChartTitle = "Parts of an array";
+
+CaseId By(const char* way, const std::string& area) { return {"domain", way, {{"area", area}}}; }
+
 void AddArea(Cases& cases, const std::string& area, const Locate& locate, Preset by_kernel,
              Preset by_driver) {
-  const std::string name = "domain/kernel/area:" + area;
-  const ShapeSpace shapes = area == "column" ? AnyGroup() : AnyShape();
-  cases.push_back({name, Planner(locate, Method::kKernel), by_kernel, kMedium, shapes});
+  const Space space = area == "column" ? AnyGroup() : AnyShape();
   cases.push_back(
-      {"domain/rect/area:" + area, Planner(locate, Method::kRect), by_driver, kMedium, {}, name});
+      {By("kernel", area), Planner(locate, Method::kKernel), by_kernel, kMedium, space});
+  cases.push_back({By("rect", area), Planner(locate, Method::kRect), by_driver, kMedium, Shapes(),
+                   By("kernel", area)});
 }
 
 }  // namespace
 
-Cases DomainCases() {
+Family Declare() {
   Cases cases;
   AddArea(cases, "whole", Whole, Preset::kQuick, Preset::kFull);
   AddArea(cases, "tile", Tile, Preset::kQuick, Preset::kQuick);
   AddArea(cases, "row", FirstRow, Preset::kFull, Preset::kFull);
   AddArea(cases, "column", FirstColumn, Preset::kQuick, Preset::kFull);
-  cases.push_back({"domain/neighbour/area:column", Planner(FirstColumn, Method::kNeighbour),
-                   Preset::kFull, kMedium, AnyGroup(), "domain/kernel/area:column"});
-  return cases;
+  cases.push_back({By("neighbour", "column"), Planner(FirstColumn, Method::kNeighbour),
+                   Preset::kFull, kMedium, AnyGroup(), By("kernel", "column")});
+  return {cases,
+          {{.asks = "I need only the first column: what does running on just that save?",
+            .subject = {{"Byte for byte, copying one column", By("kernel", "column")}},
+            .against = {{"the whole array", By("kernel", "whole")}}},
+           {.asks = "Should the driver or a kernel copy a tile of an array?",
+            .subject = {{"On a tile, clEnqueueCopyBufferRect", By("rect", "tile")}},
+            .against = {{"a kernel", By("kernel", "tile")}}}},
+          {Bars(kChartTitle, cases)}};
 }
 
-Cases OwnDomainCases(const std::string& domain) {
+Family DeclareOwn(const std::string& domain) {
   std::vector<uint32_t> numbers;
   const std::vector<std::string> parts = Split(domain, ',');
   for (const std::string& part : parts) {
@@ -92,7 +105,7 @@ Cases OwnDomainCases(const std::string& domain) {
   AddArea(
       cases, Format("{}x{}-at-{}-{}", area.width, area.height, area.x, area.y),
       [=](const Grid&) { return area; }, Preset::kQuick, Preset::kQuick);
-  return cases;
+  return {.cases = cases, .charts = {Bars(kChartTitle, cases)}};
 }
 
-}  // namespace malibench
+}  // namespace malibench::domain

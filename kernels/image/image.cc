@@ -1,15 +1,15 @@
 // Images or buffers? The same 16-byte pixels, moved by the same kernels, in both.
 #include "kernels/image/image.h"
 
-#include "base/format.h"
-#include "kernels/families.h"
+#include "kernels/built_in.h"
 #include "kernels/plan/permutation.h"
 
-namespace malibench {
+namespace malibench::image {
 namespace {
 
 // Output pixel i is input pixel source(i).
-Plan MovePixels(const char* kernel, const Grid& grid, Storage storage, auto source) {
+Plan MovePixels(const char* kernel, const Grid& grid, Storage storage, auto source,
+                const std::string& options = "") {
   constexpr uint32_t kChannels = kPixelBytes / sizeof(uint32_t);
   constexpr uint32_t kTileColumns = 32;  // Textures are cached in 2-D tiles.
   const bool images = storage == Storage::kImage;
@@ -20,11 +20,10 @@ Plan MovePixels(const char* kernel, const Grid& grid, Storage storage, auto sour
   });
   in->storage = out->storage = storage;
   in->image_width = out->image_width = grid.columns;
-  return {.steps = {Kernel{"image.cl",
+  return {.steps = {Kernel{BuiltIn("image.cl", (images ? "-DIMAGES" : "") + options),
                            kernel,
                            images ? Area(grid, kTileColumns) : Area(grid),
-                           {Gathered(in), Write(out), grid.columns, grid.rows},
-                           images ? "-DIMAGES" : ""}},
+                           {ReadAnywhere(in), Write(out), grid.columns, grid.rows}}},
           .useful_bytes = 2 * grid.cells() * kPixelBytes};
 }
 
@@ -44,33 +43,47 @@ Plan GatherPixels(const Grid& grid, Storage storage) {
   return plan;
 }
 
+Plan EvenRows(const Grid& grid, Storage storage) { return EvenOddRows(grid, storage); }
+
+CaseId Stored(const char* variant, const char* storage) {
+  return {"image", variant, {{"storage", storage}}};
+}
+
 }  // namespace
 
-Plan EvenOddRows(const Grid& pixels, Storage storage) {
-  Plan plan = MovePixels("even_odd", pixels, storage, [columns = pixels.columns](uint32_t i) {
-    return i - i / columns % 2 * columns;
-  });
+Plan EvenOddRows(const Grid& pixels, Storage storage, bool print) {
+  Plan plan = MovePixels(
+      "even_odd", pixels, storage,
+      [columns = pixels.columns](uint32_t i) { return i - i / columns % 2 * columns; },
+      print ? " -DPRINT_ROWS" : "");
   plan.rereads = true;
   return plan;
 }
 
-Cases ImageCases() {
+Family Declare() {
   Cases cases;
   for (const auto& [variant, move] :
-       {std::pair("copy", &CopyPixels), {"gather", &GatherPixels}, {"even-odd", &EvenOddRows}}) {
+       {std::pair("copy", &CopyPixels), {"gather", &GatherPixels}, {"even-odd", &EvenRows}}) {
     const auto in = [make = move](Storage storage) {
       return [=](const Params& params) {
         return make(Grid::Of(params.Elements(kPixelBytes)), storage);
       };
     };
-    const Preset preset = QuickIf(move != &EvenOddRows);
-    const std::string buffer = Format("image/{}/storage:buffer", variant);
-    const ShapeSpace shapes{.groups = {64, 128, 256}};
+    const Preset preset = QuickIf(move != &EvenRows);
+    const CaseId buffer = Stored(variant, "buffer");
+    const Space shapes = Shapes({.groups = {64, 128, 256}});
     cases.push_back({buffer, in(Storage::kBuffer), preset, kMedium, shapes});
-    cases.push_back({Format("image/{}/storage:image", variant), in(Storage::kImage), preset,
-                     kMedium, shapes, buffer});
+    cases.push_back(
+        {Stored(variant, "image"), in(Storage::kImage), preset, kMedium, shapes, buffer});
   }
-  return cases;
+  return {cases,
+          {{.asks = "Is a copy faster between images or between buffers?",
+            .subject = {{"Copying an image", Stored("copy", "image")}},
+            .against = {{"a buffer", Stored("copy", "buffer")}}},
+           {.asks = "Is a gather faster from an image or from a buffer?",
+            .subject = {{"Gathering from an image", Stored("gather", "image")}},
+            .against = {{"from a buffer", Stored("gather", "buffer")}}}},
+          {Bars("Images and buffers", cases)}};
 }
 
-}  // namespace malibench
+}  // namespace malibench::image

@@ -9,16 +9,16 @@ Kernel MoveWords(const char* file, const char* name, uint32_t count, auto source
   const Noise<Word> noise;
   const uint64_t words = uint64_t{count} * kWords;
   const auto moved = [=](uint32_t i) { return noise(source(i / kWords) * kWords + i % kWords); };
-  return {file,
+  return {BuiltIn(file),
           name,
           Linear(count),
-          {Gathered(In("in", words, noise)), Write(Out("out", words, moved)), count}};
+          {ReadAnywhere(In("in", words, noise)), Write(Out("out", words, moved)), count}};
 }
 
-Kernel Move(const char* file, const char* name, uint32_t count, uint32_t element_bytes,
-            auto source) {
-  const auto typed = [](Kernel kernel, const std::string& type) {
-    kernel.options = "-DELEMENT=" + type;
+Kernel MoveElements(const char* file, const char* name, uint32_t count, uint32_t element_bytes,
+                    auto source) {
+  const auto typed = [file](Kernel kernel, const std::string& type) {
+    kernel.program = BuiltIn(file, "-DELEMENT=" + type);
     return kernel;
   };
   switch (element_bytes) {
@@ -40,7 +40,7 @@ uint32_t IndexedCount(const Params& params, uint32_t element_bytes) {
   return params.Elements(std::max(element_bytes, 4U));
 }
 
-Plan Indexed(Kernel kernel, const Permutation& index, uint32_t count, uint32_t element_bytes) {
+Plan WithIndex(Kernel kernel, const Permutation& index, uint32_t count, uint32_t element_bytes) {
   kernel.arguments.insert(kernel.arguments.begin() + 1, Read(In("index", count, index)));
   return {.steps = {kernel},
           .useful_bytes = uint64_t{2} * element_bytes * count,
@@ -51,28 +51,29 @@ Plan Indexed(Kernel kernel, const Permutation& index, uint32_t count, uint32_t e
 
 Kernel CopyKernel(const Array& from, const Array& to) {
   const auto count = static_cast<uint32_t>(from->count);
-  return {"copy.cl", "copy", Linear(count), {Read(from), Write(to), count}};
+  return {BuiltIn("copy.cl"), "copy", Linear(count), {Read(from), Write(to), count}};
 }
 
-Plan Copy(const Params& params, uint32_t element_bytes) {
+Plan CopyPlan(const Params& params, uint32_t element_bytes) {
   const uint32_t count = params.Elements(element_bytes);
-  return {.steps = {Move("copy.cl", "copy", count, element_bytes, [](uint32_t i) { return i; })},
+  return {.steps = {MoveElements("copy.cl", "copy", count, element_bytes,
+                                 [](uint32_t i) { return i; })},
           .useful_bytes = uint64_t{2} * element_bytes * count};
 }
 
-Plan Gather(const Params& params, Pattern pattern, uint32_t element_bytes) {
+Plan GatherPlan(const Params& params, Pattern pattern, uint32_t element_bytes) {
   const uint32_t count = IndexedCount(params, element_bytes);
   const Permutation index(pattern, count);
-  return Indexed(Move("indexed.cl", "gather", count, element_bytes, index), index, count,
-                 element_bytes);
+  return WithIndex(MoveElements("indexed.cl", "gather", count, element_bytes, index), index, count,
+                   element_bytes);
 }
 
-Plan Scatter(const Params& params, Pattern pattern, uint32_t element_bytes) {
+Plan ScatterPlan(const Params& params, Pattern pattern, uint32_t element_bytes) {
   const uint32_t count = IndexedCount(params, element_bytes);
   const Permutation index(pattern, count);
   const auto source = [=](uint32_t i) { return index.Inverse(i); };
-  return Indexed(Move("indexed.cl", "scatter", count, element_bytes, source), index, count,
-                 element_bytes);
+  return WithIndex(MoveElements("indexed.cl", "scatter", count, element_bytes, source), index,
+                   count, element_bytes);
 }
 
 }  // namespace malibench

@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "kernels/plan/check.h"
 #include "kernels/plan/data.h"
 #include "model/storage.h"
 
@@ -19,15 +20,14 @@ inline constexpr uint64_t kMaxElements = uint64_t{1} << 31;
 struct ArraySpec {
   std::string name;
   uint64_t count = 0;
-  uint32_t element_bytes = 0;
+  Element type = Element::kUint;
   Contents initial;   // Poison, if empty.
   Contents expected;  // Empty for an input.
-  // Where several work-items write one element: is this other value a legal outcome too?
-  std::function<bool(uint32_t i, uint64_t value)> also_accepts;
+  Check check;
   Storage storage = Storage::kBuffer;
   uint32_t image_width = 0;
 
-  uint64_t bytes() const { return count * element_bytes; }
+  uint64_t bytes() const { return count * BytesOf(type); }
 };
 
 // Steps that hold the same pointer use the same memory.
@@ -37,7 +37,7 @@ using Array = std::shared_ptr<ArraySpec>;
 template <typename Function>
 Array In(std::string name, uint64_t count, const Function& value) {
   return std::make_shared<ArraySpec>(
-      ArraySpec{std::move(name), count, sizeof(value(0)), Tabulate(value)});
+      ArraySpec{std::move(name), count, ElementOf<decltype(value(0))>(), Tabulate(value)});
 }
 
 // Starts as poison, and must end as expected(i).

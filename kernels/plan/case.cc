@@ -2,21 +2,15 @@
 
 namespace malibench {
 
-std::vector<Shape> ShapeSpace::All() const {
-  std::vector<Shape> shapes;
-  for (const uint32_t width : widths) {
-    for (const uint32_t count : items) {
-      for (const uint32_t group : groups) shapes.push_back({width, count, group});
-    }
-  }
-  return shapes;
+Mentions Labelled(const Cases& cases) {
+  Mentions mentions;
+  for (const Case& known : cases) mentions.emplace_back(known.id.Label(), known.id);
+  return mentions;
 }
 
-ShapeSpace AnyShape() { return {{1, 2, 4, 8, 16}, {1, 2, 4, 8}, AnyGroup().groups}; }
-
-ShapeSpace AnyGroup(uint32_t width) { return {{width}, {1}, {32, 64, 128, 256, 512}}; }
-
-ShapeSpace NoShape() { return {{1}, {1}, {1}}; }
+Chart Bars(const std::string& title, const Cases& cases) {
+  return {title, "Longer is better.", Labelled(cases)};
+}
 
 Params Case::AwkwardParams() const {
   constexpr uint64_t kElements = 70001;  // Above 16 x 8 x 512.

@@ -1,4 +1,5 @@
-// A case is a name, a way to make its plan at any size, and the shapes that it may take.
+// A case is an identity, a way to make its plan at any size, and the configurations that it may
+// take.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +12,9 @@
 #include "base/json_fwd.h"
 #include "base/units.h"
 #include "kernels/plan/plan.h"
-#include "model/shape.h"
+#include "kernels/plan/space.h"
+#include "model/case_id.h"
+#include "model/questions.h"
 
 namespace malibench {
 
@@ -28,21 +31,6 @@ struct Size {
 inline constexpr Size kLarge{kGiB};
 inline constexpr Size kMedium{256 * kMiB};
 inline constexpr Size kSmall{64 * kMiB};
-
-// Every combination of these, each in ascending order.
-struct ShapeSpace {
-  std::vector<uint32_t> widths{1};
-  std::vector<uint32_t> items{1};
-  std::vector<uint32_t> groups{256};
-
-  std::vector<Shape> All() const;
-};
-
-// For kernels written with the macros of shape.cl.
-ShapeSpace AnyShape();
-ShapeSpace AnyGroup(uint32_t width = 1);
-// For a single work-item.
-ShapeSpace NoShape();
 
 // For a case whose amount of work is fitted to the device. Its time must be proportional to the
 // work, and is reported for the nominal amount.
@@ -66,19 +54,33 @@ struct Params {
 };
 
 struct Case {
-  std::string name;
+  CaseId id;
   std::function<Plan(const Params&)> plan;
   Preset preset = Preset::kFull;
   std::optional<Size> size;  // Absent if the plan ignores Params::array_bytes.
-  ShapeSpace shapes;
-  std::string baseline;  // The case that this one is shown against.
+  Space space = Shapes();
+  CaseId baseline;  // The case that this one is shown against, if any.
   std::optional<Fit> fit;
   std::function<void(Json&)> describe;  // Adds keys to `list --json`.
 
+  const std::string& name() const { return id.name(); }
   // A small size, a prime, that still reaches the fast path and the tail of every shape.
   Params AwkwardParams() const;
 };
 
 using Cases = std::vector<Case>;
+
+// All that a folder of kernels/ declares. A question or a chart may mention any family's cases.
+struct Family {
+  Cases cases;
+  std::vector<Question> questions;
+  std::vector<Chart> charts;
+};
+
+// Each case, labelled with its name less its family.
+Mentions Labelled(const Cases& cases);
+
+// A chart of the cases' rates.
+Chart Bars(const std::string& title, const Cases& cases);
 
 }  // namespace malibench

@@ -4,7 +4,6 @@
 #include <stdexcept>
 
 #include "base/format.h"
-#include "kernels/sources.h"
 
 namespace malibench {
 namespace {
@@ -17,7 +16,7 @@ std::vector<ArrayUse> Uses(const Kernel& kernel) {
   return uses;
 }
 
-std::vector<ArrayUse> Uses(const auto& copy) { return {Gathered(copy.from), Write(copy.to)}; }
+std::vector<ArrayUse> Uses(const auto& copy) { return {ReadAnywhere(copy.from), Write(copy.to)}; }
 
 std::vector<ArrayUse> UsesOf(const Step& step) {
   return std::visit([](const auto& kind) { return Uses(kind); }, step);
@@ -37,7 +36,7 @@ std::vector<Array> ArraysOf(const std::vector<Step>& steps, bool written_only) {
 void RefuseAliasing(const Step& step) {
   for (const Array& output : ArraysWrittenBy({step})) {
     for (const ArrayUse& use : UsesOf(step)) {
-      if (use.access != ArrayUse::kGather || use.array != output) continue;
+      if (use.access != ArrayUse::kAnywhere || use.array != output) continue;
       throw std::invalid_argument(
           Format("'{}' is both a gathered input and an output of one step, so work-items "
                  "would race. Write to another array, or gather from a copy.",
@@ -47,15 +46,6 @@ void RefuseAliasing(const Step& step) {
 }
 
 }  // namespace
-
-std::string Kernel::Source() const {
-  return Format("{}\n#line 1\n{}", KernelFile("shape.cl"), KernelFile(file));
-}
-
-std::string Kernel::BuildOptions(const Shape& shape) const {
-  return Format("-DWIDTH={} -DITEMS={}{}{}", shape.width, shape.items, options.empty() ? "" : " ",
-                options);
-}
 
 std::vector<Step> Plan::AllSteps() const {
   std::vector<Step> all = preparation;

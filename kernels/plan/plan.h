@@ -15,29 +15,50 @@ namespace malibench {
 
 struct ArrayUse {
   enum Access : uint8_t {
-    kRead,    // Each work-item reads only elements that no other one writes.
-    kGather,  // Work-items read each other's elements.
+    kRead,      // Each work-item reads only elements that no other one writes.
+    kAnywhere,  // Work-items read each other's elements.
     kWrite,
   };
   Array array;
   Access access;
 };
 inline ArrayUse Read(Array array) { return {std::move(array), ArrayUse::kRead}; }
-inline ArrayUse Gathered(Array array) { return {std::move(array), ArrayUse::kGather}; }
+inline ArrayUse ReadAnywhere(Array array) { return {std::move(array), ArrayUse::kAnywhere}; }
 inline ArrayUse Write(Array array) { return {std::move(array), ArrayUse::kWrite}; }
 
-// Scalars are `uint` only: `long` and `size_t` differ between a 32-bit host and its GPU.
-using Argument = std::variant<ArrayUse, uint32_t>;
+// A scalar or a vector, passed by value. Its type is exact: there is no `long` or `size_t` of the
+// host's, which differ between a 32-bit board and its GPU.
+struct Scalar {
+  template <typename T>
+    requires std::is_arithmetic_v<T>
+  Scalar(T number)  // NOLINT(google-explicit-constructor): plans list plain numbers.
+      : type(ElementOf<T>()), bytes([number](const Configuration&) {
+          return std::string(reinterpret_cast<const char*>(&number), sizeof(number));
+        }) {}
+  Scalar(Element element, std::function<std::string(const Configuration&)> value)
+      : type(element), bytes(std::move(value)) {}
+
+  Element type;
+  std::function<std::string(const Configuration&)> bytes;
+};
+
+struct LocalMemory {
+  std::function<uint64_t(const Configuration&)> bytes;
+};
+
+using Argument = std::variant<ArrayUse, Scalar, LocalMemory>;
+
+struct Program {
+  std::string file;  // To show to the user.
+  std::shared_ptr<const std::string> source;
+  std::function<std::string(const Configuration&)> options;
+};
 
 struct Kernel {
-  std::string file;  // In kernels/.
+  Program program;
   std::string name;
   RangeOf range;
   std::vector<Argument> arguments;
-  std::string options;  // Beyond the shape's.
-
-  std::string Source() const;
-  std::string BuildOptions(const Shape& shape) const;
 };
 
 // The driver moves all of `from` to the start of `to`: a copy, a write or a read, as their storage
@@ -77,9 +98,11 @@ struct Plan {
   // What the programmer wanted moved, read plus written. Absent where a rate has no meaning.
   std::optional<uint64_t> useful_bytes;
   std::optional<uint64_t> index_bytes;
+  std::optional<uint64_t> operations;  // Arithmetic; a multiply-add counts as two.
+  std::optional<uint64_t> accesses;    // Loads and stores, where their number is the point.
   bool rereads = false;  // Some useful bytes are read twice, so the rate may pass the memory's.
-  // Repetitions of the operation in one pass. Times and bytes are reported for one.
-  uint32_t operations = 1;
+  // Of the work, in one pass. Times and counts are reported for one.
+  uint32_t repetitions = 1;
   Interval interval = Interval::kStartToEnd;
   std::vector<Step> preparation;  // Runs first, and is timed apart.
   std::vector<Step> proof;        // Runs last, untimed.

@@ -18,34 +18,38 @@ Grid Grid::Of(uint32_t elements) {
 }
 
 RangeOf Linear(uint64_t elements) {
-  return [=](const Shape& shape) {
-    return WorkItems(DivideUp(elements, uint64_t{shape.width} * shape.items))(shape);
+  return [=](const Configuration& shape) {
+    return WorkItems(DivideUp(elements, shape.Integer(kWidth, 1) * shape.Integer(kItems, 1)))(
+        shape);
   };
 }
 
 RangeOf OneWorkItem() {
-  return [](const Shape&) { return Range{}; };
+  return [](const Configuration&) { return Range{.local = Extent{1, 1, 1}}; };
 }
 
 RangeOf WorkItems(uint64_t count) {
-  return [=](const Shape& shape) {
-    return Range{.global = {RoundUp(count, shape.group), 1}, .local = {shape.group, 1}};
+  return [=](const Configuration& shape) {
+    const uint64_t group = shape.Integer(kGroup, 1);
+    return Range{.global = {RoundUp(count, group), 1, 1}, .local = Extent{group, 1, 1}};
   };
 }
 
 RangeOf Area(Rectangle area, uint32_t group_columns) {
-  return [=](const Shape& shape) {
-    const uint64_t left = area.x / shape.width;
-    const uint64_t top = area.y / shape.items;
-    const uint64_t across = DivideUp(area.x + area.width, shape.width) - left;
-    const uint64_t down = DivideUp(area.y + area.height, shape.items) - top;
-    const uint64_t group_across =
-        std::min<uint64_t>({shape.group, group_columns, std::bit_ceil(across)});
-    const uint64_t group_down = shape.group / group_across;
+  return [=](const Configuration& shape) {
+    const uint64_t width = shape.Integer(kWidth, 1);
+    const uint64_t items = shape.Integer(kItems, 1);
+    const uint64_t group = shape.Integer(kGroup, 1);
+    const uint64_t left = area.x / width;
+    const uint64_t top = area.y / items;
+    const uint64_t across = DivideUp(area.x + area.width, width) - left;
+    const uint64_t down = DivideUp(area.y + area.height, items) - top;
+    const uint64_t group_across = std::min<uint64_t>({group, group_columns, std::bit_ceil(across)});
+    const uint64_t group_down = group / group_across;
     return Range{.dimensions = 2,
-                 .global = {RoundUp(across, group_across), RoundUp(down, group_down)},
-                 .local = {group_across, group_down},
-                 .offset = {left, top}};
+                 .global = {RoundUp(across, group_across), RoundUp(down, group_down), 1},
+                 .local = Extent{group_across, group_down, 1},
+                 .offset = {left, top, 0}};
   };
 }
 

@@ -1,14 +1,16 @@
-// How many work-items a kernel needs at a given shape.
+// How many work-items a kernel needs at a given shape. Ranges are rounded up to whole groups, so
+// the built-in kernels test their bounds.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 
-#include "model/shape.h"
+#include "model/configuration.h"
+#include "model/range.h"
 
 namespace malibench {
 
-using RangeOf = std::function<Range(const Shape&)>;
+using RangeOf = std::function<Range(const Configuration&)>;
 
 // A row-major grid whose rows start `pitch` elements apart.
 struct Grid {

@@ -7,25 +7,24 @@
 namespace malibench {
 namespace {
 
-Plan Print(const char* kernel, const char* text) {
+Plan Printing(const char* kernel, const char* text) {
   constexpr uint32_t kValue = 42;
   const Array out = Out("out", 1, [=](uint32_t) { return kValue; });
-  return {.steps = {Kernel{"printf.cl", kernel, OneWorkItem(), {Write(out), 0U, kValue}}},
+  return {.steps = {Kernel{BuiltIn("printf.cl"), kernel, OneWorkItem(), {Write(out), 0U, kValue}}},
           .interval = Interval::kHost,
           .expected_text = text};
 }
 
 }  // namespace
 
-Plan PrintHello() { return Print("hello", "hello, world\n"); }
+Plan PrintHello() { return Printing("hello", "hello, world\n"); }
 
-Plan PrintFormats() { return Print("formats", "42 -42 2a 5.25 text c\n"); }
+Plan PrintFormats() { return Printing("formats", "42 -42 2a 5.25 text c\n"); }
 
 Plan RowBranch(Storage storage, bool print) {
   constexpr Grid kPixels{5, 8, 5};
-  Plan plan = EvenOddRows(kPixels, storage);
+  Plan plan = image::EvenOddRows(kPixels, storage, print);
   if (!print) return plan;
-  std::get<Kernel>(plan.steps[0]).options += " -DPRINT_ROWS";
   for (uint32_t y = 0; y < kPixels.rows; ++y) {
     plan.expected_text += Format("row {} reads {}\n", y, y & ~1U);
   }
@@ -42,7 +41,8 @@ Plan Spin(uint32_t steps) {
     term = term * 1664525U + 1013904223U;
   }
   const Array out = Out("out", kCount, [=](uint32_t i) { return i * factor + term; });
-  return {.steps = {Kernel{"small.cl", "spin", WorkItems(kCount), {Write(out), kCount, steps}}}};
+  return {.steps = {
+              Kernel{BuiltIn("small.cl"), "spin", WorkItems(kCount), {Write(out), kCount, steps}}}};
 }
 
 Plan GlobalOffset() {
@@ -52,7 +52,7 @@ Plan GlobalOffset() {
     const bool inside = i % kSide - kArea.x < kArea.width && i / kSide - kArea.y < kArea.height;
     return inside ? i + (kArea.x << 16) + (kArea.y << 24) : kPoison<uint32_t>;
   });
-  return {.steps = {Kernel{"small.cl", "own_position", Area(kArea), {Write(out), kSide}}}};
+  return {.steps = {Kernel{BuiltIn("small.cl"), "own_position", Area(kArea), {Write(out), kSide}}}};
 }
 
 Plan MapRoundTrip(Storage storage) {

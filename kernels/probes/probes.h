@@ -21,6 +21,6 @@ Plan GlobalOffset();
 Plan MapRoundTrip(Storage storage);
 
 // The shape at which every probe runs.
-inline constexpr Shape kProbeShape{1, 1, 16};
+inline Configuration ProbeShape() { return Shape(1, 1, 16); }
 
 }  // namespace malibench

@@ -1,9 +1,9 @@
 // My scatter is slow: what helps? The same random permutation, carried out in several ways.
 #include "base/format.h"
-#include "kernels/families.h"
+#include "kernels/built_in.h"
 #include "kernels/moves/moves.h"
 
-namespace malibench {
+namespace malibench::remedy {
 namespace {
 
 constexpr Pattern kRandom{Pattern::kRandom};
@@ -24,19 +24,19 @@ struct RandomScatter {
   Array out = Out("out", count, [by = order](uint32_t i) { return Noise{}(by.Inverse(i)); });
 };
 
-Plan Plain(const Params& params) { return Scatter(params, kRandom); }
+Plan Plain(const Params& params) { return ScatterPlan(params, kRandom); }
 
 Plan ThroughInverse(const Params& params) {
   const RandomScatter job(params);
   const uint32_t count = job.count;
   const Array inverse =
       Out("inverse", count, [order = job.order](uint32_t i) { return order.Inverse(i); });
-  Plan plan = job.With({Kernel{"indexed.cl",
+  Plan plan = job.With({Kernel{BuiltIn("indexed.cl"),
                                "gather",
                                Linear(count),
-                               {Gathered(job.in), Read(inverse), Write(job.out), count}}});
-  plan.preparation = {
-      Kernel{"remedy.cl", "invert", Linear(count), {Read(job.index), Write(inverse), count}}};
+                               {ReadAnywhere(job.in), Read(inverse), Write(job.out), count}}});
+  plan.preparation = {Kernel{
+      BuiltIn("remedy.cl"), "invert", Linear(count), {Read(job.index), Write(inverse), count}}};
   return plan;
 }
 
@@ -47,7 +47,7 @@ Plan InPasses(const Params& params, uint32_t passes) {
   steps.reserve(passes);
   for (uint32_t pass = 0; pass < passes; ++pass) {
     steps.emplace_back(
-        Kernel{"remedy.cl",
+        Kernel{BuiltIn("remedy.cl"),
                "scatter_slice",
                Linear(job.count),
                {Read(job.in), Read(job.index), Write(job.out), job.count, pass * length, length}});
@@ -72,7 +72,7 @@ Plan Atomic(const Params& params, uint32_t most_bins) {
   };
   const Array index = In("index", count, [=](uint32_t i) { return order(i) % bins; });
   return job.With(
-      {Kernel{"remedy.cl",
+      {Kernel{BuiltIn("remedy.cl"),
               "scatter_add",
               WorkItems(count),
               {Read(job.in), Read(index), Write(InOut("out", bins, Noise{1}, total)), count}}});
@@ -80,28 +80,38 @@ Plan Atomic(const Params& params, uint32_t most_bins) {
 
 }  // namespace
 
-Cases RemedyCases() {
-  const std::string plain = "scatter/remedy:none";
+Family Declare() {
+  const auto by = [](const std::string& way) { return CaseId("scatter", "", {{"remedy", way}}); };
+  const CaseId plain = by("none");
   Cases cases = {
       {plain, Plain, Preset::kQuick, kSmall, AnyShape()},
-      {"scatter/remedy:inverse", ThroughInverse, Preset::kQuick, kSmall, AnyShape(), plain},
+      {by("inverse"), ThroughInverse, Preset::kQuick, kSmall, AnyShape(), plain},
   };
+  Mentions remedies = {
+      {"Gathering through the inverse index, made once in {subject.preparation},", by("inverse")}};
   for (const uint32_t passes : {2U, 4U, 8U}) {
-    cases.push_back({Format("scatter/remedy:passes-{}", passes),
-                     [=](const Params& params) { return InPasses(params, passes); },
+    const CaseId id = by(Format("passes-{}", passes));
+    cases.push_back({id, [=](const Params& params) { return InPasses(params, passes); },
                      QuickIf(passes == 4), kSmall, AnyShape(), plain});
+    remedies.emplace_back(Format("Scattering in {} passes", passes), id);
   }
-  const std::string low = "scatter/atomic/contention:low";
+  const CaseId low("scatter", "atomic", {{"contention", "low"}});
+  const CaseId high("scatter", "atomic", {{"contention", "high"}});
   const Size size{8 * kMiB};
   cases.push_back(
       {low, [](const Params& params) { return Atomic(params, UINT32_MAX); }, Preset::kQuick, size});
-  cases.push_back({"scatter/atomic/contention:high",
-                   [](const Params& params) { return Atomic(params, 16); },
-                   Preset::kQuick,
-                   size,
-                   {},
-                   low});
-  return cases;
+  cases.push_back({high, [](const Params& params) { return Atomic(params, 16); }, Preset::kQuick,
+                   size, Shapes(), low});
+  return {cases,
+          {{.asks = "My scatter is slow: what helps?",
+            .subject = remedies,
+            .against = {{"a plain scatter", plain}},
+            .says = "No remedy that was tried beats {against}.",
+            .if_faster = "{subject} is {than} {against}."},
+           {.asks = "What does contention cost an atomic scatter?",
+            .subject = {{"Atomic scatter onto 16 counters", high}},
+            .against = {{"onto separate ones", low}}}},
+          {Bars("Remedies for a slow scatter", cases)}};
 }
 
-}  // namespace malibench
+}  // namespace malibench::remedy

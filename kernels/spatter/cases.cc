@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "base/json.h"
+#include "kernels/built_in.h"
 #include "kernels/spatter/suite.h"
 #include "kernels/spatter/writers.h"
 
@@ -39,8 +40,10 @@ struct Layout {
   }
 
   Kernel Launch(const char* name, const std::vector<Argument>& more) const {
-    Kernel kernel{
-        "spatter.cl", name, WorkItems(work_items), {work_items, length, lanes, span, rows}};
+    Kernel kernel{BuiltIn("spatter.cl"),
+                  name,
+                  WorkItems(work_items),
+                  {work_items, length, lanes, span, rows}};
     kernel.arguments.insert(kernel.arguments.end(), more.begin(), more.end());
     return kernel;
   }
@@ -65,7 +68,7 @@ bool IsSparserThan(uint64_t elements_apart, const SparseAccess& access) {
   return access.delta >= elements_apart * access.offsets.size();
 }
 
-uint64_t Extent(const SparseAccess& access, uint64_t rows) {
+uint64_t Reach(const SparseAccess& access, uint64_t rows) {
   return std::ranges::max(access.offsets) + access.delta * (rows - 1) + 1;
 }
 
@@ -78,7 +81,7 @@ Array Offsets(const std::string& name, const SparseAccess& access) {
 }
 
 Array Source(const SparseAccess& access, uint64_t rows) {
-  return In("source", Extent(access, rows), [](uint32_t at) { return SourceElement(at); });
+  return In("source", Reach(access, rows), [](uint32_t at) { return SourceElement(at); });
 }
 
 // The element that a gather loads for a row and a column.
@@ -97,15 +100,15 @@ Plan GatherPooled(const SparseAccess& from, uint64_t rows) {
       sum += Fold(load(id / length, id % length)) * (2 * (id % kPool) + 1);
     return sum;
   });
-  const auto range = [=](const Shape& shape) {
-    if (shape.group < kPool)
+  const auto range = [=](const Configuration& shape) {
+    if (shape.Integer(kGroup, 1) < kPool)
       throw Unsupported(Format("the driver allows no work-groups of {}", kPool));
     return WorkItems(loads)(shape);
   };
-  return {.steps = {Kernel{"spatter.cl",
+  return {.steps = {Kernel{BuiltIn("spatter.cl"),
                            "gather_pooled",
                            range,
-                           {Narrow(loads), length, Gathered(Source(from, rows)), Write(sums),
+                           {Narrow(loads), length, ReadAnywhere(Source(from, rows)), Write(sums),
                             Read(Offsets("offsets", from)), Narrow(from.delta)}}}};
 }
 
@@ -115,7 +118,7 @@ Plan GatherRows(const SpatterEntry& entry, const Params& params) {
   const Layout layout(entry, params, kLongSpan);
   return {.steps = {layout.Launch(
               "gather_rows",
-              {Gathered(Source(from, layout.rows)), Write(layout.Sums("sums", Loads(from))),
+              {ReadAnywhere(Source(from, layout.rows)), Write(layout.Sums("sums", Loads(from))),
                Read(Offsets("offsets", from)), Narrow(from.delta)})}};
 }
 
@@ -138,35 +141,40 @@ Plan ScatterRows(const SpatterEntry& entry, const Params& params) {
   const Array from_offsets = Offsets("source offsets", from);
   const Array to_offsets = Offsets("offsets", entry.to);
   const auto into = [&](const Array& out) {
-    return layout.Launch(
-        "scatter_rows", {Gathered(source), Write(out), Read(from_offsets), Narrow(from.delta), wrap,
-                         Read(to_offsets), Narrow(entry.to.delta)});
+    return layout.Launch("scatter_rows",
+                         {ReadAnywhere(source), Write(out), Read(from_offsets), Narrow(from.delta),
+                          wrap, Read(to_offsets), Narrow(entry.to.delta)});
   };
   const Array target =
-      Out("target", Extent(entry.to, rows), [=](uint32_t at) { return writers->Expected(at); });
+      Out("target", Reach(entry.to, rows), [=](uint32_t at) { return writers->Expected(at); });
   Plan plan{.steps = {into(target)}};
   if (!overlap) return plan;
 
-  target->also_accepts = [=](uint32_t at, uint64_t value) { return writers->Accepts(at, value); };
+  target->check = AnyOf{[=](uint32_t at, uint64_t value) { return writers->Accepts(at, value); }};
   Kernel counting = into(layout.Sums("tally", [=](uint32_t row, uint32_t column) {
     return writers->Value(row, column) + writers->Target(row, column);
   }));
-  counting.options = "-DCOUNT_ROWS";
+  counting.program = BuiltIn("spatter.cl", "-DCOUNT_ROWS");
   plan.proof = {counting};
   plan.notes = {
       "overlapping writes: any legal writer was accepted, and a counting build ran every row"};
   return plan;
 }
 
-std::string NameOf(const SpatterEntry& entry) {
-  std::string name = "spatter/" + entry.kernel;
+std::vector<Coordinate> AxesOf(const SpatterEntry& entry) {
+  std::vector<Coordinate> axes;
   for (const SparseAccess* access : {&entry.from, &entry.to}) {
     if (access->offsets.empty()) continue;
-    const char* side = entry.kernel != "gs" ? "" : access == &entry.from ? "-gather" : "-scatter";
-    name += Format("/pattern{0}:{1}/delta{0}:{2}", side, access->label, access->delta);
+    const std::string side = entry.kernel != "gs"    ? ""
+                             : access == &entry.from ? "-gather"
+                                                     : "-scatter";
+    axes.emplace_back("pattern" + side, access->label);
+    if (!access->inner_label.empty()) axes.emplace_back("inner", access->inner_label);
+    axes.emplace_back("delta" + side, access->delta);
   }
-  if (entry.wrap != 1) name += Format("/wrap:{}", entry.wrap);
-  return name + Format("/count:{}", entry.count);
+  if (entry.wrap != 1) axes.emplace_back("wrap", entry.wrap);
+  axes.emplace_back("count", entry.count);
+  return axes;
 }
 
 void Describe(const SpatterEntry& entry, Json& json) {
@@ -193,26 +201,34 @@ Fit FitRows(const SpatterEntry& entry) {
 
 }  // namespace
 
-Cases SpatterCases(const Json& suite) {
+Family SpatterFamily(const Json& suite) {
   Cases cases;
   std::map<std::string, int> seen;
   for (SpatterEntry& parsed : ParseSuite(suite)) {
     const auto entry = std::make_shared<const SpatterEntry>(std::move(parsed));
-    std::string name = NameOf(*entry);
-    if (const int repeat = ++seen[name]; repeat > 1) name += Format("/repeat:{}", repeat);
+    std::vector<Coordinate> axes = AxesOf(*entry);
+    const int repeat = ++seen[CaseId("spatter", entry->kernel, axes).name()];
+    if (repeat > 1) axes.emplace_back("repeat", repeat);
     const auto make = [=](const Params& params) {
       Plan plan = (entry->to.offsets.empty() ? GatherRows : ScatterRows)(*entry, params);
       plan.useful_bytes = entry->RowBytes() * params.work;
       return plan;
     };
-    cases.push_back({.name = name,
+    cases.push_back({.id = {"spatter", entry->kernel, axes},
                      .plan = make,
                      .preset = Preset::kQuick,
-                     .shapes = {.groups = {64, 128, 256, 512, kLargestGroup}},
+                     .space = Shapes({.groups = {64, 128, 256, 512, kLargestGroup}}),
                      .fit = FitRows(*entry),
                      .describe = [=](Json& json) { Describe(*entry, json); }});
   }
-  return cases;
+  Mentions patterns;
+  for (const Case& known : cases) patterns.emplace_back(known.name(), known.id);
+  return {cases,
+          {{.asks = "Which of my patterns is the slowest?",
+            .subject = patterns,
+            .kind = Question::kExtremes,
+            .if_slower = "The slowest pattern, {subject}, is {than} the fastest, {against}."}},
+          {Bars("Spatter patterns", cases)}};
 }
 
 }  // namespace malibench

@@ -6,6 +6,6 @@
 namespace malibench {
 
 // A case for each entry of a Spatter suite. Throws InputError.
-Cases SpatterCases(const Json& suite);
+Family SpatterFamily(const Json& suite);
 
 }  // namespace malibench

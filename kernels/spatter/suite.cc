@@ -132,7 +132,7 @@ class EntryReader {
       }
       offset = outer.offsets[static_cast<size_t>(offset)];
     }
-    return {inner.offsets, outer.delta, outer.label + "/inner:" + inner.label};
+    return {inner.offsets, outer.delta, outer.label, inner.label};
   }
 
   std::map<std::string, std::string> fields_;

@@ -13,7 +13,8 @@ namespace malibench {
 struct SparseAccess {
   std::vector<uint64_t> offsets;  // Empty for the dense side of a kernel.
   uint64_t delta = 0;
-  std::string label;  // Short, and the same for the same offsets however they were spelt.
+  std::string label;        // Short, and the same for the same offsets however they were spelt.
+  std::string inner_label;  // Of the second pattern of a multi kernel.
 };
 
 struct SpatterEntry {

@@ -2,9 +2,9 @@
 // to put the result.
 #include <bit>
 
-#include "kernels/families.h"
+#include "kernels/built_in.h"
 
-namespace malibench {
+namespace malibench::stencil {
 namespace {
 
 constexpr Noise<float> kGx{1};
@@ -33,17 +33,17 @@ class Field {
 
   Kernel Update(const std::string& kernel, const Array& acc, const Array& out) const {
     constexpr uint32_t kTileColumns = 32;
-    return {"stencil.cl",
+    return {BuiltIn("stencil.cl"),
             kernel,
             kernel == "tiled" ? Area(grid_, kTileColumns) : Area(grid_),
-            {Gathered(gx_), Gathered(gy_), Read(acc), Write(out), grid_.columns, grid_.rows,
+            {ReadAnywhere(gx_), ReadAnywhere(gy_), Read(acc), Write(out), grid_.columns, grid_.rows,
              grid_.pitch}};
   }
 
   Plan With(std::vector<Step> steps, uint32_t updates = 1) const {
     return {.steps = std::move(steps),
             .useful_bytes = 16 * grid_.cells() * updates,
-            .operations = updates};
+            .repetitions = updates};
   }
 
  private:
@@ -101,19 +101,37 @@ Plan DeepCopy(const Params& params) {
 
 }  // namespace
 
-Cases StencilCases() {
-  const ShapeSpace tiles = {.groups = {64, 128, 256}};
-  const std::string best = "stencil/vectorised";
-  const std::string in_place = "stencil/update:in-place";
-  return {
+Family Declare() {
+  const Space tiles = Shapes({.groups = {64, 128, 256}});
+  const auto update = [](const char* way) { return CaseId("stencil", "", {{"update", way}}); };
+  const CaseId best("stencil", "vectorised");
+  const CaseId branching("stencil", "branching");
+  const CaseId branch_free("stencil", "branch-free");
+  const CaseId tiled("stencil", "local-tile");
+  const CaseId in_place = update("in-place");
+  const Cases cases = {
       {best, OutOfPlace("vectorised"), Preset::kQuick, kLarge, AnyShape()},
-      {"stencil/branching", OutOfPlace("branching"), Preset::kQuick, kLarge, AnyGroup(), best},
-      {"stencil/branch-free", OutOfPlace("branch_free"), Preset::kQuick, kLarge, AnyGroup(), best},
-      {"stencil/local-tile", OutOfPlace("tiled"), Preset::kQuick, kLarge, tiles, best},
+      {branching, OutOfPlace("branching"), Preset::kQuick, kLarge, AnyGroup(), best},
+      {branch_free, OutOfPlace("branch_free"), Preset::kQuick, kLarge, AnyGroup(), best},
+      {tiled, OutOfPlace("tiled"), Preset::kQuick, kLarge, tiles, best},
       {in_place, InPlace, Preset::kQuick, kMedium, AnyShape()},
-      {"stencil/update:ping-pong", PingPong, Preset::kQuick, kMedium, AnyShape(), in_place},
-      {"stencil/update:deep-copy", DeepCopy, Preset::kQuick, kMedium, AnyShape(), in_place},
+      {update("ping-pong"), PingPong, Preset::kQuick, kMedium, AnyShape(), in_place},
+      {update("deep-copy"), DeepCopy, Preset::kQuick, kMedium, AnyShape(), in_place},
   };
+  return {cases,
+          {{.asks = "Should a stencil give each work-item several cells?",
+            .subject = {{"A vectorised stencil", best}},
+            .against = {{"one that branches at the border", branching}}},
+           {.asks = "Should a stencil avoid branches at its border?",
+            .subject = {{"A branch-free border", branch_free}},
+            .against = {{"a branching one", branching}}},
+           {.asks = "Does a tile in local memory help a stencil?",
+            .subject = {{"A local-memory tile", tiled}},
+            .against = {{"plain loads", branching}}},
+           {.asks = "Should I update an array in place, or copy it first?",
+            .subject = {{"Updating in place", in_place}},
+            .against = {{"copying to a temporary first", update("deep-copy")}}}},
+          {Bars("Stencils", cases)}};
 }
 
-}  // namespace malibench
+}  // namespace malibench::stencil

@@ -1,13 +1,13 @@
 // How do I get data to the device? Each way starts from an ordinary array on the host, and is timed
 // on the host until a kernel has read from the result.
-#include "kernels/families.h"
+#include "kernels/built_in.h"
 
-namespace malibench {
+namespace malibench::transfer {
 namespace {
 
 Kernel Touch(const Array& data, uint32_t at) {
   const Array seen = Out("seen", 1, [=](uint32_t) { return Noise{}(at); });
-  return {"small.cl", "touch", OneWorkItem(), {Read(data), Write(seen), at}};
+  return {BuiltIn("small.cl"), "touch", OneWorkItem(), {Read(data), Write(seen), at}};
 }
 
 template <typename Transfer, Storage kStorage>
@@ -39,17 +39,24 @@ Plan MapOnly(const Params& params) {
 
 }  // namespace
 
-Cases TransferCases() {
-  const std::string write = "transfer/write";
-  return {
+Family Declare() {
+  const CaseId write("transfer", "write");
+  const CaseId allocated("transfer", "map", {{"memory", "alloc-host-ptr"}});
+  const CaseId used("transfer", "map", {{"memory", "use-host-ptr"}});
+  const Cases cases = {
       {write, ToDevice<DriverCopy, Storage::kBuffer>, Preset::kQuick, kSmall, NoShape()},
-      {"transfer/map/memory:alloc-host-ptr", ToDevice<MappedWrite, Storage::kAllocHostPtr>,
-       Preset::kQuick, kSmall, NoShape(), write},
-      {"transfer/map/memory:use-host-ptr", ToDevice<MappedWrite, Storage::kUseHostPtr>,
-       Preset::kQuick, kSmall, NoShape(), write},
-      {"transfer/read", ToHost, Preset::kQuick, kSmall, NoShape()},
-      {"transfer/map-only", MapOnly, Preset::kFull, kSmall, NoShape()},
+      {allocated, ToDevice<MappedWrite, Storage::kAllocHostPtr>, Preset::kQuick, kSmall, NoShape(),
+       write},
+      {used, ToDevice<MappedWrite, Storage::kUseHostPtr>, Preset::kQuick, kSmall, NoShape(), write},
+      {{"transfer", "read"}, ToHost, Preset::kQuick, kSmall, NoShape()},
+      {{"transfer", "map-only"}, MapOnly, Preset::kFull, kSmall, NoShape()},
   };
+  return {cases,
+          {{.asks = "To transfer data to the device, should I map a buffer or write to it?",
+            .subject = {{"Mapping a ALLOC_HOST_PTR buffer", allocated},
+                        {"Mapping a USE_HOST_PTR buffer", used}},
+            .against = {{"clEnqueueWriteBuffer", write}}}},
+          {Bars("Transfers", cases)}};
 }
 
-}  // namespace malibench
+}  // namespace malibench::transfer

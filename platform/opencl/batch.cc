@@ -21,20 +21,28 @@ void Batch::Launch(const BuiltKernel& kernel, const std::vector<KernelArgument>&
                    const Range& range) {
   cl_uint position = 0;
   for (const KernelArgument& argument : arguments) {
-    if (const auto* number = std::get_if<uint32_t>(&argument)) {
-      CL_CALL(api_, clSetKernelArg, kernel.handle.get(), position++, sizeof(cl_uint), number);
+    const auto set = [&](size_t bytes, const void* value) {
+      CL_CALL(api_, clSetKernelArg, kernel.handle.get(), position++, bytes, value);
+    };
+    if (const auto* value = std::get_if<std::string>(&argument)) {
+      // A driver may load a vector with an aligned instruction.
+      alignas(128) std::array<char, 128> aligned{};
+      set(value->copy(aligned.data(), aligned.size()), aligned.data());
+    } else if (const auto* local_bytes = std::get_if<uint64_t>(&argument)) {
+      set(static_cast<size_t>(*local_bytes), nullptr);
     } else {
       cl_mem memory = std::get<const Memory*>(argument)->handle();
-      CL_CALL(api_, clSetKernelArg, kernel.handle.get(), position++, sizeof(cl_mem),
-              static_cast<const void*>(&memory));
+      set(sizeof(cl_mem), static_cast<const void*>(&memory));
     }
   }
-  const auto narrow = [](const std::array<uint64_t, 2>& sizes) {
-    return std::array{static_cast<size_t>(sizes[0]), static_cast<size_t>(sizes[1])};
+  const auto narrow = [](const Extent& sizes) {
+    return std::array{static_cast<size_t>(sizes[0]), static_cast<size_t>(sizes[1]),
+                      static_cast<size_t>(sizes[2])};
   };
   try {
     ENQUEUE(clEnqueueNDRangeKernel, kernel.handle.get(), range.dimensions,
-            narrow(range.offset).data(), narrow(range.global).data(), narrow(range.local).data());
+            narrow(range.offset).data(), narrow(range.global).data(),
+            range.local ? narrow(*range.local).data() : nullptr);
   } catch (const ClError& error) {
     const cl_int code = error.code();
     if (code == CL_OUT_OF_RESOURCES || code == CL_INVALID_WORK_GROUP_SIZE ||

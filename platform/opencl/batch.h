@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "model/shape.h"
+#include "model/range.h"
 #include "platform/opencl/memory.h"
 
 namespace malibench {
@@ -19,7 +19,8 @@ struct Stamps {
   uint64_t ended = 0;
 };
 
-using KernelArgument = std::variant<const Memory*, uint32_t>;
+// Memory, the bytes of a value, or the size of local memory.
+using KernelArgument = std::variant<const Memory*, std::string, uint64_t>;
 
 // The driver turned a launch down in a way that a smaller work-group may cure.
 struct GroupRefused : ClError {

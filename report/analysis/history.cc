@@ -1,53 +1,107 @@
 #include "report/analysis/history.h"
 
 #include <algorithm>
-#include <cmath>
-
-#include "report/analysis/statistics.h"
 
 namespace malibench {
-namespace {
 
-// As a logarithm. The usual move from one run to the next takes in drift, which no one run records.
-double Tolerance(const std::vector<double>& times, const std::vector<double>& noises) {
-  constexpr size_t kEnoughMoves = 5;
-  Sample moves;
-  for (size_t i = 1; i < times.size(); ++i)
-    moves.push_back(std::abs(std::log(times[i] / times[i - 1])));
-  return std::max({0.05, 3 * Median(noises), moves.size() >= kEnoughMoves ? 5 * Median(moves) : 0});
+bool DeviceHistory::Matches(const Identity& identity) const {
+  return std::ranges::all_of(identities_,
+                             [&](const Identity& own) { return own.Matches(identity); });
 }
 
-}  // namespace
+bool DeviceHistory::Holds(const Identity& identity) const {
+  return std::ranges::find(identities_, identity) != identities_.end();
+}
 
-std::vector<Shift> FindShifts(const std::vector<double>& times, const std::vector<double>& noises) {
-  constexpr size_t kLevelRuns = 9;
-  constexpr size_t kStepRuns = 3;
-  std::vector<Shift> shifts;
-  if (times.size() < 2) return shifts;
-  const double tolerance = Tolerance(times, noises);
-  Sample recent = {times[0]};
-  for (size_t i = 1; i < times.size(); ++i) {
-    const double level = Median(recent);
-    const auto side = [&](size_t at) {
-      const double offset = std::log(times[at] / level);
-      return offset > tolerance ? 1 : offset < -tolerance ? -1 : 0;
-    };
-    if (side(i) == 0) {
-      recent.push_back(times[i]);
-      if (recent.size() > kLevelRuns) recent.erase(recent.begin());
-      continue;
+void DeviceHistory::Add(Run run) {
+  if (!Holds(Identity(run))) identities_.emplace_back(run);
+  const std::string date = run.Date();
+  for (const Outcome& outcome : run.outcomes) {
+    if (!cases_.contains(outcome.name())) names_.push_back(outcome.name());
+    std::vector<Point>& points = cases_[outcome.name()];
+    Newest& newest = by_size_[run.settings.size][outcome.name()];
+    if (date >= newest.date) newest = {date, dates_.size(), run.driver, outcome};
+    if (const Measurement* measured = outcome.measured()) {
+      points.push_back({dates_.size(), measured->Time(), measured->Spread(),
+                        measured->bytes.value_or(0),
+                        measured->config ? measured->config->Text() : "", measured->throttled});
     }
-    Sample away;
-    for (size_t at = i; at < times.size() && away.size() < kStepRuns && side(at) == side(i); ++at) {
-      away.push_back(times[at]);
-    }
-    const bool step = away.size() == kStepRuns;
-    const bool open = i + away.size() == times.size();
-    shifts.push_back({i, step ? "step" : open ? "new" : "spike", Median(away) / level});
-    if (step) recent = away;
-    if (step || open) i += away.size() - 1;
   }
-  return shifts;
+  dates_.push_back(date);
+  const bool latest = date >= latest_.Date();
+  if (!latest) std::swap(inquiry_, run.inquiry);
+  inquiry_.Absorb(run.inquiry);
+  if (latest) latest_ = std::move(run);
+}
+
+std::vector<const DeviceHistory::Newest*> DeviceHistory::OfFullestSize() const {
+  std::vector<const Newest*> fullest;
+  for (const auto& [size, newest] : by_size_) {
+    std::vector<const Newest*> cases;
+    for (const std::string& name : names_) {
+      const auto found = newest.find(name);
+      if (found != newest.end() && found->second.driver == latest_.driver)
+        cases.push_back(&found->second);
+    }
+    const bool preferred = cases.size() == fullest.size() && size == latest_.settings.size;
+    if (cases.size() > fullest.size() || preferred) fullest = std::move(cases);
+  }
+  return fullest;
+}
+
+Picture DeviceHistory::Now() const {
+  Picture picture{latest_};
+  picture.run.inquiry = inquiry_;
+  picture.run.outcomes.clear();
+  for (const Newest* newest : OfFullestSize()) {
+    picture.run.outcomes.push_back(newest->outcome);
+    picture.sources[newest->outcome.name()] = newest->run;
+  }
+  std::map<std::string, const Newest*> others;
+  for (const auto& [size, of_size] : by_size_) {
+    for (const auto& [name, newest] : of_size) {
+      if (picture.sources.contains(name) || newest.driver != latest_.driver) continue;
+      const Newest*& other = others[name];
+      if (other == nullptr || newest.date > other->date) other = &newest;
+    }
+  }
+  for (const auto& [name, newest] : others) {
+    picture.of_other_sizes.push_back(newest->outcome);
+    picture.sources[name] = newest->run;
+  }
+  return picture;
+}
+
+void DeviceHistory::ForEachSeries(const std::function<void(const Series&)>& visit) const {
+  for (const std::string& name : names_) {
+    Series series{name, cases_.at(name)};
+    std::vector<Point>& points = series.points;
+    std::ranges::stable_sort(
+        points, {}, [&](const Point& point) -> const std::string& { return dates_[point.run]; });
+    std::vector<double> times;
+    std::vector<double> noises;
+    std::vector<size_t> places;
+    for (size_t i = 0; i < points.size(); ++i) {
+      if (points[i].bytes != points.back().bytes || points[i].throttled) continue;
+      times.push_back(points[i].time);
+      noises.push_back(points[i].noise);
+      places.push_back(i);
+    }
+    series.shifts = FindShifts(times, noises);
+    for (Shift& shift : series.shifts) shift.at = places[shift.at];
+    visit(series);
+  }
+}
+
+size_t PlaceFor(const Identity& identity, std::vector<DeviceHistory>& histories) {
+  std::vector<size_t> matches;
+  for (size_t i = 0; i < histories.size(); ++i) {
+    if (histories[i].Holds(identity)) return i;
+    if (histories[i].Matches(identity)) matches.push_back(i);
+  }
+  if (matches.size() == 1) return matches[0];
+  histories.emplace_back();
+  return histories.size() - 1;
 }
 
 }  // namespace malibench

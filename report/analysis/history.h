@@ -1,20 +1,73 @@
+// Any number of runs, gathered by device.
 #pragma once
 
-#include <cstddef>
+#include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
+#include "report/analysis/identity.h"
+#include "report/analysis/shifts.h"
+
 namespace malibench {
 
-struct Shift {
-  size_t at;
-  // "step" if the next two runs agree with it, "spike" if one does not, "new" if it is too soon to
-  // say.
-  std::string kind;
-  double ratio;  // Against the level before it.
+// All that is kept of a case from any run but its latest, so that years of runs fit.
+struct Point {
+  size_t run;  // In the order of arrival.
+  double time;
+  double noise;
+  uint64_t bytes;
+  std::string config;
+  bool throttled;
 };
 
-// The points at which one case's times, oldest first, leave their level by more than their noise.
-std::vector<Shift> FindShifts(const std::vector<double>& times, const std::vector<double>& noises);
+struct Series {
+  std::string name;
+  std::vector<Point> points;  // Oldest first.
+  std::vector<Shift> shifts;  // Among the points of the latest size that were not throttled.
+};
+
+// A device as it is now: each case's newest outcome under the latest driver.
+struct Picture {
+  // Cases are set against each other, so all of these come from runs of one --size: the one with
+  // the most cases.
+  Run run;
+  std::vector<Outcome> of_other_sizes;
+  std::map<std::string, size_t> sources;  // The run that each case comes from.
+};
+
+class DeviceHistory {
+ public:
+  bool Matches(const Identity& identity) const;  // Every run so far.
+  bool Holds(const Identity& identity) const;    // A run with just that identity.
+
+  void Add(Run run);
+
+  const Run& latest() const { return latest_; }
+  Picture Now() const;
+  void ForEachSeries(const std::function<void(const Series&)>& visit) const;
+
+ private:
+  struct Newest {
+    std::string date;
+    size_t run = 0;
+    DriverInfo driver;
+    Outcome outcome;
+  };
+
+  std::vector<const Newest*> OfFullestSize() const;
+
+  std::vector<Identity> identities_;
+  Run latest_;
+  Inquiry inquiry_;
+  std::vector<std::string> dates_;
+  std::vector<std::string> names_;
+  std::map<std::string, std::vector<Point>> cases_;
+  std::map<std::optional<uint64_t>, std::map<std::string, Newest>> by_size_;
+};
+
+// The history that a run belongs to, which may be a new one at the end. A run without a label that
+// could be of either of two labelled boards joins neither.
+size_t PlaceFor(const Identity& identity, std::vector<DeviceHistory>& histories);
 
 }  // namespace malibench

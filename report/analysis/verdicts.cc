@@ -106,19 +106,12 @@ const char* VerdictName(Verdict verdict) {
   return kNames.at(static_cast<size_t>(verdict));
 }
 
-bool SameDevice(const Run& a, const Run& b) {
-  // Or a board whose GPU has gone would pass, under its label, on its CPU.
-  if (a.device.type != b.device.type) return false;
-  if (!a.label.empty() && !b.label.empty()) return a.label == b.label;
-  return a.device.Title() == b.device.Title();
-}
-
 std::vector<CaseVerdict> Judge(const Run& before, const Run& after, double threshold) {
   std::vector<CaseVerdict> rows;
   rows.reserve(before.outcomes.size());
-  for (const Outcome& outcome : before.outcomes) rows.push_back({outcome.name});
+  for (const Outcome& outcome : before.outcomes) rows.push_back({outcome.name()});
   for (const Outcome& outcome : after.outcomes) {
-    if (before.Find(outcome.name) == nullptr) rows.push_back({outcome.name});
+    if (before.Find(outcome.name()) == nullptr) rows.push_back({outcome.name()});
   }
   std::vector<CaseVerdict*> comparable;
   std::vector<double> p_values;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/results.h"
+#include "model/run.h"
 #include "report/analysis/statistics.h"
 
 namespace malibench {
@@ -32,9 +32,5 @@ struct CaseVerdict {
 
 // The worst come first. `threshold` is a fraction.
 std::vector<CaseVerdict> Judge(const Run& before, const Run& after, double threshold);
-
-// A GPU is never a CPU. Beyond that, labels decide if both runs have one; otherwise the name, the
-// cores and the place among twins do.
-bool SameDevice(const Run& a, const Run& b);
 
 }  // namespace malibench

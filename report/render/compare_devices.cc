@@ -9,11 +9,11 @@ namespace {
 struct Side {
   Side(const Run& run, const Measurement& own, const Measurement& other)
       : measured(own), slowdown(run.Slowdown(own)) {
-    const Measurement* copy = run.Measured("copy/best");
+    const Measurement* copy = run.Measured(run.inquiry.yardstick);
     if (copy != nullptr && copy->bytes && own.bytes) share_of_copy = CostRatio(*copy, own);
-    if (!own.shape || !other.shape) return;
-    const auto theirs = own.TimeAt(*other.shape);
-    const auto ours = own.TimeAt(*own.shape);
+    if (!own.config || !other.config) return;
+    const auto theirs = own.TimeAt(*other.config);
+    const auto ours = own.TimeAt(*own.config);
     if (theirs && ours) cost_of_other_shape = *theirs / *ours;
   }
 
@@ -24,7 +24,7 @@ struct Side {
   std::string Share() const { return share_of_copy ? Format("{:.0f}%", 100 * *share_of_copy) : ""; }
   std::string Slowdown() const { return slowdown ? FormatRatio(*slowdown) : ""; }
   std::string Size() const { return measured.size ? FormatBytes(*measured.size) : ""; }
-  std::string Shape() const { return measured.shape ? measured.shape->Text() : ""; }
+  std::string Shape() const { return measured.config ? measured.config->Text() : ""; }
   std::string Cost() const {
     return cost_of_other_shape ? FormatRatio(*cost_of_other_shape) : "not tried";
   }
@@ -33,7 +33,7 @@ struct Side {
     Json json = {{"time", measured.Time()}};
     WriteField(json, "bytes_per_second", measured.Rate());
     WriteField(json, "size", measured.size);
-    WriteField(json, "shape", measured.shape);
+    WriteField(json, "shape", measured.config);
     WriteField(json, "share_of_copy", share_of_copy);
     WriteField(json, "slowdown", slowdown);
     WriteField(json, "cost_of_other_shape", cost_of_other_shape);
@@ -69,21 +69,21 @@ Comparison CompareDevices(const Run& first, const Run& second) {
                  {{"case", ">A's best", ">costs on B", ">B's best", ">costs on A"}}};
   bool untried = false;
   for (const Outcome& outcome : first.outcomes) {
-    const Measurement* other = second.Measured(outcome.name);
+    const Measurement* other = second.Measured(outcome.name());
     if (outcome.measured() == nullptr || other == nullptr) continue;
     const Side a(first, *outcome.measured(), *other);
     const Side b(second, *other, *outcome.measured());
     const double speed = CostRatio(a.measured, b.measured);
-    rates.table.push_back({outcome.name, a.Figure(), b.Figure(),
+    rates.table.push_back({outcome.name(), a.Figure(), b.Figure(),
                            speed < 1 ? Format("{:.2g}×", speed) : FormatRatio(speed), a.Share(),
                            b.Share(), a.Slowdown(), b.Slowdown(),
                            a.Size() == b.Size() ? "" : a.Size() + ", " + b.Size()});
-    if (a.Shape() != b.Shape() && !a.measured.shapes.empty() && !b.measured.shapes.empty()) {
-      shapes.table.push_back({outcome.name, a.Shape(), b.Cost(), b.Shape(), a.Cost()});
+    if (a.Shape() != b.Shape() && !a.measured.trials.empty() && !b.measured.trials.empty()) {
+      shapes.table.push_back({outcome.name(), a.Shape(), b.Cost(), b.Shape(), a.Cost()});
       untried = untried || !a.cost_of_other_shape || !b.cost_of_other_shape;
     }
     json["cases"].push_back(
-        {{"name", outcome.name}, {"old", a.AsJson()}, {"new", b.AsJson()}, {"speed", speed}});
+        {{"name", outcome.name()}, {"old", a.AsJson()}, {"new", b.AsJson()}, {"speed", speed}});
   }
   if (json["cases"].empty()) rates.lines = {"No case was measured in both runs."};
   if (untried) shapes.lines = {"Results of 'malibench tune' hold every shape."};

@@ -49,16 +49,16 @@ std::vector<Row> Changes(const Run& before, const Run& after) {
   sensor("memory clock, MHz", &Measurement::memory_mhz, 10);
   sensor("temperature, °C", &Measurement::celsius, 5);
   for (const Outcome& outcome : before.outcomes) {
-    if (outcome.measured() == nullptr || after.Measured(outcome.name) == nullptr) continue;
-    text("timer of " + outcome.name,
-         [&](const Run& run) { return run.Measured(outcome.name)->timer; });
+    if (outcome.measured() == nullptr || after.Measured(outcome.name()) == nullptr) continue;
+    text("timer of " + outcome.name(),
+         [&](const Run& run) { return run.Measured(outcome.name())->timer; });
     // A smaller footprint may fit a cache.
-    text("rows run of " + outcome.name, [&](const Run& run) {
-      const Measurement& measured = *run.Measured(outcome.name);
+    text("rows run of " + outcome.name(), [&](const Run& run) {
+      const Measurement& measured = *run.Measured(outcome.name());
       return measured.work && measured.bytes ? std::to_string(measured.work->run) : "";
     });
-    text("shape of " + outcome.name, [&](const Run& run) {
-      return run.Measured(outcome.name)->shape.value_or(Shape{}).Text();
+    text("shape of " + outcome.name(), [&](const Run& run) {
+      return run.Measured(outcome.name())->config.value_or(Configuration{}).Text();
     });
   }
   return rows;

@@ -1,7 +1,7 @@
 // What `malibench compare` says, as a document and as JSON.
 #pragma once
 
-#include "model/results.h"
+#include "model/run.h"
 #include "report/render/document.h"
 
 namespace malibench {

@@ -4,7 +4,7 @@
 #include "base/terminal.h"
 #include "base/text.h"
 #include "model/results_file.h"
-#include "report/analysis/verdicts.h"
+#include "report/analysis/identity.h"
 
 namespace malibench {
 namespace {
@@ -30,7 +30,7 @@ std::vector<std::string> MeasuredCells(const Run& run, const Measurement& measur
           Format("{}", measured.Spread()),
           Format("{}", measured.round_times.size()),
           NumberCell(measured.size),
-          measured.shape ? measured.shape->Text() : "",
+          measured.config ? measured.config->Text() : "",
           NumberCell(measured.gpu_mhz),
           NumberCell(measured.celsius),
           measured.throttled ? "true" : "false",
@@ -52,10 +52,11 @@ std::string ExportCsv(const std::vector<std::string>& paths) {
              ",");
     for (const Outcome& outcome : run.outcomes) {
       const NotMeasured* missing = outcome.not_measured();
-      csv += Format("{},{},{},{},{}\n", start, TextCell(outcome.name), TextCell(outcome.Family()),
-                    missing != nullptr ? missing->StatusName() : "measured",
-                    missing != nullptr ? ",,,,,,,,,,," + TextCell(missing->reason)
-                                       : Join(MeasuredCells(run, *outcome.measured()), ","));
+      csv +=
+          Format("{},{},{},{},{}\n", start, TextCell(outcome.name()), TextCell(outcome.id.family()),
+                 missing != nullptr ? missing->StatusName() : "measured",
+                 missing != nullptr ? ",,,,,,,,,,," + TextCell(missing->reason)
+                                    : Join(MeasuredCells(run, *outcome.measured()), ","));
     }
   });
   return csv;
@@ -75,10 +76,10 @@ std::string ExportRounds(const std::vector<std::string>& paths) {
     for (const Outcome& outcome : run.outcomes) {
       const Measurement* measured = outcome.measured();
       if (measured == nullptr) continue;
-      if (!rounds.contains(outcome.name)) names.push_back(outcome.name);
+      if (!rounds.contains(outcome.name())) names.push_back(outcome.name());
       for (const double time : measured->round_times) {
-        Json row = {{"name", outcome.name},
-                    {"run_name", outcome.name},
+        Json row = {{"name", outcome.name()},
+                    {"run_name", outcome.name()},
                     {"run_type", "iteration"},
                     {"threads", 1},
                     {"iterations", measured->iterations / measured->round_times.size()},
@@ -87,7 +88,7 @@ std::string ExportRounds(const std::vector<std::string>& paths) {
                     {"time_unit", "ns"}};
         if (measured->bytes)
           row["bytes_per_second"] = static_cast<double>(*measured->bytes) / time * 1e9;
-        rounds[outcome.name].push_back(row);
+        rounds[outcome.name()].push_back(row);
       }
     }
   });

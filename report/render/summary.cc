@@ -4,7 +4,7 @@
 
 #include "base/format.h"
 #include "base/text.h"
-#include "report/analysis/findings.h"
+#include "report/analysis/answers.h"
 
 namespace malibench {
 namespace {
@@ -36,29 +36,29 @@ class Footnotes {
 Row CaseRow(const Run& run, const Outcome& outcome, Footnotes& footnotes) {
   if (const NotMeasured* missing = outcome.not_measured()) {
     const std::string marks = outcome.IsFault() ? "" : footnotes.Mark({missing->reason});
-    return {outcome.name, missing->StatusName(), "", "", "", "", "", "", "", marks};
+    return {outcome.name(), missing->StatusName(), "", "", "", "", "", "", "", marks};
   }
   const Measurement& measured = *outcome.measured();
   const auto rate = measured.Rate();
-  const auto figure = [](double bytes_per_second) {
-    return Words(FormatRate(bytes_per_second))[0];
-  };
+  const auto figure = [](double bytes_per_second) { return FormatFigure(bytes_per_second / 1e9); };
   const auto slowdown = run.Slowdown(measured);
   const auto peak = run.board.peak_bytes_per_second;
   const double index_rate =
       static_cast<double>(measured.index_bytes.value_or(0)) / measured.Time() * 1e9;
-  const bool on_device = outcome.Family() != "transfer";
-  return {outcome.name,
+  const bool on_device = !measured.transfer;
+  return {outcome.name(),
           FormatTime(measured.Time()),
-          Format("{:.1f}%", 100 * measured.Spread()),
+          FormatShare(measured.Spread()),
           rate ? figure(*rate) : "",
           measured.index_bytes ? figure(index_rate) : "",
           rate && peak && on_device ? Format("{:.0f}%", 100 * (*rate + index_rate) / *peak) : "",
           slowdown ? FormatRatio(*slowdown) : "",
           measured.size ? FormatBytes(*measured.size) : "",
-          measured.shapes.empty() || !measured.shape ? "" : measured.shape->Text(),
+          measured.trials.empty() || !measured.config ? "" : measured.config->Text(),
           footnotes.Mark(measured.warnings) + footnotes.Mark(measured.notes)};
 }
+
+}  // namespace
 
 Section Heading(const Run& run) {
   Section section{run.label.empty() ? run.Title() : run.label + ": " + run.device.Title(),
@@ -69,44 +69,6 @@ Section Heading(const Run& run) {
   for (const std::string& warning : run.warnings) section.lines.push_back("Warning: " + warning);
   return section;
 }
-
-Section Tuning(const std::string& name, const Measurement& measured, const Shape& shape,
-               const Launch& launch) {
-  constexpr double kTie = 0.01;
-  constexpr size_t kTiesShown = 10;
-  const auto rate = measured.Rate();
-  Section section{name,
-                  {Format("Best of {} shapes: width {}, {} per work-item, group {}: {}{}",
-                          measured.shapes.size(), shape.width, shape.items, shape.group,
-                          FormatTime(measured.Time()), rate ? ", " + FormatRate(*rate) : "")}};
-  std::vector<ShapeTime> ranked = measured.shapes;
-  std::ranges::sort(ranked, {}, &ShapeTime::time);
-  const double best = measured.TimeAt(shape).value_or(ranked[0].time);
-  std::vector<std::string> ties;
-  for (const ShapeTime& other : ranked) {
-    if (other.shape != shape && other.time <= best * (1 + std::max(kTie, measured.noise))) {
-      ties.push_back(other.shape.Text());
-    }
-  }
-  if (ties.size() > kTiesShown) {
-    ties[kTiesShown] = Format("and {} more", ties.size() - kTiesShown);
-    ties.resize(kTiesShown + 1);
-  }
-  section.lines.push_back("Tied with it: " + (ties.empty() ? "none" : Join(ties, ", ")));
-  // What one writes first: an element to a work-item, in groups of 64.
-  const ShapeTime naive = std::ranges::min(ranked, {}, [](const ShapeTime& tried) {
-    return std::tuple(tried.shape.width, tried.shape.items, tried.shape.group != 64,
-                      tried.shape.group);
-  });
-  section.lines.push_back(Format("Gain over the naive shape, {}: {}", naive.shape.Text(),
-                                 FormatRatio(naive.time / best)));
-  section.lines.push_back(
-      Format("Build {}, after kernels/shape.cl, with \"{}\", and launch it with local size {{{}}}",
-             launch.kernel, launch.build_options, fmt::join(launch.local_size, ", ")));
-  return section;
-}
-
-}  // namespace
 
 std::vector<std::string> DescribeBoard(const BoardState& board) {
   std::vector<std::string> lines;
@@ -137,7 +99,7 @@ std::vector<std::string> Problems(const Run& run) {
   for (const Outcome& outcome : run.outcomes) {
     if (!outcome.IsFault()) continue;
     const NotMeasured& fault = *outcome.not_measured();
-    lines.push_back(Format("{}: {}: {}", outcome.name,
+    lines.push_back(Format("{}: {}: {}", outcome.name(),
                            fault.status == NotMeasured::kFailed ? "failed" : "wrong result",
                            fault.reason));
   }
@@ -148,44 +110,24 @@ Document Summarise(const Run& run) {
   Footnotes footnotes;
   Section results{
       .heading = "Results, each from a checked output",
-      .lines = {"Slowdown is against stream/output for a pattern, and otherwise against the first "
+      .lines = {"Slowdown is against stream output for a pattern, and otherwise against the first "
                 "case of its kind. +index is the traffic of indices, on top of GB/s. A shape is "
                 "vector width x vectors per work-item x group size."},
       .table = {{"case", ">time", ">noise", ">GB/s", ">+index", ">of peak", ">slowdown", ">array",
                  ">shape", ""}}};
   for (size_t i = 0; i < run.outcomes.size(); ++i) {
-    if (i > 0 && run.outcomes[i].Family() != run.outcomes[i - 1].Family())
+    if (i > 0 && run.outcomes[i].id.family() != run.outcomes[i - 1].id.family())
       results.table.emplace_back();
     results.table.push_back(CaseRow(run, run.outcomes[i], footnotes));
   }
   Section notes = footnotes.Notes();
-  if (const size_t count = FindingsHeldBack(run)) {
+  if (const auto count = std::ranges::count(Answers(run), "", &Answer::text)) {
     notes.lines.push_back(
         Format("Noise or throttling leaves {} comparison{} open. Try --rounds 10, on a quiet and "
                "cool machine.",
                count, count == 1 ? "" : "s"));
   }
   return {Heading(run), results, notes, {"Problems", Problems(run)}, {"Findings", Findings(run)}};
-}
-
-Document SummariseTuning(const Run& run) {
-  Document document = {Heading(run)};
-  for (const Outcome& outcome : run.outcomes) {
-    const Measurement* measured = outcome.measured();
-    if (measured != nullptr && measured->shape && measured->launch && !measured->shapes.empty()) {
-      document.push_back(Tuning(outcome.name, *measured, *measured->shape, *measured->launch));
-      for (const std::string& warning : measured->warnings) {
-        document.back().lines.push_back("Warning: " + warning);
-      }
-    } else if (!outcome.IsFault()) {
-      document.push_back(
-          {outcome.name,
-           {measured != nullptr ? "One shape only: " + FormatTime(measured->Time())
-                                : "Unsupported: " + outcome.not_measured()->reason}});
-    }
-  }
-  document.push_back({"Problems", Problems(run)});
-  return document;
 }
 
 }  // namespace malibench

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "model/results.h"
+#include "model/run.h"
 #include "report/render/document.h"
 
 namespace malibench {
@@ -11,8 +11,8 @@ namespace malibench {
 // The device, a table by family, whatever went wrong, and the findings last.
 Document Summarise(const Run& run);
 
-// For each case of a tuning run: the winner, its ties, its gain, and how to build and launch it.
-Document SummariseTuning(const Run& run);
+// The device, its driver, the board and the run's warnings.
+Section Heading(const Run& run);
 
 // Lines such as "gpu 600 of 600 MHz (performance)".
 std::vector<std::string> DescribeBoard(const BoardState& board);

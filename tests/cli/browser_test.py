@@ -75,8 +75,8 @@ class Report(ProductTest):
         write_run(self.folder / "runs/c.json", tuned(0), {"name": "B"})
         text = self.look_at("runs")["text"]
         for expected in [
-            'build with "-DBEST=4"',
-            "1x1x64, takes 3× as long here",
+            'with "-DBEST=4"',
+            "1x1x64, takes 3.0× as long here",
             "another --size",
         ]:
             self.assertIn(expected, text)

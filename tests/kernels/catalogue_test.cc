@@ -1,5 +1,7 @@
 #include "kernels/catalogue.h"
 
+#include <bit>
+#include <cmath>
 #include <set>
 
 #include "base/text.h"
@@ -17,7 +19,7 @@ Plan PlanNamed(const std::string& name, uint64_t array_bytes) {
 
 TEST(Catalogue, TheQuickSuiteIsSmallAndHasEveryFamily) {
   std::set<std::string> families;
-  for (const Case& known : Select({})) families.insert(Split(known.name, '/')[0]);
+  for (const Case& known : Select({})) families.insert(known.id.family());
   EXPECT_LE(Select({}).size(), 60U);
   EXPECT_THAT(families, ElementsAre("branch", "copy", "domain", "fanout", "gather", "image",
                                     "launch", "scatter", "stencil", "stream", "transfer"));
@@ -27,8 +29,9 @@ TEST(Catalogue, NamesAreUniqueAndEachBaselineIsInItsPreset) {
   for (const char* preset : {"quick", "full"}) {
     const Cases cases = Select({preset});
     std::set<std::string> names = {""};
-    for (const Case& known : cases) EXPECT_TRUE(names.insert(known.name).second) << known.name;
-    for (const Case& known : cases) EXPECT_TRUE(names.contains(known.baseline)) << known.name;
+    for (const Case& known : cases) EXPECT_TRUE(names.insert(known.name()).second) << known.name();
+    for (const Case& known : cases)
+      EXPECT_TRUE(names.contains(known.baseline.name())) << known.name();
   }
 }
 
@@ -53,6 +56,53 @@ TEST(Catalogue, BytesAreCountedAsPublished) {
   EXPECT_EQ(PlanNamed("transfer/map-only", kMiB).useful_bytes, std::nullopt);
 }
 
+TEST(Catalogue, EveryQuestionAndChartMentionsOnlyLiveCases) {
+  std::set<std::string> names;
+  for (const Case& known : Catalogue()) names.insert(known.name());
+  size_t questions = 0;
+  size_t charts = 0;
+  for (const Family& family : BuiltInFamilies()) {
+    questions += family.questions.size();
+    charts += family.charts.size();
+  }
+  // One that mentions no live case, or repeats another's title, would have been dropped.
+  const Inquiry inquiry = InquiryFor({"full"});
+  EXPECT_EQ(inquiry.questions.size(), questions);
+  EXPECT_EQ(inquiry.charts.size(), charts);
+  EXPECT_TRUE(names.contains(inquiry.yardstick));
+  for (const Question& question : inquiry.questions) {
+    for (const Mentions& side : {question.subject, question.against}) {
+      for (const Mention& one : side)
+        EXPECT_TRUE(names.contains(one.name)) << question.asks << one.name;
+    }
+  }
+  for (const Chart& chart : inquiry.charts) {
+    for (const Mention& one : chart.points)
+      EXPECT_TRUE(names.contains(one.name)) << chart.title << one.name;
+  }
+}
+
+TEST(Space, KeepsToItsConstraintsAndMovesOneStepAtATime) {
+  Space space = Shapes({{1, 4}, {1, 2}, {64, 256}});
+  space.constraints = {[](const Configuration& shape) { return shape != Shape(4, 2, 64); }};
+  EXPECT_EQ(space.All().size(), 7U);
+  EXPECT_THAT(space.Neighbours(Shape(4, 1, 128)), ElementsAre(Shape(4, 1, 256), Shape(1, 1, 64)));
+  EXPECT_EQ(space.Fixing(kGroup).All().size(), 4U);
+}
+
+TEST(Check, NoToleranceReachesPoisonOrWhatIsNotFinite) {
+  const auto accepts = [](float found, float expected) {
+    return Accepts(Within{1e-3}, Element::kFloat, 0, std::bit_cast<uint32_t>(found),
+                   std::bit_cast<uint32_t>(expected));
+  };
+  const auto poison = std::bit_cast<float>(kPoison<uint32_t>);
+  EXPECT_TRUE(accepts(1000.5F, 1000));
+  EXPECT_TRUE(accepts(1e-4F, 0));
+  for (const auto& [found, expected] :
+       {std::pair(poison, 0.0F), {0, poison}, {NAN, 1}, {1, NAN}, {INFINITY, 1}, {1, INFINITY}})
+    EXPECT_FALSE(accepts(found, expected)) << found << " for " << expected;
+}
+
 TEST(Catalogue, AFilterThatMatchesNothingSuggestsTheNearest) {
   EXPECT_THAT(ErrorOf([] { Select({.filter = "gahter"}); }), HasSubstr("'gather'"));
   EXPECT_THAT(ErrorOf([] { Select({.filter = "("}); }), HasSubstr("not a regular expression"));
@@ -68,7 +118,8 @@ TEST(Catalogue, ADomainMustHoldSomethingAndLieInTheGrid) {
 TEST(Plan, RefusesToGatherFromItsOwnOutput) {
   const Array data = InOut("data", 8, Noise{}, Noise{});
   const Plan plan{
-      .steps = {Kernel{"indexed.cl", "gather", Linear(8), {Gathered(data), Write(data)}}}};
+      .steps = {
+          Kernel{BuiltIn("indexed.cl"), "gather", Linear(8), {ReadAnywhere(data), Write(data)}}}};
   EXPECT_THAT(ErrorOf([&] { plan.Validate(); }), HasSubstr("both a gathered input and an output"));
 }
 

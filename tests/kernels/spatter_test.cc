@@ -12,8 +12,8 @@ namespace malibench {
 namespace {
 
 Json Described(const std::string& entry) {
-  const Case known = SpatterCases(ParseJson("[" + entry + "]")).at(0);
-  Json json = {{"name", known.name}};
+  const Case known = SpatterFamily(ParseJson("[" + entry + "]")).cases.at(0);
+  Json json = {{"name", known.name()}};
   known.describe(json);
   return json;
 }

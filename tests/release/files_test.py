@@ -63,22 +63,28 @@ class OldFiles(ProductTest):
                 )
 
     def test_the_page_holds_the_stored_findings_and_every_case_and_shape(self):
-        def drawn(row):
-            return row["round_times"], [
-                (one["shape"], one["time"]) for one in row.get("shapes", [])
-            ]
-
         for file in FILES:
             with self.subTest(file.name):
                 stored = Results(file)
                 self.malibench("report", file)
                 page = (self.folder / "report.html").read_text()
                 data = re.search(r'<script id="data"[^>]*>(.*?)</script>', page, re.DOTALL)
-                (device,) = json.loads(data[1])
+                (device,) = json.loads(data[1])["devices"]
                 self.assertCountEqual(device["findings"], stored.own["findings"])
                 self.assertEqual(
-                    {case["name"]: drawn(case) for case in device["cases"]},
-                    {name: drawn(row) for name, row in stored.rows.items()},
+                    {case["name"]: case["time"][0] for case in device["cases"]},
+                    {name: row["real_time"] for name, row in stored.rows.items()},
+                )
+                self.assertEqual(
+                    {
+                        one["name"]: sum(bool(cell) for row in one["rows"] for cell in row["cells"])
+                        for one in device["maps"]
+                    },
+                    {
+                        name: len(row["shapes"])
+                        for name, row in stored.rows.items()
+                        if row["shapes"]
+                    },
                 )
                 self.assertEqual(bool(device["problems"]), file == INTERRUPTED)
 

@@ -20,7 +20,11 @@ function valueAxis(title, values) {
     type: 'logarithmic',
     min: decade * ([5, 2].find((digit) => digit * decade <= least / 1.3) ?? 1),
     title: { display: true, text: `${title}, log scale` },
-    ticks: { callback: figure, maxRotation: 0 },
+    ticks: {
+      callback: (/** @type {number} */ value) =>
+        value.toLocaleString('en', { maximumSignificantDigits: 3 }),
+      maxRotation: 0,
+    },
     /** @param {{ticks: {value: number}[]}} axis */
     afterBuildTicks(axis) {
       axis.ticks = axis.ticks.filter((tick) => leadingDigits.test(tick.value.toExponential(0)));

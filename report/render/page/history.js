@@ -1,12 +1,5 @@
 // A trend for each case, on each device that has several runs.
 
-/** @param {Shift} shift */
-function describeShift({ kind, ratio }) {
-  const change =
-    ratio > 1 ? `${figure(100 * (ratio - 1))}% slower` : `${figure(100 * (1 / ratio - 1))}% faster`;
-  return `${{ step: 'lasting step', spike: 'single spike', new: 'not yet confirmed' }[kind]}, ${change}`;
-}
-
 /**
  * A Chart.js plug-in that draws a dashed line before each of these points.
  * @param {number[]} places
@@ -34,13 +27,12 @@ function driverMarks(places) {
  * @param {number} index
  * @param {Series} series
  */
-function trend(device, index, { name, points, shifts }) {
+function trend(device, index, { name, points, shifts, unit, nanoseconds }) {
   const runs = points.map(([run]) => device.runs[run]);
-  const lastBytes = points[points.length - 1][3];
   /** @param {number} side */
   const edge = (side) =>
-    points.map(([, time, noise, bytes]) =>
-      bytes === lastBytes ? time * (1 + (side * noise) / 2) : null,
+    points.map(([, time, , noise, , , , ofLatestSize]) =>
+      ofLatestSize ? (time / nanoseconds) * (1 + (side * Number.parseFloat(noise)) / 200) : null,
     );
   const times = edge(0);
   /** @type {(label: string, pointStyle: string, wanted: (at: number) => boolean) => object[]} */
@@ -62,7 +54,7 @@ function trend(device, index, { name, points, shifts }) {
     ...marks('lasting step', 'triangle', isShift('step')),
     ...marks('single spike', 'crossRot', isShift('spike')),
     ...marks('not yet confirmed', 'circle', isShift('new')),
-    ...marks('throttled', 'rect', (at) => points[at][5] === 1),
+    ...marks('throttled', 'rect', (at) => points[at][6] === 1),
     {
       label: 'median',
       data: times,
@@ -78,14 +70,16 @@ function trend(device, index, { name, points, shifts }) {
     interaction: { mode: 'index', intersect: false },
     plugins: {
       tooltip: {
-        callbacks: { label: (/** @type {{raw: number}} */ item) => formatTime(item.raw) },
+        callbacks: {
+          label: (/** @type {{dataIndex: number}} */ item) => points[item.dataIndex][2],
+        },
         filter: (/** @type {{dataset: {label: string}}} */ item) => item.dataset.label === 'median',
       },
       legend: { labels: { filter: (/** @type {{text: string}} */ item) => item.text !== '' } },
     },
     scales: {
       x: { ticks: { maxTicksLimit: 4, maxRotation: 0 } },
-      y: { title: { display: true, text: 'time' }, ticks: { callback: formatTime }, grace: '15%' },
+      y: { title: { display: true, text: `time, ${unit}` }, grace: '15%' },
     },
   };
   const changes = runs.flatMap((run, at) =>
@@ -94,7 +88,7 @@ function trend(device, index, { name, points, shifts }) {
   const data = { labels: runs.map((run) => formatDate(run.date)), datasets };
   const events = [
     ...changes.map((at) => `${formatDate(runs[at].date)}: new driver, ${runs[at].driver}`),
-    ...shifts.map((shift) => `${formatDate(runs[shift.at].date)}: ${describeShift(shift)}`),
+    ...shifts.map((shift) => `${formatDate(runs[shift.at].date)}: ${shift.text}`),
   ];
   return card(
     device.title,

@@ -1,14 +1,26 @@
 // Lays the page out, and again when the reader's colour scheme changes.
 
-/** @param {Device[]} devices */
-function render(devices) {
+/** @param {Page} page */
+function render({ devices, charts }) {
   applyTheme();
   /** @type {[string, HTMLElement[]][]} */
   const parts = [
     ['Findings', overview(devices)],
-    ['Side by side', answers(devices, HEADLINE_QUESTIONS)],
+    [
+      'Side by side',
+      chartGrid(
+        devices,
+        charts.filter((chart) => chart.headline),
+      ),
+    ],
     ['Shapes', shapeMaps(devices)],
-    ['More workloads', answers(devices, OTHER_QUESTIONS)],
+    [
+      'More workloads',
+      chartGrid(
+        devices,
+        charts.filter((chart) => !chart.headline),
+      ),
+    ],
     ['History', trends(devices)],
     ['All results', resultsTable(devices)],
     ['Runs', [element('div', 'grid', ...devices.map(runsCard))]],
@@ -27,7 +39,7 @@ function render(devices) {
   redraw(document.getElementsByTagName('nav')[0], ...links);
 }
 
-/** @type {Device[]} */
-const DEVICES = JSON.parse(document.getElementById('data')?.textContent ?? '[]');
-render(DEVICES);
-matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => render(DEVICES));
+/** @type {Page} */
+const PAGE = JSON.parse(document.getElementById('data')?.textContent ?? '{}');
+render(PAGE);
+matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => render(PAGE));

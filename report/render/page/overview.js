@@ -2,21 +2,8 @@
 
 /** @param {Device} device */
 function headlineFigures(device) {
-  const copy = measured(device, 'copy/best')?.bytes_per_second;
-  const share = copy && device.peak ? `, ${Math.round((100 * copy) / device.peak)}% of peak` : '';
-  const figures = copy
-    ? [[`${copy >= 1e12 ? Math.round(copy / 1e9) : figure(copy / 1e9)} GB/s`, `best copy${share}`]]
-    : [];
-  for (const [name, label] of [
-    ['gather/pattern:random', 'random gather'],
-    ['scatter/pattern:random', 'random scatter'],
-    ['branch/two-way/run:1', 'divergent branch'],
-  ]) {
-    const slowdown = measured(device, name)?.slowdown;
-    if (slowdown) figures.push([`${figure(slowdown)}×`, `cost of a ${label}`]);
-  }
-  const tiles = figures.map(([value, label]) =>
-    element('div', '', element('b', '', value), element('span', '', label)),
+  const tiles = device.tiles.map(({ figure, label }) =>
+    element('div', '', element('b', '', figure), element('span', '', label)),
   );
   return element('div', 'figures', ...tiles);
 }
@@ -24,15 +11,10 @@ function headlineFigures(device) {
 /**
  * @param {Device} device
  * @param {number} index
- * @param {Device[]} devices
  */
-function deviceCard(device, index, devices) {
+function deviceCard(device, index) {
   const shownAtFirst = 7;
-  const tuned = device.cases.filter((one) => isTuned(device, one.name));
-  const findings = [
-    ...device.findings,
-    ...tuned.flatMap((one) => shapeAdvice(device, one.name, devices)),
-  ];
+  const findings = [...device.findings];
   if (findings.length === 0)
     findings.push('These cases settle no question; the table has them all.');
   const made = card(

@@ -1,43 +1,38 @@
 // Every result in one table, and every run's circumstances.
 
-/** @typedef {(string|number|null|undefined)[]} TableRow */
+/** @typedef {(string|Figure|null|undefined)[]} TableRow */
 
-/** @type {{title: string, format?: (value: number) => string}[]} */
 const COLUMNS = [
-  { title: 'case' },
-  { title: 'device' },
-  { title: 'date' },
-  { title: 'time', format: formatTime },
-  { title: 'noise', format: (noise) => `${(100 * noise).toFixed(1)}%` },
-  { title: 'GB/s', format: (rate) => figure(rate / 1e9) },
-  { title: 'slowdown', format: (ratio) => `${figure(ratio)}×` },
-  { title: 'array', format: formatSize },
-  { title: 'shape' },
-  { title: 'remarks' },
+  'case',
+  'device',
+  'date',
+  'time',
+  'noise',
+  'GB/s',
+  'slowdown',
+  'array',
+  'shape',
+  'remarks',
 ];
+const NUMBER_COLUMNS = new Set(COLUMNS.slice(3, 8));
 
 /**
  * @param {Device} device
  * @returns {TableRow[]}
  */
 function latestRows(device) {
-  return device.cases.map((one) => {
-    const remarks = one.status
-      ? [`${one.status}: ${one.reason}`]
-      : [...(one.warnings ?? []), ...(one.notes ?? [])];
-    return [
-      one.name,
-      device.title,
-      formatDate(device.runs[one.run].date),
-      one.real_time,
-      one.noise,
-      one.bytes_per_second,
-      one.slowdown,
-      one.size,
-      one.shape && formatShape(one.shape),
-      remarks.join('; '),
-    ];
-  });
+  return device.cases.map((one) => [
+    one.name,
+    device.title,
+    formatDate(device.runs[one.run].date),
+    one.time,
+    one.noise,
+    one.rate,
+    one.slowdown,
+    one.size,
+    one.shape,
+    one.remarks,
+  ]);
 }
 
 /**
@@ -46,19 +41,24 @@ function latestRows(device) {
  */
 function historyRows(device) {
   const dates = device.runs.map((run) => formatDate(run.date));
+  /** @type {(text: string) => ?Figure} */
+  const figure = (text) => (text ? [Number.parseFloat(text), text] : null);
   return device.series.flatMap(({ name, points }) =>
-    points.map(([run, time, noise, bytes, shape, throttled]) => [
-      name,
-      device.title,
-      dates[run],
-      time,
-      noise,
-      (bytes / time) * 1e9 || null,
-      null,
-      null,
-      shape,
-      throttled ? 'throttled' : '',
-    ]),
+    points.map(
+      ([run, time, timeText, noise, rate, shape, throttled]) =>
+        /** @type {TableRow} */ ([
+          name,
+          device.title,
+          dates[run],
+          [time, timeText],
+          figure(noise),
+          figure(rate),
+          null,
+          null,
+          shape,
+          throttled ? 'throttled' : '',
+        ]),
+    ),
   );
 }
 
@@ -72,7 +72,9 @@ function sortRows(rows, column, direction) {
   const collator = new Intl.Collator('en', { numeric: true });
   rows.sort(({ [column]: a }, { [column]: b }) => {
     if (a == null || b == null) return Number(a == null) - Number(b == null);
-    return direction * (typeof a === 'number' ? a - Number(b) : collator.compare(a, String(b)));
+    return (
+      direction * (typeof a === 'string' ? collator.compare(a, String(b)) : a[0] - Number(b[0]))
+    );
   });
 }
 
@@ -81,10 +83,14 @@ function tableRow(row) {
   return element(
     'tr',
     '',
-    ...COLUMNS.map(({ title, format }, column) => {
-      const value = row[column];
-      const text = value == null ? '' : format ? format(Number(value)) : String(value);
-      return element('td', format ? 'number' : title === 'remarks' ? title : '', text);
+    ...COLUMNS.map((title, column) => {
+      const value = row[column] ?? '';
+      const text = typeof value === 'string' ? value : value[1];
+      return element(
+        'td',
+        NUMBER_COLUMNS.has(title) ? 'number' : title === 'remarks' ? title : '',
+        text,
+      );
     }),
   );
 }
@@ -119,8 +125,12 @@ function resultsTable(devices) {
     more.hidden = rows.length <= limit;
   };
   const scope = chooser('Runs', ['Latest results', 'Every run'], show);
-  const headings = COLUMNS.map(({ title, format }, column) => {
-    const heading = element('th', format ? 'number' : '', element('button', '', title));
+  const headings = COLUMNS.map((title, column) => {
+    const heading = element(
+      'th',
+      NUMBER_COLUMNS.has(title) ? 'number' : '',
+      element('button', '', title),
+    );
     heading.addEventListener('click', () => {
       order = { column, direction: order.column === column ? -order.direction : 1 };
       for (const other of headings) other.removeAttribute('aria-sort');

@@ -1,25 +1,41 @@
-// The data that report/page.cc writes into the page. Times are nanoseconds.
+// The data that report/render/page.cc writes into the page. Times are nanoseconds.
 
-/** @typedef {{width: number, items: number, group: number}} Shape */
+/** @typedef {[value: number, text: string]} Figure */
 
 /**
- * A row of a results file. Only a case that was not measured has a status.
+ * A case's latest outcome. One that was not measured has only remarks.
  * @typedef {object} Case
  * @property {string} name
  * @property {number} run
- * @property {string} [status]
- * @property {string} [reason]
- * @property {number} real_time
- * @property {number} noise
- * @property {number} [bytes_per_second]
- * @property {number} [size]
- * @property {?number} [slowdown]
- * @property {Shape} [shape]
- * @property {{shape: Shape, time: number}[]} [shapes]
- * @property {{kernel: string, build_options: string, local_size: number[]}} [launch]
- * @property {string[]} [warnings]
- * @property {string[]} [notes]
+ * @property {string} remarks
+ * @property {Figure} [time]
+ * @property {Figure} [noise]
+ * @property {?Figure} [rate]
+ * @property {?Figure} [slowdown]
+ * @property {?Figure} [size]
+ * @property {string} [shape]
  * @property {boolean} [throttled]
+ */
+
+/**
+ * @typedef {object} HeatMap
+ * @property {string} name
+ * @property {boolean} tuned
+ * @property {string} caption
+ * @property {string[]} advice
+ * @property {string[]} columns
+ * @property {{label: string, cells: (?Figure)[]}[]} rows
+ */
+
+/**
+ * @typedef {object} ChartData
+ * @property {string} title
+ * @property {string} caption
+ * @property {string} unit
+ * @property {string} along The title of the axis that the labels are steps on; empty for bars.
+ * @property {boolean} headline
+ * @property {string[]} labels
+ * @property {(?number)[][]} values For each device, one for each label.
  */
 
 /**
@@ -35,22 +51,25 @@
  * @property {string[]} warnings
  */
 
-/** @typedef {[run: number, time: number, noise: number, bytes: number, shape: string, throttled: number]} Point */
-/** @typedef {{at: number, kind: 'step'|'spike'|'new', ratio: number}} Shift */
-/** @typedef {{name: string, points: Point[], shifts: Shift[]}} Series */
+/** @typedef {[run: number, time: number, timeText: string, noise: string, rate: string, shape: string, throttled: number, ofLatestSize: number]} Point */
+/** @typedef {{at: number, kind: 'step'|'spike'|'new', text: string}} Shift */
+/** @typedef {{name: string, points: Point[], shifts: Shift[], unit: string, nanoseconds: number}} Series */
 
 /**
  * @typedef {object} Device
  * @property {string} title
  * @property {string} driver
  * @property {string} date
- * @property {?number} peak
+ * @property {{figure: string, label: string}[]} tiles
+ * @property {HeatMap[]} maps
  * @property {string[]} findings
  * @property {string[]} problems
  * @property {Case[]} cases The latest outcome of each.
  * @property {Series[]} series
  * @property {Run[]} runs
  */
+
+/** @typedef {{devices: Device[], charts: ChartData[]}} Page */
 
 /** @type {any} */
 var Chart;

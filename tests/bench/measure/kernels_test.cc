@@ -20,8 +20,9 @@ Device& TestDevice() {
 }
 
 bool Races(const Plan& plan) {
-  return std::ranges::any_of(plan.Arrays(),
-                             [](const Array& array) { return array->also_accepts != nullptr; });
+  return std::ranges::any_of(plan.Arrays(), [](const Array& array) {
+    return std::holds_alternative<AnyOf>(array->check);
+  });
 }
 
 Cases CasesOf(const std::string& family) {
@@ -31,9 +32,10 @@ Cases CasesOf(const std::string& family) {
 }
 
 // Tells apart the cases that differ in more than their data.
-std::string Programs(const Plan& plan, const Shape& shape) {
+std::string Programs(const Plan& plan, const Configuration& shape) {
   std::string programs = shape.Text();
-  for (const Kernel& kernel : KernelsIn(plan.AllSteps())) programs += kernel.name + kernel.options;
+  for (const Kernel& kernel : KernelsIn(plan.AllSteps()))
+    programs += kernel.name + kernel.program.options(shape);
   return programs;
 }
 
@@ -41,9 +43,9 @@ Params Sized(const Case& known, uint64_t elements) {
   return {4 * elements, known.fit ? std::min(known.fit->most, 1 + elements % 97) : 0, true};
 }
 
-Outcome Measured(const std::function<Plan(const Params&)>& plan, const ShapeSpace& shapes = {}) {
+Outcome Measured(const std::function<Plan(const Params&)>& plan, const ShapeSteps& steps = {}) {
   return Measurer(TestDevice(), {.size = 4 * 1009, .iterations = 3})
-      .Measure({"test/case", plan, Preset::kQuick, kSmall, shapes});
+      .Measure({{"test", "case"}, plan, Preset::kQuick, kSmall, Shapes(steps)});
 }
 
 std::string WrongBecause(const Outcome& outcome) {
@@ -55,50 +57,50 @@ std::string WrongBecause(const Outcome& outcome) {
 // A right copy, and then one stray store to its output.
 auto CopyThenStore(uint32_t at) {
   return [at](const Params& params) {
-    Plan plan = Copy(params);
+    Plan plan = CopyPlan(params);
     plan.steps.emplace_back(
-        Kernel{"small.cl", "mark", OneWorkItem(), {Write(plan.Arrays()[1]), at, 7U}});
+        Kernel{BuiltIn("small.cl"), "mark", OneWorkItem(), {Write(plan.Arrays()[1]), at, 7U}});
     return plan;
   };
 }
 
-class Family : public testing::TestWithParam<std::string> {};
+class EachFamily : public testing::TestWithParam<std::string> {};
 
 }  // namespace
 
-TEST_P(Family, EveryCaseIsRightAtAwkwardSizes) {
+TEST_P(EachFamily, EveryCaseIsRightAtAwkwardSizes) {
   for (const Case& known : CasesOf(GetParam())) {
     for (const uint64_t elements : {1, 2, 31, 1009, 4096, 12007}) {
       Executor executor(TestDevice(), known.plan(Sized(known, elements)));
-      EXPECT_EQ(ErrorOf([&] { executor.Check(SeedShapes(known.shapes)[0]); }), "nothing was thrown")
-          << known.name << " with " << elements;
+      EXPECT_EQ(ErrorOf([&] { executor.Check(known.space.seeds[0]); }), "nothing was thrown")
+          << known.name() << " with " << elements;
     }
   }
 }
 
-TEST_P(Family, EveryKernelIsRightAtItsExtremeShapes) {
+TEST_P(EachFamily, EveryKernelIsRightAtItsExtremeShapes) {
   std::set<std::string> seen;
   for (const Case& known : CasesOf(GetParam())) {
-    const std::vector<Shape> all = known.shapes.All();
-    for (const Shape& shape :
-         Exhaustive() ? all : std::vector{SeedShapes(known.shapes)[0], all.front(), all.back()}) {
+    const std::vector<Configuration> all = known.space.All();
+    for (const Configuration& shape :
+         Exhaustive() ? all : std::vector{known.space.seeds[0], all.front(), all.back()}) {
       // Enough to fill one group's slots, with a tail.
-      const Plan plan =
-          known.plan(Sized(known, uint64_t{shape.width} * shape.items * shape.group + 1009));
+      const Plan plan = known.plan(Sized(
+          known,
+          shape.Integer(kWidth, 1) * shape.Integer(kItems, 1) * shape.Integer(kGroup, 1) + 1009));
       const bool by_driver = KernelsIn(plan.steps).empty();
-      if (Races(plan) || !seen.insert(by_driver ? known.name : Programs(plan, shape)).second)
+      if (Races(plan) || !seen.insert(by_driver ? known.name() : Programs(plan, shape)).second)
         continue;
       EXPECT_EQ(ErrorOf([&] { Executor(TestDevice(), plan).Check(shape); }), "nothing was thrown")
-          << known.name << " at " << shape.Text();
+          << known.name() << " at " << shape.Text();
     }
   }
   EXPECT_FALSE(seen.empty());
 }
 
-INSTANTIATE_TEST_SUITE_P(, Family, testing::ValuesIn([] {
+INSTANTIATE_TEST_SUITE_P(, EachFamily, testing::ValuesIn([] {
                            std::set<std::string> families = {"spatter"};
-                           for (const Case& known : Catalogue())
-                             families.insert(Split(known.name, '/')[0]);
+                           for (const Case& known : Catalogue()) families.insert(known.id.family());
                            return families;
                          }()),
                          [](const auto& family) { return family.param; });
@@ -106,8 +108,9 @@ INSTANTIATE_TEST_SUITE_P(, Family, testing::ValuesIn([] {
 TEST(Overlap, AnyLegalWriterIsAccepted) {
   const Case known = Select(
       {.suite = ParseJson(R"([{"kernel": "scatter", "pattern": "0,1,1,9", "delta": 0}])")})[0];
-  EXPECT_EQ(ErrorOf([&] { Executor(TestDevice(), known.plan({.work = 1000})).Check({1, 1, 64}); }),
-            "nothing was thrown");
+  EXPECT_EQ(
+      ErrorOf([&] { Executor(TestDevice(), known.plan({.work = 1000})).Check(Shape(1, 1, 64)); }),
+      "nothing was thrown");
 }
 
 TEST(Checks, AScatterThatSkipsRowsIsCaughtThoughItsOutputIsLegal) {
@@ -116,7 +119,7 @@ TEST(Checks, AScatterThatSkipsRowsIsCaughtThoughItsOutputIsLegal) {
   Plan plan = known.plan({.work = 1000});
   for (auto* steps : {&plan.steps, &plan.proof})
     std::get<Kernel>(steps->at(0)).arguments[4] = 1U;  // Rows.
-  EXPECT_THAT(ErrorOf([&] { Executor(TestDevice(), plan).Check({1, 1, 64}); }),
+  EXPECT_THAT(ErrorOf([&] { Executor(TestDevice(), plan).Check(Shape(1, 1, 64)); }),
               HasSubstr("tally[2]"));
 }
 
@@ -125,24 +128,26 @@ TEST(Checks, APooledGatherThatSwapsTwoLoadsIsCaught) {
   Plan plan = known.plan({.work = 1000});
   std::get<Kernel>(plan.steps[0]).arguments[4] =
       Read(In("swapped offsets", 2, [](uint32_t column) { return 16 - 16 * column; }));
-  EXPECT_THAT(ErrorOf([&] { Executor(TestDevice(), plan).Check({1, 1, 64}); }),
+  EXPECT_THAT(ErrorOf([&] { Executor(TestDevice(), plan).Check(Shape(1, 1, 64)); }),
               HasSubstr("sums[0]"));
 }
 
 TEST(Checks, AGroupTooSmallToPoolIsUnsupportedAndNotWrong) {
   const Case known = Select({.suite = ParseJson(R"([{"pattern": "0,16", "delta": 32}])")})[0];
-  EXPECT_THROW(Executor(TestDevice(), known.plan({.work = 1000})).Check({1, 1, 8}), Unsupported);
+  EXPECT_THROW(Executor(TestDevice(), known.plan({.work = 1000})).Check(Shape(1, 1, 8)),
+               Unsupported);
 }
 
 TEST(Checks, StreamingStoresAreRightToo) {
   for (const Case& known : Select({.filter = "copy/best|gather/pattern:random|fused/outputs:2"})) {
     Executor executor(TestDevice(), known.plan(known.AwkwardParams()), " -DSTREAMING_STORES");
-    EXPECT_EQ(ErrorOf([&] { executor.Check({8, 2, 64}); }), "nothing was thrown") << known.name;
+    EXPECT_EQ(ErrorOf([&] { executor.Check(Shape(8, 2, 64)); }), "nothing was thrown")
+        << known.name();
   }
 }
 
 TEST(Checks, ARightKernelIsMeasured) {
-  const Outcome outcome = Measured([](const Params& params) { return Copy(params); });
+  const Outcome outcome = Measured([](const Params& params) { return CopyPlan(params); });
   ASSERT_NE(outcome.measured(), nullptr) << outcome.not_measured()->reason;
   EXPECT_EQ(outcome.measured()->iterations, 3U);
   EXPECT_EQ(outcome.measured()->bytes, 8U * 1009);
@@ -150,7 +155,7 @@ TEST(Checks, ARightKernelIsMeasured) {
 
 TEST(Checks, AKernelThatWritesNothingIsCaught) {
   const auto idle = [](const Params& params) {
-    Plan plan = Copy(params);
+    Plan plan = CopyPlan(params);
     std::get<Kernel>(plan.steps[0]).arguments[2] = 0U;
     return plan;
   };
@@ -169,10 +174,10 @@ TEST(Checks, AWritePastTheEndIsCaught) {
 
 TEST(Checks, AShapeThatIsWrongSpoilsTheCaseThoughItWouldLose) {
   const auto short_when_scalar = [](const Params& params) {
-    Plan plan = Copy(params);
+    Plan plan = CopyPlan(params);
     auto& kernel = std::get<Kernel>(plan.steps[0]);
-    kernel.range = [whole = kernel.range](const Shape& shape) {
-      return shape.width == 1 ? Range{} : whole(shape);
+    kernel.range = [whole = kernel.range](const Configuration& shape) {
+      return shape.Integer(kWidth, 1) == 1 ? OneWorkItem()(shape) : whole(shape);
     };
     return plan;
   };
@@ -181,29 +186,55 @@ TEST(Checks, AShapeThatIsWrongSpoilsTheCaseThoughItWouldLose) {
 
 TEST(Checks, TuningCatchesALoserThatIsWrongOnlyAtFullSize) {
   const auto slow_and_short_when_scalar = [](const Params& params) {
-    Plan plan = Copy(params);
+    Plan plan = CopyPlan(params);
     if (params.trial) return plan;
     auto& kernel = std::get<Kernel>(plan.steps[0]);
-    kernel.range = [count = params.Elements()](const Shape& shape) {
-      return Linear(shape.width == 1 ? count - 256 : count)(shape);
+    kernel.range = [count = params.Elements()](const Configuration& shape) {
+      return Linear(shape.Integer(kWidth, 1) == 1 ? count - 256 : count)(shape);
     };
     return plan;
   };
-  const Outcome outcome =
-      Measurer(TestDevice(), {.size = 4 * kMiB, .tune = true})
-          .Measure({"test/case", slow_and_short_when_scalar, Preset::kQuick, kSmall, {{1, 16}}});
+  const Outcome outcome = Measurer(TestDevice(), {.size = 4 * kMiB, .tune = true})
+                              .Measure({{"test", "case"},
+                                        slow_and_short_when_scalar,
+                                        Preset::kQuick,
+                                        kSmall,
+                                        Shapes({{1, 16}})});
   EXPECT_THAT(WrongBecause(outcome), HasSubstr("at shape 1x1x256"));
+}
+
+TEST(Plans, TakeTypedScalarsLocalMemoryAndThreeDimensions) {
+  const auto source = std::make_shared<const std::string>(R"(
+      kernel void scale(global float* out, float factor, local uint* shared) {
+        const uint i = (get_global_id(2) * 3 + get_global_id(1)) * 4 + get_global_id(0);
+        shared[get_local_id(0)] = i;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        out[i] = factor * shared[1 - get_local_id(0)];
+      })");
+  const auto error = [&](float factor, const Check& check) {
+    const Array out = Out("out", 24, [](uint32_t i) { return 0.5F * static_cast<float>(i ^ 1); });
+    out->check = check;
+    const Kernel kernel{{"scale.cl", source, [](const Configuration&) { return ""; }},
+                        "scale",
+                        [](const Configuration&) { return Range{3, {4, 3, 2}, Extent{2, 1, 1}}; },
+                        {Write(out), factor, LocalMemory{[](const Configuration&) { return 8; }}}};
+    return ErrorOf([&] { Executor(TestDevice(), {.steps = {kernel}}).Check({}); });
+  };
+  EXPECT_EQ(error(0.5F, Exact{}), "nothing was thrown");
+  EXPECT_THAT(error(0.5001F, Exact{}), HasSubstr("23 of 24"));
+  EXPECT_EQ(error(0.5001F, Within{1e-3}), "nothing was thrown");
+  EXPECT_THAT(error(0.51F, Within{1e-3}), HasSubstr("23 of 24"));
 }
 
 TEST(Checks, AnEarlierPassCannotCoverForTheLast) {
   int launches = 0;
-  Plan plan = Copy({4096});
+  Plan plan = CopyPlan({4096});
   auto& kernel = std::get<Kernel>(plan.steps[0]);
-  kernel.range = [&, whole = kernel.range](const Shape& shape) {
-    return launches > 0 ? Range{} : whole(shape);
+  kernel.range = [&, whole = kernel.range](const Configuration& shape) {
+    return launches > 0 ? OneWorkItem()(shape) : whole(shape);
   };
   Executor executor(TestDevice(), plan);
-  executor.Use({4, 1, 256});
+  executor.Use(Shape(4, 1, 256));
   ++launches;
   executor.Pass(true);
   EXPECT_THROW(executor.Verify(), WrongResult);

@@ -25,10 +25,11 @@ BoardState At(double mhz, double celsius) {
           .temperatures = {{"gpu-thermal", celsius, 70}}};
 }
 
-ShapeTime Bowl(const Shape& shape) {
+Trial Bowl(const Configuration& shape) {
   const auto off = [](double value, double best) { return std::abs(std::log2(value / best)); };
-  return {shape,
-          100 + 20 * off(shape.width, 8) + 10 * off(shape.items, 2) + 5 * off(shape.group, 128)};
+  return {shape, 100 + 20 * off(shape.Integer(kWidth, 1), 8) +
+                     10 * off(shape.Integer(kItems, 1), 2) +
+                     5 * off(shape.Integer(kGroup, 1), 128)};
 }
 
 }  // namespace
@@ -85,7 +86,7 @@ TEST(Timer, RejectsImpossibleStamps) {
 
 TEST(Search, TheShortOneClimbsToTheBestWithinItsLimit) {
   int tries = 0;
-  const auto ranking = ShortSearch(AnyShape(), 12, [&](const Shape& shape, Effort) {
+  const auto ranking = ShortSearch(AnyShape(), 12, [&](const Configuration& shape, Effort) {
     ++tries;
     return Bowl(shape);
   });
@@ -94,22 +95,25 @@ TEST(Search, TheShortOneClimbsToTheBestWithinItsLimit) {
 }
 
 TEST(Search, SettlingUndoesOneDisturbedTiming) {
-  const Shape best{8, 2, 128};
-  std::vector<ShapeTime> ranking = {
-      Bowl({8, 2, 64}), Bowl({8, 1, 128}), Bowl({4, 2, 128}), Bowl({1, 1, 32}), {best, 900}};
-  Settle(ranking, [](const Shape& shape, Effort) { return Bowl(shape); });
-  EXPECT_EQ(ranking[0].shape, best);
+  const Configuration best = Shape(8, 2, 128);
+  std::vector<Trial> ranking = {Bowl(Shape(8, 2, 64)),
+                                Bowl(Shape(8, 1, 128)),
+                                Bowl(Shape(4, 2, 128)),
+                                Bowl(Shape(1, 1, 32)),
+                                {best, 900}};
+  Settle(ranking, [](const Configuration& shape, Effort) { return Bowl(shape); });
+  EXPECT_EQ(ranking[0].config, best);
   EXPECT_EQ(ranking.size(), 5U);
 }
 
 TEST(Search, TheFullOneTriesAllAndDropsLosersEarly) {
   std::map<Effort, int> tries;
-  const auto ranking = FullSearch(AnyShape(), [&](const Shape& shape, Effort effort) {
+  const auto ranking = FullSearch(AnyShape(), [&](const Configuration& shape, Effort effort) {
     ++tries[effort];
     return Bowl(shape);
   });
   EXPECT_EQ(ranking.size(), 100U);
-  EXPECT_EQ(ranking[0].shape, (Shape{8, 2, 128}));
+  EXPECT_EQ(ranking[0].config, Shape(8, 2, 128));
   EXPECT_LT(tries[Effort::kBrief], 50);
   EXPECT_EQ(tries[Effort::kThorough], 3);
 }
@@ -125,8 +129,8 @@ TEST(Sizing, TheQuickSuiteLeavesAnXu4RoomToBreathe) {
   const Sizing sizing(Gpu(2090344448, true), 2090344448, {});
   for (const Case& known : Select({})) {
     const Params params = sizing.ParamsFor(known);
-    EXPECT_LE(params.array_bytes, 32 * kMiB) << known.name;
-    EXPECT_LE(sizing.HostBytes(known.plan(params)), 128 * kMiB) << known.name;
+    EXPECT_LE(params.array_bytes, 32 * kMiB) << known.name();
+    EXPECT_LE(sizing.HostBytes(known.plan(params)), 128 * kMiB) << known.name();
   }
   EXPECT_THROW(sizing.ParamsFor(Named("copy/sweep/size:1GiB")), Unsupported);
 }
@@ -168,7 +172,7 @@ TEST(Thermostat, StopsWaitingForABoardThatNeverCools) {
 TEST(Remarks, ARateAboveThePeakIsFlaggedUnlessACacheExplainsIt) {
   const auto remarked = [](uint64_t size) {
     Measurement measurement{.round_times = {1}, .bytes = 2 * size};
-    RemarkOnRate(Copy({size}), {.cache_bytes = kMiB}, {.peak_bytes_per_second = 13.2e9},
+    RemarkOnRate(CopyPlan({size}), {.cache_bytes = kMiB}, {.peak_bytes_per_second = 13.2e9},
                  measurement);
     return measurement;
   };

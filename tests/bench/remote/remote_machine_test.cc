@@ -54,9 +54,7 @@ TEST_F(RemoteBoard, GetsTheBinaryOfItsSystemOnlyIfItLacksIt) {
 }
 
 TEST_F(RemoteBoard, SaysWhyItCannotStart) {
-  EXPECT_THAT(ErrorOf([&] {
-                Connect({"armv7l 32", "send", "full /cache"});
-              }),
+  EXPECT_THAT(ErrorOf([&] { Connect({"armv7l 32", "send", "full /cache"}); }),
               HasSubstr("/cache is full"));
   EXPECT_THROW(Connect({}), ConnectionLost);
 }

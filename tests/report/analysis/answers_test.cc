@@ -1,8 +1,8 @@
-#include "report/analysis/findings.h"
+#include "report/analysis/answers.h"
 
 #include "base/format.h"
-#include "report/analysis/history.h"
-#include "report/render/document.h"
+#include "kernels/catalogue.h"
+#include "model/release_0_1.h"
 #include "tests/support/support.h"
 
 namespace malibench {
@@ -10,9 +10,13 @@ namespace {
 
 malibench::Run RunWith(const std::map<std::string, double>& times, double noise = 0.002) {
   malibench::Run run;
+  std::vector<CaseId> cases;
   for (const auto& [name, time] : times) {
-    run.outcomes.push_back({name, Measurement{.round_times = {time}, .noise = noise}});
+    cases.push_back(ParseCaseName(name));
+    run.outcomes.push_back({cases.back(), Measurement{.round_times = {time}, .noise = noise}});
   }
+  for (const Family& family : BuiltInFamilies()) run.inquiry.Absorb({family.questions});
+  run.inquiry.Narrow(cases);
   return run;
 }
 
@@ -24,19 +28,17 @@ malibench::Run Branches(uint32_t width, double noise = 0.002) {
   return RunWith(times, noise);
 }
 
-std::vector<std::string> ShiftsIn(const std::vector<double>& times) {
-  std::vector<std::string> shifts;
-  for (const Shift& shift : FindShifts(times, std::vector(times.size(), 0.005))) {
-    shifts.push_back(Format("{} at {}", shift.kind, shift.at));
-  }
-  return shifts;
-}
-
 }  // namespace
 
 TEST(Findings, StateASlowdownInPlainWords) {
   EXPECT_THAT(Findings(RunWith({{"stream/output", 10}, {"scatter/pattern:random", 280}})),
               ElementsAre("Random scatter is 28× slower than stream output."));
+}
+
+TEST(Findings, OutliveARevisionOfTheirCases) {
+  EXPECT_THAT(
+      Findings(RunWith({{"stream/output/rev:2", 10}, {"scatter/pattern:random/rev:3", 280}})),
+      ElementsAre("Random scatter is 28× slower than stream output."));
 }
 
 TEST(Findings, AreHeldBackByNoiseOrThrottling) {
@@ -46,7 +48,7 @@ TEST(Findings, AreHeldBackByNoiseOrThrottling) {
   auto hot = RunWith({{"stream/output", 10}, {"scatter/pattern:random", 280}});
   std::get<Measurement>(hot.outcomes[0].result).throttled = true;
   EXPECT_THAT(Findings(hot), IsEmpty());
-  EXPECT_EQ(FindingsHeldBack(hot), 1U);
+  EXPECT_EQ(Answers(hot).at(0).verdict, Answer::kOpen);
   auto hot_launch = RunWith({{"launch/round-trip", 10}});
   std::get<Measurement>(hot_launch.outcomes[0].result).throttled = true;
   EXPECT_THAT(Findings(hot_launch), IsEmpty());
@@ -68,22 +70,6 @@ TEST(Findings, ReadTheLockStepWidthFromTheCurve) {
   }
   EXPECT_THAT(Findings(Branches(1)), ElementsAre(HasSubstr("Divergence is free")));
   EXPECT_THAT(Findings(Branches(128)), IsEmpty());
-}
-
-TEST(History, TellsStepsFromSpikes) {
-  EXPECT_THAT(ShiftsIn({100, 101, 99, 100, 102, 100, 99}), IsEmpty());
-  EXPECT_THAT(ShiftsIn({100, 101, 140, 100, 99, 100, 120, 121, 120, 119, 120, 121, 90}),
-              ElementsAre("spike at 2", "step at 6", "new at 12"));
-}
-
-TEST(Document, AlignsColumnsAndDropsEmptyOnes) {
-  const Document document = {{"T", {}, {{"case", "unused", ">ratio"}, {"a", "", "2×"}}}};
-  EXPECT_EQ(AsText(document), "T\n  case  ratio\n  a        2×\n");
-}
-
-TEST(Document, MarkdownCellsStayText) {
-  EXPECT_THAT(AsMarkdown({{"T", {}, {{"case"}, {"a|b\n<i>*"}}}}),
-              HasSubstr("| a\\|b &lt;i&gt;\\* |"));
 }
 
 }  // namespace malibench

@@ -1,11 +1,12 @@
 load("//toolchains:rules.bzl", "unit_test")
 
 unit_test(
-    name = "platform_test",
+    name = "analysis_test",
     size = "small",
     srcs = glob(["*_test.cc"]),
     deps = [
-        "//platform/opencl",
+        "//kernels",
+        "//report/analysis",
         "//tests/support",
     ],
 )

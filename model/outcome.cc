@@ -1,4 +1,4 @@
-#include "model/results.h"
+#include "model/outcome.h"
 
 #include <algorithm>
 
@@ -15,9 +15,9 @@ std::optional<double> Measurement::Rate() const {
 
 double Measurement::Spread() const { return std::max(noise, RelativeSpread(round_times)); }
 
-std::optional<double> Measurement::TimeAt(const Shape& other) const {
-  const auto tried = std::ranges::find(shapes, other, &ShapeTime::shape);
-  if (tried == shapes.end()) return std::nullopt;
+std::optional<double> Measurement::TimeAt(const Configuration& other) const {
+  const auto tried = std::ranges::find(trials, other, &Trial::config);
+  if (tried == trials.end()) return std::nullopt;
   return tried->time;
 }
 
@@ -40,26 +40,6 @@ const char* NotMeasured::StatusName() const {
   return status == kUnsupported   ? "unsupported"
          : status == kWrongResult ? "wrong_result"
                                   : "failed";
-}
-
-const Outcome* Run::Find(std::string_view name) const {
-  const auto found = std::ranges::find(outcomes, name, &Outcome::name);
-  return found == outcomes.end() ? nullptr : &*found;
-}
-
-const Measurement* Run::Measured(std::string_view name) const {
-  const Outcome* outcome = Find(name);
-  return outcome != nullptr ? outcome->measured() : nullptr;
-}
-
-std::optional<double> Run::Slowdown(const Measurement& measurement) const {
-  const Measurement* baseline = Measured(measurement.baseline);
-  if (baseline == nullptr) return std::nullopt;
-  return CostRatio(measurement, *baseline);
-}
-
-std::string Run::Date() const {
-  return context.contains("date") && context["date"].is_string() ? context["date"] : "";
 }
 
 double CostRatio(const Measurement& of, const Measurement& against) {

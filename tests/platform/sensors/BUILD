@@ -1,11 +1,12 @@
 load("//toolchains:rules.bzl", "unit_test")
 
 unit_test(
-    name = "report_test",
+    name = "sensors_test",
     size = "small",
     srcs = glob(["*_test.cc"]),
     deps = [
-        "//report/render",
+        "//platform/sensors",
+        "//platform/vendors",
         "//tests/support",
     ],
 )

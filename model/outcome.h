@@ -1,26 +1,26 @@
-// What came of one device's run. Times are nanoseconds for one operation.
+// What came of one case. Times are nanoseconds for one repetition of its work.
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
-#include "model/board_state.h"
-#include "model/device_info.h"
-#include "model/selection.h"
-#include "model/shape.h"
+#include "model/case_id.h"
+#include "model/configuration.h"
 
 namespace malibench {
 
-struct ShapeTime {
-  Shape shape;
+inline constexpr size_t kMaxRounds = 1000;
+
+// A configuration that a search checked and timed.
+struct Trial {
+  Configuration config;
   double time = 0;
   double noise = 0;
 };
-MALIBENCH_JSON(ShapeTime);
+MALIBENCH_JSON(Trial);
 
 // For a case whose work was fitted to the device. Its time and bytes are for the nominal amount.
 struct Work {
@@ -46,11 +46,14 @@ struct Measurement {
   std::string timer;  // "device" or "host".
   std::optional<uint64_t> bytes;
   std::optional<uint64_t> index_bytes;
+  std::optional<uint64_t> flops;
+  std::optional<uint64_t> accesses;
+  bool transfer = false;         // Its bytes pass between the host and the device.
   std::optional<uint64_t> size;  // Of one array.
   std::optional<Work> work;
-  std::optional<Shape> shape;
+  std::optional<Configuration> config;
   std::optional<Launch> launch;
-  std::vector<ShapeTime> shapes;  // All that the search tried.
+  std::vector<Trial> trials;  // The fastest first.
   std::optional<double> preparation_time;
   std::string baseline;
   std::vector<std::string> notes;
@@ -64,7 +67,7 @@ struct Measurement {
   double Time() const;
   std::optional<double> Rate() const;  // Useful bytes a second.
   double Spread() const;               // The larger of the noise within rounds and between them.
-  std::optional<double> TimeAt(const Shape& other) const;
+  std::optional<double> TimeAt(const Configuration& other) const;
   void AddRound(const Measurement& round);
 };
 MALIBENCH_JSON(Measurement);
@@ -79,57 +82,20 @@ struct NotMeasured {
 
 // Only a verified case has a Measurement, so no code can print a time for any other.
 struct Outcome {
-  std::string name;
-  std::variant<Measurement, NotMeasured> result;
+  CaseId id;
+  std::variant<NotMeasured, Measurement>
+      result;  // In this order, so that the default is a failure.
 
+  const std::string& name() const { return id.name(); }
   const Measurement* measured() const { return std::get_if<Measurement>(&result); }
   const NotMeasured* not_measured() const { return std::get_if<NotMeasured>(&result); }
   bool IsFault() const {
     return not_measured() != nullptr && not_measured()->status != NotMeasured::kUnsupported;
   }
-  std::string Family() const { return name.substr(0, name.find('/')); }
 };
 MALIBENCH_JSON(Outcome);
 
-// All that decides what is measured and how. A resumed run keeps them.
-struct Settings {
-  Selection selection;
-  std::optional<uint64_t> size;
-  uint32_t rounds = 1;
-  uint32_t seed = 0;
-  double timeout = 300;
-  double cool_down = 20;
-  std::optional<double> min_time;
-  std::optional<uint64_t> iterations;
-  QuirkOverrides quirks;
-  bool tune = false;
-};
-MALIBENCH_JSON(Settings);
-
-struct Run {
-  Json context = Json::object();  // Google Benchmark's keys, and the user's.
-  std::string version;
-  std::string commit;
-  std::string label;
-  DeviceInfo device;
-  DriverInfo driver;
-  std::vector<ActiveQuirk> quirks;
-  Settings settings;
-  BoardState board;  // At the start.
-  std::vector<std::string> warnings;
-  bool complete = false;
-  std::string stopped;  // Why it ended early, if that is known.
-  std::vector<Outcome> outcomes;
-  std::vector<std::string> findings;  // Drawn from the rest, before each save.
-
-  const Outcome* Find(std::string_view name) const;
-  const Measurement* Measured(std::string_view name) const;
-  // Against the case's baseline, byte for byte where both move bytes.
-  std::optional<double> Slowdown(const Measurement& measurement) const;
-  std::string Title() const { return label.empty() ? device.Title() : label; }
-  std::string Date() const;
-};
-
+// Byte for byte where both move bytes, and otherwise by time.
 double CostRatio(const Measurement& of, const Measurement& against);
 
 }  // namespace malibench

@@ -1,0 +1,29 @@
+// When an output element counts as right. The expected bits always do.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <variant>
+
+#include "kernels/plan/element.h"
+
+namespace malibench {
+
+struct Exact {};
+
+// |found - expected| <= tolerance * max(1, |expected|)
+struct Within {
+  double tolerance = 0;
+};
+
+// Where several work-items write one element: are these bits a legal outcome too?
+struct AnyOf {
+  std::function<bool(uint32_t i, uint64_t bits)> accepts;
+};
+
+using Check = std::variant<Exact, Within, AnyOf>;
+
+// For element i, whose bits differ from those expected.
+bool Accepts(const Check& check, Element type, uint32_t i, uint64_t found, uint64_t expected);
+
+}  // namespace malibench

@@ -1,0 +1,41 @@
+// The scalar types of OpenCL C.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace malibench {
+
+enum class Element : uint8_t {
+  kChar,
+  kUchar,
+  kShort,
+  kUshort,
+  kInt,
+  kUint,
+  kLong,
+  kUlong,
+  kHalf,
+  kFloat,
+  kDouble
+};
+
+template <typename T>
+constexpr Element ElementOf() {
+  if constexpr (std::is_floating_point_v<T>) {
+    return sizeof(T) == 4 ? Element::kFloat : Element::kDouble;
+  } else {
+    constexpr int kRank = sizeof(T) == 1 ? 0 : sizeof(T) == 2 ? 1 : sizeof(T) == 4 ? 2 : 3;
+    return static_cast<Element>(2 * kRank + (std::is_unsigned_v<T> ? 1 : 0));
+  }
+}
+
+uint32_t BytesOf(Element type);
+const char* NameOf(Element type);
+constexpr bool IsReal(Element type) { return type >= Element::kHalf; }
+
+// The number that the low bytes of `bits` hold.
+double NumberIn(Element type, uint64_t bits);
+
+}  // namespace malibench

@@ -1,0 +1,88 @@
+#include "kernels/plan/space.h"
+
+#include <algorithm>
+
+namespace malibench {
+
+namespace {
+
+// The place of `value`, or else of the last value below it, or else the first.
+std::ptrdiff_t PlaceOn(const Axis& axis, const Value& value) {
+  auto place = std::ranges::find(axis.values, value);
+  if (place != axis.values.end()) return place - axis.values.begin();
+  const auto below =
+      std::ranges::count_if(axis.values, [&](const Value& own) { return own < value; });
+  return std::max<std::ptrdiff_t>(0, below - 1);
+}
+
+Configuration OnAxes(const std::vector<Axis>& axes, Configuration config) {
+  for (const Axis& axis : axes) {
+    Value& value = config.values.at(axis.name);
+    value = axis.values.begin()[PlaceOn(axis, value)];
+  }
+  return config;
+}
+
+void AddOnce(std::vector<Configuration>& configs, const Configuration& config) {
+  if (std::ranges::find(configs, config) == configs.end()) configs.push_back(config);
+}
+
+}  // namespace
+
+bool Space::Allows(const Configuration& config) const {
+  return std::ranges::all_of(constraints, [&](const auto& holds) { return holds(config); });
+}
+
+std::vector<Configuration> Space::All() const {
+  std::vector<Configuration> all(1);
+  for (const Axis& axis : axes) {
+    for (const Configuration& start : std::exchange(all, {})) {
+      for (const Value& value : axis.values) all.push_back(start.With(axis.name, value));
+    }
+  }
+  std::erase_if(all, [&](const Configuration& config) { return !Allows(config); });
+  return all;
+}
+
+std::vector<Configuration> Space::Neighbours(const Configuration& config) const {
+  std::vector<Configuration> neighbours;
+  const Configuration start = OnAxes(axes, config);
+  for (const auto& [name, direction] : moves) {
+    const Axis& axis = *std::ranges::find(axes, name, &Axis::name);
+    const std::ptrdiff_t place = PlaceOn(axis, start.values.at(name)) + direction;
+    if (place < 0 || place >= std::ssize(axis.values)) continue;
+    const Configuration near = start.With(name, axis.values.begin()[place]);
+    if (Allows(near)) neighbours.push_back(near);
+  }
+  return neighbours;
+}
+
+Space Space::Fixing(const std::string& axis) const {
+  Space fixed = *this;
+  const auto own = std::ranges::find(fixed.axes, axis, &Axis::name);
+  if (own == fixed.axes.end()) return fixed;
+  own->values = {seeds[0].values.at(axis)};
+  for (const Configuration& seed : std::exchange(fixed.seeds, {}))
+    AddOnce(fixed.seeds, OnAxes(fixed.axes, seed));
+  return fixed;
+}
+
+Space Shapes(const ShapeSteps& steps) {
+  Space space{
+      .moves = {{kItems, 1}, {kGroup, 1}, {kGroup, -1}, {kWidth, 1}, {kWidth, -1}, {kItems, -1}}};
+  for (const auto& [name, numbers] :
+       {std::pair(kWidth, steps.widths), {kItems, steps.items}, {kGroup, steps.groups}}) {
+    Axis& axis = space.axes.emplace_back(Axis{name});
+    for (const uint32_t number : numbers) axis.values.emplace_back(int64_t{number});
+  }
+  // What wins on Midgard and most GPUs, the plainest, what wins on CPUs, and many loads in flight.
+  for (const Configuration& seed :
+       {Shape(4, 1, 256), Shape(1, 1, 256), Shape(16, 1, 256), Shape(1, 4, 256)}) {
+    AddOnce(space.seeds, OnAxes(space.axes, seed));
+  }
+  return space;
+}
+
+ShapeSteps EveryStep() { return {{1, 2, 4, 8, 16}, {1, 2, 4, 8}, {32, 64, 128, 256, 512}}; }
+
+}  // namespace malibench

@@ -1,0 +1,39 @@
+// One way to build and launch a kernel: a value for each of its parameters.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <variant>
+
+#include "base/json_fwd.h"
+
+namespace malibench {
+
+using Value = std::variant<int64_t, double, std::string>;
+
+std::string ValueText(const Value& value);
+
+struct Configuration {
+  std::map<std::string, Value> values;
+
+  bool operator==(const Configuration&) const = default;
+  bool operator<(const Configuration& other) const { return values < other.values; }
+
+  int64_t Integer(const std::string& name, int64_t otherwise) const;
+  Configuration With(const std::string& name, Value value) const;
+
+  bool IsShape() const;
+  // "4x1x256" for a shape, and otherwise "LX=8 VEC=4".
+  std::string Text() const;
+};
+MALIBENCH_JSON(Configuration);
+
+// The parameters of the built-in kernels. Together they are a shape.
+inline constexpr const char* kWidth = "width";  // Elements in a vector.
+inline constexpr const char* kItems = "items";  // Vectors, or rows, for each work-item.
+inline constexpr const char* kGroup = "group";  // Work-items in a work-group.
+
+Configuration Shape(uint32_t width, uint32_t items, uint32_t group);
+
+}  // namespace malibench

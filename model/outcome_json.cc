@@ -1,0 +1,112 @@
+// An outcome as a row of the results file. These keys are published.
+#include <algorithm>
+
+#include "base/format.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "model/outcome.h"
+#include "model/release_0_1.h"
+
+namespace malibench {
+
+MALIBENCH_JSON_FIELDS(Work, unit, nominal, run);
+MALIBENCH_JSON_FIELDS(Launch, kernel, build_options, local_size);
+MALIBENCH_JSON_FIELDS(Measurement, round_times, host_time, noise, iterations, timer, bytes,
+                      index_bytes, flops, accesses, transfer, size, work, launch, preparation_time,
+                      baseline, notes, warnings, throttled, gpu_mhz, memory_mhz, celsius,
+                      gpu_watts);
+
+void to_json(Json& json, const Trial& self) {
+  json = {{"shape", self.config}, {"time", self.time}, {"noise", self.noise}};
+}
+
+void from_json(const Json& json, Trial& self) {
+  ReadField(json, "shape", self.config);
+  ReadField(json, "time", self.time);
+  ReadField(json, "noise", self.noise);
+}
+
+namespace {
+
+bool IsTime(double nanoseconds) { return nanoseconds > 1e-6 && nanoseconds < 1e24; }
+
+Measurement ReadMeasurement(const Json& row) {
+  auto measurement = row.get<Measurement>();
+  ReadField(row, "shape", measurement.config);
+  ReadField(row, "shapes", measurement.trials);
+  double time = 0;
+  ReadField(row, "real_time", time);
+  if (row.value("time_unit", "") != "ns") throw InputError("'time_unit' must be \"ns\"");
+  if (measurement.round_times.empty()) measurement.round_times = {time};
+  if (!IsTime(time) || !std::ranges::all_of(measurement.round_times, IsTime) ||
+      !std::ranges::all_of(measurement.trials, IsTime, &Trial::time)) {
+    throw InputError("its times must be above 0");
+  }
+  if (measurement.round_times.size() > kMaxRounds) {
+    throw InputError(Format("it has more than the limit of {} rounds", kMaxRounds));
+  }
+  if (measurement.noise < 0 || measurement.bytes == 0U) {
+    throw InputError("its noise or its bytes are out of range");
+  }
+  return measurement;
+}
+
+NotMeasured ReadNotMeasured(const Json& row) {
+  for (const auto status :
+       {NotMeasured::kUnsupported, NotMeasured::kWrongResult, NotMeasured::kFailed}) {
+    NotMeasured result{status, row.value("reason", "")};
+    if (row["status"] == result.StatusName()) return result;
+  }
+  throw InputError("unknown status " + Excerpt(JsonText(row["status"])));
+}
+
+}  // namespace
+
+void to_json(Json& json, const Outcome& self) {
+  if (const NotMeasured* missing = self.not_measured()) {
+    json = {{"name", self.name()},
+            {"id", self.id},
+            {"status", missing->StatusName()},
+            {"reason", missing->reason}};
+    return;
+  }
+  const Measurement& measurement = *self.measured();
+  json = {{"name", self.name()},
+          {"id", self.id},
+          {"run_name", self.name()},
+          {"run_type", "iteration"},
+          {"repetitions", 1},
+          {"repetition_index", 0},
+          {"threads", 1},
+          {"real_time", measurement.Time()},
+          {"cpu_time", measurement.Time()},
+          {"time_unit", "ns"}};
+  if (const auto rate = measurement.Rate()) json["bytes_per_second"] = *rate;
+  if (measurement.flops)
+    json["flops_per_second"] = static_cast<double>(*measurement.flops) / measurement.Time() * 1e9;
+  if (measurement.config) json["shape"] = *measurement.config;
+  json["shapes"] = measurement.trials;
+  const Json fields = measurement;
+  for (const auto& field : fields.items()) {
+    if (!field.value().is_null()) json[field.key()] = field.value();
+  }
+}
+
+void from_json(const Json& json, Outcome& self) {
+  std::string name;
+  ReadField(json, "name", name);
+  if (name.empty()) throw InputError("a row has no 'name'");
+  try {
+    ReadField(json, "id", self.id);
+    if (self.name() != name) self.id = ParseCaseName(name);
+    if (json.contains("status")) {
+      self.result = ReadNotMeasured(json);
+    } else {
+      self.result = ReadMeasurement(json);
+    }
+  } catch (const std::exception& error) {
+    throw InputError(Format("case '{}': {}", Excerpt(name), error.what()));
+  }
+}
+
+}  // namespace malibench

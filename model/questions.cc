@@ -1,0 +1,84 @@
+#include "model/questions.h"
+
+#include <map>
+#include <set>
+
+#include "base/json.h"
+
+namespace malibench {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Question::Kind, {{Question::kRatio, "ratio"},
+                                              {Question::kFigure, "figure"},
+                                              {Question::kExtremes, "extremes"},
+                                              {Question::kLockStep, "lock-step"},
+                                              {Question::kCacheEdge, "cache-edge"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Chart::Quantity, {{Chart::kRate, "rate"},
+                                               {Chart::kTime, "time"},
+                                               {Chart::kSlowdown, "slowdown"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Chart::Place, {{Chart::kMore, "more"},
+                                            {Chart::kHeadline, "headline"},
+                                            {Chart::kTile, "tile"}})
+
+MALIBENCH_JSON_FIELDS(Mention, words, name);
+MALIBENCH_JSON_FIELDS(Question, asks, subject, against, kind, says, if_faster, if_slower, if_same);
+MALIBENCH_JSON_FIELDS(Chart, title, caption, points, quantity, against, along, place);
+MALIBENCH_JSON_FIELDS(Inquiry, questions, charts, yardstick);
+
+namespace {
+
+void AddMissing(Mentions& mentions, const Mentions& more) {
+  std::set<std::string> names;
+  for (const Mention& mention : mentions) names.insert(mention.name);
+  for (const Mention& mention : more) {
+    if (!names.contains(mention.name)) mentions.push_back(mention);
+  }
+}
+
+template <typename Item>
+void AbsorbItems(std::vector<Item>& items, const std::vector<Item>& newer, std::string Item::* key,
+                 Mentions Item::* cases) {
+  for (Item item : newer) {
+    const auto known = std::ranges::find(items, item.*key, key);
+    if (known == items.end()) {
+      items.push_back(std::move(item));
+    } else {
+      AddMissing(item.*cases, (*known).*cases);
+      *known = std::move(item);
+    }
+  }
+}
+
+}  // namespace
+
+void Inquiry::Absorb(const Inquiry& newer) {
+  AbsorbItems(questions, newer.questions, &Question::asks, &Question::subject);
+  AbsorbItems(charts, newer.charts, &Chart::title, &Chart::points);
+  if (!newer.yardstick.empty()) yardstick = newer.yardstick;
+}
+
+void Inquiry::Narrow(const std::vector<CaseId>& cases) {
+  std::map<std::string, std::string> names;
+  for (const CaseId& id : cases) names[id.Lineage()] = id.name();
+  const auto find = [&](std::string& name) {
+    const auto found = names.find(name);
+    if (found != names.end()) name = found->second;
+    return found != names.end();
+  };
+  const auto count = [&](Mentions& mentions) {
+    size_t found = 0;
+    for (Mention& mention : mentions) found += find(mention.name) ? 1 : 0;
+    return found;
+  };
+  Inquiry narrowed{.yardstick = yardstick};
+  find(narrowed.yardstick);
+  for (Question& question : questions) {
+    if (count(question.subject) + count(question.against) > 0)
+      narrowed.questions.push_back(question);
+  }
+  for (Chart& chart : charts) {
+    if (count(chart.points) > 0) narrowed.charts.push_back(chart);
+  }
+  *this = std::move(narrowed);
+}
+
+}  // namespace malibench

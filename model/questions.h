@@ -1,0 +1,89 @@
+// What a run's cases can answer, and how to draw them. Each family declares these beside its cases,
+// and the run carries them as data, so the code that reads a run knows no family.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/case_id.h"
+
+namespace malibench {
+
+// A case, with the words that stand for it in a sentence or on a chart.
+struct Mention {
+  Mention() = default;
+  Mention(std::string text, const CaseId& id) : words(std::move(text)), name(id.Lineage()) {}
+
+  std::string words;
+  std::string name;
+};
+MALIBENCH_JSON(Mention);
+
+using Mentions = std::vector<Mention>;
+
+struct Question {
+  enum Kind : uint8_t {
+    kRatio,      // The cheapest of `subject` over the cheapest of `against`.
+    kFigure,     // The subject's own figure; `against` may add to the sentence.
+    kExtremes,   // The dearest of `subject` over the cheapest of them.
+    kLockStep,   // `subject` has branches whose side changes every 1, 2, 4... work-items.
+    kCacheEdge,  // `subject` has growing arrays: up to which do the caches help?
+  };
+
+  std::string asks;  // In plain words. It also tells one question from another.
+  Mentions subject;
+  Mentions against;
+  Kind kind = kRatio;
+  // The answer's sentence, as a template that report/analysis/wording.h explains. One for the
+  // verdict comes first; with none, it is "{subject} is {than} {against}."
+  std::string says;
+  std::string if_faster;
+  std::string if_slower;
+  std::string if_same;
+};
+MALIBENCH_JSON(Question);
+
+struct Answer {
+  enum Verdict : uint8_t { kOpen, kFaster, kSlower, kSame };
+
+  std::string question;
+  std::string subject;
+  std::string against;
+  Verdict verdict = kOpen;
+  double ratio = 1;  // The subject's cost over the other's.
+  std::string text;  // Empty if there is nothing to say.
+};
+
+struct Chart {
+  enum Quantity : uint8_t { kRate, kTime, kSlowdown };
+  enum Place : uint8_t {
+    kMore,
+    kHeadline,
+    kTile,  // One figure at the top of the page.
+  };
+
+  std::string title;
+  std::string caption;
+  Mentions points;
+  Quantity quantity = kRate;
+  std::string against;  // For a slowdown: the baseline, in words.
+  std::string along;    // The points are steps on an axis of this title. Without it they are bars.
+  Place place = kMore;
+};
+MALIBENCH_JSON(Chart);
+
+struct Inquiry {
+  std::vector<Question> questions;
+  std::vector<Chart> charts;
+  std::string yardstick;  // The case whose rate stands for the device's memory.
+
+  // Takes in a newer one's questions and charts, and keeps the cases that only the older ones name.
+  void Absorb(const Inquiry& newer);
+  // Makes every name that of the same case's revision among `cases`, and drops the questions and
+  // charts that have none of them.
+  void Narrow(const std::vector<CaseId>& cases);
+};
+MALIBENCH_JSON(Inquiry);
+
+}  // namespace malibench

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "model/device_info.h"
+#include "model/selection.h"
+
+namespace malibench {
+
+// All that decides what is measured and how. A resumed run keeps them.
+struct Settings {
+  Selection selection;
+  std::optional<uint64_t> size;
+  uint32_t rounds = 1;
+  uint32_t seed = 0;
+  double timeout = 300;
+  double cool_down = 20;
+  std::optional<double> min_time;
+  std::optional<uint64_t> iterations;
+  QuirkOverrides quirks;
+  bool tune = false;
+};
+MALIBENCH_JSON(Settings);
+
+}  // namespace malibench

@@ -1,0 +1,91 @@
+#include "report/analysis/wording.h"
+
+#include <map>
+
+#include "base/format.h"
+
+namespace malibench {
+
+namespace {
+
+using Facts = std::map<std::string, std::string>;
+
+void AddSide(Facts& facts, const std::string& side, const Run& run, const Measurement& measured) {
+  facts[side + ".time"] = FormatTime(measured.Time());
+  if (measured.size) facts[side + ".size"] = FormatBytes(*measured.size);
+  if (measured.preparation_time)
+    facts[side + ".preparation"] = FormatTime(*measured.preparation_time);
+  if (const int64_t width = measured.config ? measured.config->Integer(kWidth, 1) : 1; width > 1)
+    facts[side + ".vector_width"] = std::to_string(width);
+  if (const auto rate = measured.Rate()) {
+    facts[side + ".rate"] = FormatRate(*rate);
+    if (const auto peak = run.board.peak_bytes_per_second; peak && *rate <= *peak)
+      facts[side + ".share_of_peak"] = Format("{:.0f}%", 100 * *rate / *peak);
+  }
+  const Measurement* copy = run.Measured(run.inquiry.yardstick);
+  if (copy == nullptr || copy->throttled) return;
+  // A copy's rate counts each byte twice: read, and written.
+  const double bytes = std::min(1e18, copy->Rate().value_or(0) * measured.Time() / 2e9);
+  facts[side + ".as_copied_bytes"] = FormatBytes(static_cast<uint64_t>(bytes));
+}
+
+std::string Filled(std::string_view pattern, const Facts& facts) {
+  std::string text;
+  size_t part_start = 0;
+  bool known = true;
+  for (size_t i = 0; i < pattern.size(); ++i) {
+    if (pattern[i] == '[') {
+      part_start = text.size();
+      known = true;
+    } else if (pattern[i] == ']') {
+      if (!known) text.resize(part_start);
+    } else if (pattern[i] == '{') {
+      const size_t end = std::min(pattern.find('}', i), pattern.size());
+      const auto fact = facts.find(std::string(pattern.substr(i + 1, end - i - 1)));
+      known = known && fact != facts.end();
+      text += fact != facts.end() ? fact->second : "?";
+      i = end;
+    } else {
+      text += pattern[i];
+    }
+  }
+  return text;
+}
+
+std::string WordsFor(const Question& question, const std::string& name) {
+  for (const Mentions* side : {&question.subject, &question.against}) {
+    const auto found = std::ranges::find(*side, name, &Mention::name);
+    if (found != side->end()) return found->words;
+  }
+  return name;
+}
+
+}  // namespace
+
+std::string Sentence(const Run& run, const Question& question, const Answer& answer) {
+  Facts facts;
+  const Measurement* subject = run.Measured(answer.subject);
+  const Measurement* against = run.Measured(answer.against);
+  if (subject != nullptr) AddSide(facts, "subject", run, *subject);
+  if (against != nullptr) AddSide(facts, "against", run, *against);
+  std::string pattern;
+  if (answer.verdict == Answer::kFaster && subject != nullptr && against != nullptr) {
+    facts["faster"] = FormatRatio(1 / answer.ratio);
+    facts["than"] = facts["faster"] + " faster than";
+    facts["time_saved"] = FormatTime(against->Time() - subject->Time());
+    pattern = question.if_faster;
+  } else if (answer.verdict == Answer::kSlower) {
+    facts["than"] = FormatRatio(answer.ratio) + " slower than";
+    pattern = question.if_slower;
+  } else if (answer.verdict == Answer::kSame) {
+    facts["than"] = "about as fast as";
+    pattern = question.if_same;
+  }
+  if (pattern.empty()) pattern = question.says;
+  if (pattern.empty()) pattern = "{subject} is {than} {against}.";
+  facts["subject"] = Filled(WordsFor(question, answer.subject), facts);
+  facts["against"] = Filled(WordsFor(question, answer.against), facts);
+  return Filled(pattern, facts);
+}
+
+}  // namespace malibench

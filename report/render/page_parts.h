@@ -1,0 +1,38 @@
+// The parts of the page's data. Every figure is worded here, so the scripts in page/ only draw;
+// page/types.js describes what they get.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "report/analysis/history.h"
+
+namespace malibench {
+
+struct ShownDevice {
+  std::string title;
+  Picture picture;
+
+  // Of any size.
+  const Measurement* Measured(const std::string& name) const;
+  std::vector<const Outcome*> Outcomes() const;
+};
+using ShownDevices = std::vector<ShownDevice>;
+
+// page_charts.cc
+Json Tiles(const ShownDevice& device);
+Json Charts(const ShownDevices& devices);
+
+// page_shapes.cc
+bool WasTuned(const Measurement& measured);
+// How to use the device's chosen shape, and what the other devices' choices cost on it.
+std::vector<std::string> ShapeAdvice(const ShownDevice& device, const std::string& name,
+                                     const ShownDevices& devices);
+Json HeatMaps(const ShownDevice& device, const ShownDevices& devices);
+
+// page_table.cc
+Json TableRows(const ShownDevice& device);
+Json SeriesJson(const Series& series);
+
+}  // namespace malibench

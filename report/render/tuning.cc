@@ -1,0 +1,77 @@
+#include "report/render/tuning.h"
+
+#include <algorithm>
+
+#include "base/format.h"
+#include "base/text.h"
+#include "report/render/summary.h"
+
+namespace malibench {
+
+namespace {
+
+Section Tuning(const std::string& name, const Measurement& measured, const Configuration& shape,
+               const Launch& launch) {
+  constexpr double kTie = 0.01;
+  constexpr size_t kTiesShown = 10;
+  const auto rate = measured.Rate();
+  Section section{name,
+                  {Format("Best of {} shapes: width {}, {} per work-item, group {}: {}{}",
+                          measured.trials.size(), shape.Integer(kWidth, 1),
+                          shape.Integer(kItems, 1), shape.Integer(kGroup, 1),
+                          FormatTime(measured.Time()), rate ? ", " + FormatRate(*rate) : "")}};
+  std::vector<Trial> ranked = measured.trials;
+  std::ranges::sort(ranked, {}, &Trial::time);
+  const double best = measured.TimeAt(shape).value_or(ranked[0].time);
+  std::vector<std::string> ties;
+  for (const Trial& other : ranked) {
+    if (other.config != shape && other.time <= best * (1 + std::max(kTie, measured.noise))) {
+      ties.push_back(other.config.Text());
+    }
+  }
+  if (ties.size() > kTiesShown) {
+    ties[kTiesShown] = Format("and {} more", ties.size() - kTiesShown);
+    ties.resize(kTiesShown + 1);
+  }
+  section.lines.push_back("Tied with it: " + (ties.empty() ? "none" : Join(ties, ", ")));
+  // What one writes first: an element to a work-item, in groups of 64.
+  const Trial naive = std::ranges::min(ranked, {}, [](const Trial& tried) {
+    const int64_t group = tried.config.Integer(kGroup, 1);
+    return std::tuple(tried.config.Integer(kWidth, 1), tried.config.Integer(kItems, 1), group != 64,
+                      group);
+  });
+  section.lines.push_back(Format("Gain over the naive shape, {}: {}", naive.config.Text(),
+                                 FormatRatio(naive.time / best)));
+  section.lines.push_back(LaunchAdvice(launch));
+  return section;
+}
+
+}  // namespace
+
+std::string LaunchAdvice(const Launch& launch) {
+  return Format(
+      "Build {}, after kernels/shape.cl, with \"{}\", and launch it with local size {{{}}}",
+      launch.kernel, launch.build_options, fmt::join(launch.local_size, ", "));
+}
+
+Document SummariseTuning(const Run& run) {
+  Document document = {Heading(run)};
+  for (const Outcome& outcome : run.outcomes) {
+    const Measurement* measured = outcome.measured();
+    if (measured != nullptr && measured->config && measured->launch && !measured->trials.empty()) {
+      document.push_back(Tuning(outcome.name(), *measured, *measured->config, *measured->launch));
+      for (const std::string& warning : measured->warnings) {
+        document.back().lines.push_back("Warning: " + warning);
+      }
+    } else if (!outcome.IsFault()) {
+      document.push_back(
+          {outcome.name(),
+           {measured != nullptr ? "One shape only: " + FormatTime(measured->Time())
+                                : "Unsupported: " + outcome.not_measured()->reason}});
+    }
+  }
+  document.push_back({"Problems", Problems(run)});
+  return document;
+}
+
+}  // namespace malibench
