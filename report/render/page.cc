@@ -43,16 +43,10 @@ std::string DeviceText(const ShownDevice& device, const ShownDevices& devices,
   for (const std::string& problem : Problems(now)) {
     if (std::ranges::find(problems, problem) == problems.end()) problems.push_back(problem);
   }
-  std::vector<std::string> findings = Findings(now);
-  for (const Outcome* outcome : device.Outcomes()) {
-    if (outcome->measured() == nullptr || !WasTuned(*outcome->measured())) continue;
-    for (const std::string& line : ShapeAdvice(device, outcome->name(), devices))
-      findings.push_back(line);
-  }
   std::vector<std::string> series;
   history.ForEachSeries([&](const Series& one) { series.push_back(JsonText(SeriesJson(one))); });
   const Json json = {{"title", device.title},      {"driver", now.driver.Title()},
-                     {"date", now.Date()},         {"findings", findings},
+                     {"date", now.Date()},         {"findings", Findings(now)},
                      {"problems", problems},       {"tiles", Tiles(device)},
                      {"cases", TableRows(device)}, {"maps", HeatMaps(device, devices)}};
   return WithArray(WithArray(JsonText(json), "series", series), "runs", runs);

@@ -25,10 +25,6 @@ Json Tiles(const ShownDevice& device);
 Json Charts(const ShownDevices& devices);
 
 // page_shapes.cc
-bool WasTuned(const Measurement& measured);
-// How to use the device's chosen shape, and what the other devices' choices cost on it.
-std::vector<std::string> ShapeAdvice(const ShownDevice& device, const std::string& name,
-                                     const ShownDevices& devices);
 Json HeatMaps(const ShownDevice& device, const ShownDevices& devices);
 
 // page_table.cc

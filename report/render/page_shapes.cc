@@ -37,13 +37,12 @@ Json HeatMap(const Measurement& measured) {
   return map;
 }
 
-}  // namespace
-
 bool WasTuned(const Measurement& measured) {
   constexpr size_t kShortSearch = 12;
   return measured.trials.size() > kShortSearch;
 }
 
+// How to use the device's chosen shape, and what the other devices' choices cost on it.
 std::vector<std::string> ShapeAdvice(const ShownDevice& device, const std::string& name,
                                      const ShownDevices& devices) {
   const Measurement& own = *device.Measured(name);
@@ -60,6 +59,8 @@ std::vector<std::string> ShapeAdvice(const ShownDevice& device, const std::strin
   }
   return lines;
 }
+
+}  // namespace
 
 Json HeatMaps(const ShownDevice& device, const ShownDevices& devices) {
   Json maps = Json::array();

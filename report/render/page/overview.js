@@ -14,7 +14,10 @@ function headlineFigures(device) {
  */
 function deviceCard(device, index) {
   const shownAtFirst = 7;
-  const findings = [...device.findings];
+  const findings = [
+    ...device.findings,
+    ...device.maps.flatMap((map) => (map.tuned ? map.advice : [])),
+  ];
   if (findings.length === 0)
     findings.push('These cases settle no question; the table has them all.');
   const made = card(
