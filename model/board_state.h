@@ -1,6 +1,7 @@
 // What the machine around the GPU is doing. A missing or absurd sensor is unknown, never 0.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,6 +14,7 @@ struct ClockState {
   std::string name;  // "gpu", "memory", or "cpu4-7".
   std::optional<double> mhz;
   std::optional<double> max_mhz;
+  std::optional<double> cap_mhz;  // The most that is allowed now. Cooling lowers it; so may a user.
   std::optional<std::string> governor;
   std::optional<std::string> pin_command;  // For the user to run; malibench only reads.
 };
@@ -21,7 +23,9 @@ MALIBENCH_JSON(ClockState);
 struct Temperature {
   std::string name;
   std::optional<double> celsius;
-  std::optional<double> passive_trip;  // Where the kernel starts to lower clocks.
+  // The lowest at which the kernel may lower some clock, which need not be the GPU's: an RK3588 has
+  // one at 75 °C yet cools from 85 °C, and an XU4's may slow only its CPUs.
+  std::optional<double> passive_trip;
 };
 MALIBENCH_JSON(Temperature);
 
@@ -32,6 +36,8 @@ struct BoardState {
   ClockState memory{.name = "memory"};
   std::vector<ClockState> cpus;
   std::vector<Temperature> temperatures;
+  // The highest state of the cooling devices that slow the GPU or the memory. At 0 none acts.
+  std::optional<uint32_t> cooling_state;
   std::optional<double> gpu_watts;
   std::vector<std::string> throttle_reasons;
   std::optional<double> peak_bytes_per_second;

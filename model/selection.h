@@ -12,6 +12,7 @@ struct Selection {
   std::string filter;
   Json suite;          // Spatter entries, or null.
   std::string domain;  // "X,Y,WIDTH,HEIGHT", or empty.
+  std::string ask;     // Words of the questions whose cases are wanted, or empty.
 
   bool operator==(const Selection&) const = default;
 };

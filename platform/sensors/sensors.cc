@@ -76,7 +76,8 @@ std::optional<double> PlausibleCelsius(std::optional<double> millidegrees) {
 
 void ReadDevfreq(const fs::path& folder, ClockState& clock) {
   clock.mhz = ReadMhz(folder / "cur_freq", 1e-6);
-  clock.max_mhz = ReadMhz(folder / "max_freq", 1e-6);
+  clock.cap_mhz = ReadMhz(folder / "max_freq", 1e-6);
+  clock.max_mhz = clock.cap_mhz;
   // Cooling lowers max_freq too, so prefer the highest step.
   for (const std::string& step :
        Words(ReadSystemText(folder / "available_frequencies").value_or(""))) {
@@ -84,6 +85,22 @@ void ReadDevfreq(const fs::path& folder, ClockState& clock) {
     if (mhz > clock.max_mhz.value_or(10) && mhz < 20000) clock.max_mhz = mhz;
   }
   ReadGovernor(folder / "governor", clock);
+}
+
+void ReadCooling(std::initializer_list<std::string_view> devices, BoardState& board) {
+  for (const fs::path& cooler : Entries(SystemPath("/sys/class/thermal"), "cooling_device")) {
+    // Linux calls it "devfreq-DEVICE". Older kernels say "thermal-devfreq-N", whatever it slows.
+    const std::string type = ReadSystemText(cooler / "type").value_or("");
+    const auto is_named = [&](std::string_view device) { return Contains(type, device); };
+    if (!type.starts_with("thermal-devfreq-") &&
+        !(type.starts_with("devfreq-") && std::ranges::any_of(devices, is_named))) {
+      continue;
+    }
+    if (const auto state = ReadSystemNumber(cooler / "cur_state", 1, 0, 1000)) {
+      board.cooling_state =
+          std::max(board.cooling_state.value_or(0), static_cast<uint32_t>(*state));
+    }
+  }
 }
 
 BoardState ReadCommonSensors() {
@@ -101,6 +118,7 @@ BoardState ReadCommonSensors() {
   for (const fs::path& zone : Entries(SystemPath("/sys/class/thermal"), "thermal_zone")) {
     board.temperatures.push_back(ReadZone(zone));
   }
+  ReadCooling({"gpu", "dmc", "memory-controller"}, board);
   return board;
 }
 

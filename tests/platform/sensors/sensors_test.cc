@@ -34,6 +34,11 @@ class Sensors : public testing::Test {
     }
   }
 
+  void Cooler(int number, const std::string& type, const std::string& state) {
+    const std::string folder = Format("/sys/class/thermal/cooling_device{}/", number);
+    Write({{folder + "type", type + "\n"}, {folder + "cur_state", state + "\n"}});
+  }
+
   void Xu4() {
     Write({{"/proc/device-tree/model", std::string("Hardkernel Odroid XU4\0", 22)}});
     for (int cpu = 0; cpu < 8; ++cpu) {
@@ -114,6 +119,31 @@ TEST_F(Sensors, Rk3588) {
   Devfreq("dmc", "dmc", 528, 2112);
   EXPECT_EQ(Read().gpu.mhz, 300);
   EXPECT_NEAR(Read().peak_bytes_per_second.value_or(0), 33.8e9, 0.1e9);
+}
+
+TEST_F(Sensors, CoolingLowersTheCapAndNotTheTopClock) {
+  Devfreq("fb000000.gpu", "fb000000.gpu", 700, 1000);
+  EXPECT_EQ(Read().gpu.cap_mhz, 700);
+  EXPECT_EQ(Read().gpu.max_mhz, 1000);
+  EXPECT_EQ(Read().memory.cap_mhz, std::nullopt);
+}
+
+TEST_F(Sensors, OnlyWhatSlowsTheGpuOrTheMemoryIsCooling) {
+  Cooler(0, "pwm-fan", "9");
+  Cooler(1, "cpufreq-cpu4", "9");
+  Cooler(2, "thermal-cpufreq-0", "9");
+  Cooler(3, "devfreq-fdab0000.npu", "9");
+  Cooler(4, "gpu-fan", "9");
+  Cooler(5, "devfreq-fb000000.gpu", "4294967295");
+  EXPECT_EQ(Read().cooling_state, std::nullopt);
+  Cooler(5, "devfreq-fb000000.gpu", "0");
+  EXPECT_EQ(Read().cooling_state, 0U);
+  uint32_t state = 0;
+  for (const char* type : {"devfreq-dmc", "devfreq-10c20000.memory-controller",
+                           "devfreq-11800000.mali", "thermal-devfreq-0"}) {
+    Cooler(4, type, std::to_string(++state));
+    EXPECT_EQ(Read().cooling_state, state) << type;
+  }
 }
 
 TEST_F(Sensors, AbsurdOrUnreadableIsUnknown) {
