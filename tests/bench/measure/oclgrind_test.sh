@@ -4,7 +4,14 @@ set -euo pipefail
 
 export OCL_ICD_VENDORS=$TEST_TMPDIR/oclgrind.icd OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1
 export OCLGRIND_LOG=$TEST_TMPDIR/findings
-echo /usr/lib/oclgrind/liboclgrind-rt-icd.so >"$OCL_ICD_VENDORS"
+
+# Where Oclgrind is not a package, ./bazelw has unpacked it with the libraries that it needs.
+root=
+if [[ ! -e /usr/lib/oclgrind ]]; then
+  root=$MALIBENCH_CACHE/oclgrind
+  export LD_LIBRARY_PATH=$root/private
+fi
+echo "$root/usr/lib/oclgrind/liboclgrind-rt-icd.so" >"$OCL_ICD_VENDORS"
 
 # Its findings leave the exit code alone, so first prove that they reach the log.
 XML_OUTPUT_FILE='' GTEST_OUTPUT='' tests/bench/measure/kernels_test --gtest_filter='Overlap.*'
