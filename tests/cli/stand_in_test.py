@@ -20,9 +20,16 @@ class Loading(stand_in.StandInTest):
         self.assertEqual([device["type"] for device in devices], ["cpu", "gpu", "gpu"])
         self.assertEqual(
             [(d["name"], d["compute_units"]) for d in devices[1:]],
-            [("Mali-T628", 4), ("Mali-T628", 2)],
+            [("Mali-T628 stand-in", 4), ("Mali-T628 stand-in", 2)],
         )
-        self.assertEqual(self.measure("copy/driver", *BRIEF).own["device"]["name"], "Mali-T628")
+        self.assertEqual(self.measure("copy/driver", *BRIEF).own["device"]["compute_units"], 4)
+
+    def test_its_times_never_pass_for_a_malis(self):
+        for profile in ("xu4", "g610"):
+            self.env["STAND_IN_PROFILE"] = profile
+            self.assertIn("stand-in", self.measure("copy/driver", *BRIEF).own["device"]["name"])
+            self.assertIn("stand-in", self.output.splitlines()[0])
+            self.assertIn("stand-in", self.malibench("export", "out.json").splitlines()[1])
 
     def test_a_driver_reached_two_ways_is_listed_once(self):
         for name in ("a.icd", "b.icd"):
@@ -32,7 +39,10 @@ class Loading(stand_in.StandInTest):
 
     def test_twins_get_a_file_each_and_are_never_taken_for_one(self):
         self.refused(
-            "run", "--device", "t628", saying="0: Mali-T628 (4 cores) 1: Mali-T628 #2 (2 cores)"
+            "run",
+            "--device",
+            "t628",
+            saying="0: Mali-T628 stand-in (4 cores) 1: Mali-T628 stand-in #2 (2 cores)",
         )
         self.malibench("--filter", "copy/driver", "--device", "All", "--out", "both", *BRIEF)
         first, second = (self.folder / "both").iterdir()
@@ -221,6 +231,31 @@ class Timing(stand_in.StandInTest):
         self.assertGreaterEqual(
             self.measure("round-trip", *BRIEF).rows["launch/round-trip"]["real_time"], 20e6
         )
+
+
+class SimulatedTime(stand_in.StandInTest):
+    def test_each_shape_takes_its_cost_and_the_launch_floor(self):
+        self.simulate("steady", costs={"*": 1, "copy:4": 30, "copy:4x1x64": 15})
+        self.malibench(
+            "tune", "--filter", "^copy/width:4$", "--out", "out.json", *BRIEF, *stand_in.UNSLICED
+        )
+        row = self.saved_cases()["copy/width:4"]
+        self.assertEqual(row["shape"]["group"], 64)
+        self.assertNotIn("gpu_mhz", row)
+        for tried in row["shapes"]:
+            truth = 15.2e6 if tried["shape"] == row["shape"] else 30.2e6
+            self.assertAlmostEqual(tried["time"] / truth, 1, delta=0.03)
+
+    def test_its_sensors_are_read_as_a_boards(self):
+        self.simulate("governor", "heat", "sensors", costs={"*": 20})
+        results = self.measure(GATHER, *BRIEF)
+        board = results.own["board"]
+        self.assertEqual(
+            [board["gpu"][key] for key in ("max_mhz", "cap_mhz", "governor")],
+            [600, 600, "simple_ondemand"],
+        )
+        self.assertEqual(board["cooling_state"], 0)
+        self.assertGreater(results.rows[GATHER]["celsius"], 60)
 
 
 class Heat(stand_in.StandInTest):

@@ -15,5 +15,8 @@ binary(
         "-pthread",
     ],
     linkshared = True,
-    deps = ["@opencl//:headers"],
+    deps = [
+        "//tests/simulation:board",
+        "@opencl//:headers",
+    ],
 )

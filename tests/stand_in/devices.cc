@@ -34,7 +34,8 @@ std::map<cl_device_info, std::string> Properties(bool second) {
   const size_t items = Fault("item-limit") ? 32 : group;
   const cl_ulong memory = xu4 ? 2090344448 : 33327280128;
   return {
-      {CL_DEVICE_NAME, Text(xu4 ? "Mali-T628" : "Mali-LODX r0p0")},
+      // Every file, table and page carries the name, so no time of ours can pass for a Mali's.
+      {CL_DEVICE_NAME, Text(xu4 ? "Mali-T628 stand-in" : "Mali-LODX r0p0 stand-in")},
       {CL_DEVICE_VENDOR, Text("ARM")},
       {CL_DEVICE_VERSION, Text(Fault("opencl-1.1") ? "OpenCL 1.1 " : Version())},
       {CL_DRIVER_VERSION, Text(xu4 ? "1.2" : "2.1")},

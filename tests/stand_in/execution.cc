@@ -2,11 +2,15 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <functional>
 #include <map>
+#include <numeric>
 #include <set>
 #include <thread>
+#include <utility>
 
 #include "tests/stand_in/stand_in.h"
+#include "tests/stand_in/timing.h"
 
 namespace stand_in {
 namespace {
@@ -23,6 +27,8 @@ void* callback_data = nullptr;
 std::map<cl_program, Program> programs;
 std::map<cl_kernel, std::pair<std::string, Program>> kernels;
 std::map<cl_event, std::string> launches;
+std::map<cl_event, Stamps> board_stamps;
+cl_uint spin_steps = 0;
 std::set<cl_event> failed;
 bool queue_is_dead = false;
 
@@ -67,9 +73,27 @@ cl_ulong FaultyStamp(cl_ulong real, cl_ulong which, const std::string& kernel) {
   if (Fault("constant-stamps")) return which;
   if (Fault("backward-stamps")) return 4'000'000'000'000'000'000 - real;
   if (Fault("short-stamps")) return real / 42;
+  // They are right for transfers, and for the kernel of the start-up test.
+  if (Fault("later-short-stamps") && !kernel.empty() && kernel != "spin") return real / 40;
   if (Fault("known-stamps") && kernel == "mark")
     return std::array<cl_ulong, 4>{1000, 1100, 1300, 1700}[which];
   return real;
+}
+
+// With "work-once", only the first launch after the host wrote does anything. The others take a
+// fortieth of the time. Later slices of a range go as its first did, and the start-up test is
+// spared.
+bool Shirks(const std::string& kernel, bool later_slice) {
+  static bool shirking = false;
+  if (!Fault("work-once") || kernel == "spin") return false;
+  const bool fresh = std::exchange(freshly_written, false);
+  if (fresh || !later_slice) shirking = !fresh;
+  return shirking;
+}
+
+size_t Product(const size_t* sizes, cl_uint dimensions) {
+  return sizes == nullptr ? 1
+                          : std::reduce(sizes, sizes + dimensions, size_t{1}, std::multiplies());
 }
 
 }  // namespace
@@ -87,6 +111,7 @@ cl_context clCreateContext(const cl_context_properties* properties, cl_uint /*co
       std::memcpy(static_cast<void*>(&callback), &properties[1], sizeof(callback));
   }
   callback_data = data;
+  if (HasBoard()) StartBoard();
   cl_device_id device = RealDevice();
   return REAL(clCreateContext)(nullptr, 1, &device, nullptr, nullptr, error);
 }
@@ -106,9 +131,12 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void*
   return REAL(clCreateBuffer)(context, flags, size, host, error);
 }
 
-cl_program clCreateProgramWithSource(cl_context context, cl_uint /*count*/, const char** texts,
-                                     const size_t* /*lengths*/, cl_int* error) {
-  std::string source = texts[0];
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** texts,
+                                     const size_t* lengths, cl_int* error) {
+  std::string source;
+  for (cl_uint i = 0; i < count; ++i)
+    source.append(texts[i],
+                  lengths != nullptr && lengths[i] != 0 ? lengths[i] : std::strlen(texts[i]));
   Replace(source, Setting("STAND_IN_FROM"), Setting("STAND_IN_TO"));
   if (Fault("miscompile"))
     Replace(source, "if (y % 2 == 0)", "if (OPTIMISED ? y == 0 : y % 2 == 0)");
@@ -122,6 +150,7 @@ cl_int clBuildProgram(cl_program program, cl_uint /*count*/, const cl_device_id*
                       const char* options, void (*)(cl_program, void*), void* /*data*/) {
   std::string all = programs[program].options = options;
   if (Holds(all, "-DWIDTH=8")) MayDie("compiler");
+  if (HasBoard()) usleep(120'000);  // Long enough for a governor to drop the clock.
   if (Fault("miscompile"))
     all += Holds(all, "-cl-opt-disable") ? " -DOPTIMISED=0" : " -DOPTIMISED=1";
   return REAL(clBuildProgram)(program, 0, nullptr, all.c_str(), nullptr, nullptr);
@@ -139,6 +168,12 @@ cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* error) {
   return kernel;
 }
 
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+  if (kernels[kernel].first == "spin" && index == 2 && size == sizeof(spin_steps))
+    std::memcpy(&spin_steps, value, size);
+  return REAL(clSetKernelArg)(kernel, index, size, value);
+}
+
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id /*device*/,
                                 cl_kernel_work_group_info property, size_t room, void* out,
                                 size_t* needed) {
@@ -151,21 +186,31 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               const size_t* offset, const size_t* global, const size_t* local,
                               cl_uint, const cl_event*, cl_event* event) {
   const std::string name = kernels[kernel].first;
-  const size_t group = local[0] * (dimensions > 1 ? local[1] : 1);
-  const size_t items = global[0] * (dimensions > 1 ? global[1] : 1);
+  const size_t group = Product(local, dimensions);
+  const size_t items = Product(global, dimensions);
   MayDie(name);
   if (queue_is_dead) return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
   if (group > GroupLimit(kernel) || (group > 32 && Fault("refuse-5"))) return CL_OUT_OF_RESOURCES;
   if (group > 32 && Fault("refuse-54")) return CL_INVALID_WORK_GROUP_SIZE;
-  if (local[0] > 32 && Fault("item-limit")) return CL_INVALID_WORK_ITEM_SIZE;
+  if (local != nullptr && local[0] > 32 && Fault("item-limit")) return CL_INVALID_WORK_ITEM_SIZE;
   cl_int code = CL_SUCCESS;
+  const bool shirks = Shirks(name, offset != nullptr && offset[dimensions - 1] > 0);
   const auto launch = [&] {
-    code = Fault("skip:" + name) ? REAL(clEnqueueMarkerWithWaitList)(queue, 0, nullptr, event)
-                                 : REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset,
-                                                                global, local, 0, nullptr, event);
+    code = shirks || Fault("skip:" + name)
+               ? REAL(clEnqueueMarkerWithWaitList)(queue, 0, nullptr, event)
+               : REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local, 0,
+                                              nullptr, event);
   };
   if (kernels[kernel].second.prints) {
     WithPrintf(queue, launch);
+  } else if (HasBoard()) {
+    const double cost =
+        Cost({name, kernels[kernel].second.options, items, group, spin_steps}) / (shirks ? 40 : 1);
+    const Stamps stamps = RunOnBoard(cost, [&] {
+      launch();
+      REAL(clFinish)(queue);
+    });
+    if (code == CL_SUCCESS) board_stamps[*event] = stamps;
   } else {
     launch();
   }
@@ -198,7 +243,9 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info property, size_
   const std::string kernel = launches.contains(event) ? launches[event] : "";
   cl_ulong stamp = 0;
   cl_int code = REAL(clGetEventProfilingInfo)(event, property, sizeof(stamp), &stamp, nullptr);
-  stamp = FaultyStamp(stamp, property - CL_PROFILING_COMMAND_QUEUED, kernel);
+  const cl_uint which = property - CL_PROFILING_COMMAND_QUEUED;
+  if (board_stamps.contains(event)) stamp = board_stamps[event].at(which);
+  stamp = FaultyStamp(stamp, which, kernel);
   if (Fault("junk-stamps:" + kernel)) {
     stamp = property == CL_PROFILING_COMMAND_END ? 34359738377 : 13079693137503322112U;
     code = CL_OUT_OF_RESOURCES;
@@ -209,6 +256,7 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info property, size_
 
 cl_int clReleaseEvent(cl_event event) {
   launches.erase(event);
+  board_stamps.erase(event);
   return REAL(clReleaseEvent)(event);
 }
 

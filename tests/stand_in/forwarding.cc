@@ -22,10 +22,6 @@ cl_int clReleaseMemObject(cl_mem memobj) { return REAL(clReleaseMemObject)(memob
 
 cl_int clReleaseProgram(cl_program program) { return REAL(clReleaseProgram)(program); }
 
-cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void* arg_value) {
-  return REAL(clSetKernelArg)(kernel, arg_index, arg_size, arg_value);
-}
-
 cl_int clReleaseKernel(cl_kernel kernel) { return REAL(clReleaseKernel)(kernel); }
 
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking_read,
@@ -38,6 +34,7 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking_write,
                             size_t offset, size_t size, const void* ptr, cl_uint waits,
                             const cl_event* wait_list, cl_event* event) {
+  stand_in::freshly_written = true;
   return REAL(clEnqueueWriteBuffer)(queue, buffer, blocking_write, offset, size, ptr, waits,
                                     wait_list, event);
 }
@@ -45,6 +42,7 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool block
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void* pattern,
                            size_t pattern_size, size_t offset, size_t size, cl_uint waits,
                            const cl_event* wait_list, cl_event* event) {
+  stand_in::freshly_written = true;
   return REAL(clEnqueueFillBuffer)(queue, buffer, pattern, pattern_size, offset, size, waits,
                                    wait_list, event);
 }
@@ -78,6 +76,7 @@ cl_int clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blockin
                            const size_t* origin, const size_t* region, size_t input_row_pitch,
                            size_t input_slice_pitch, const void* ptr, cl_uint waits,
                            const cl_event* wait_list, cl_event* event) {
+  stand_in::freshly_written = true;
   return REAL(clEnqueueWriteImage)(queue, image, blocking_write, origin, region, input_row_pitch,
                                    input_slice_pitch, ptr, waits, wait_list, event);
 }
@@ -86,6 +85,7 @@ void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
                          cl_map_flags map_flags, size_t offset, size_t size, cl_uint waits,
                          const cl_event* wait_list, cl_event* event, cl_int* error) {
   stand_in::MayDie("map");
+  if (map_flags != CL_MAP_READ) stand_in::freshly_written = true;
   return REAL(clEnqueueMapBuffer)(queue, buffer, blocking_map, map_flags, offset, size, waits,
                                   wait_list, event, error);
 }

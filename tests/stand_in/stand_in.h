@@ -4,6 +4,8 @@
 //   STAND_IN_PROFILE  xu4, the default, or g610
 //   STAND_IN_FAULTS   a comma-separated list; each is described where Fault() asks for it
 //   STAND_IN_FROM, STAND_IN_TO   text to replace in every kernel's source
+//
+// timing.h has the variables that give it a board's time.
 #pragma once
 
 #include <dlfcn.h>
@@ -23,9 +25,14 @@ inline std::string Setting(const char* name) {
   return value != nullptr ? value : "";
 }
 
-inline bool Fault(const std::string& name) {
-  return ("," + Setting("STAND_IN_FAULTS") + ",").find("," + name + ",") != std::string::npos;
+inline bool Listed(const char* setting, const std::string& name) {
+  return ("," + Setting(setting) + ",").find("," + name + ",") != std::string::npos;
 }
+
+inline bool Fault(const std::string& name) { return Listed("STAND_IN_FAULTS", name); }
+
+// Whether the host has written to the device's memory since the last launch.
+inline bool freshly_written = true;
 
 // For the faults "crash:PLACE" and "hang:PLACE".
 inline void MayDie(const std::string& place) {

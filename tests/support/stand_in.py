@@ -3,6 +3,8 @@
 from product import POCL, RUNFILES, ProductTest
 
 LIBRARY = RUNFILES / "tests/stand_in/libmali.so"
+# A busy host makes for more slices, and each would add a launch floor to a simulated time.
+UNSLICED = ["--quirk", "job-timeout=off"]
 
 
 class StandInTest(ProductTest):
@@ -21,6 +23,14 @@ class StandInTest(ProductTest):
 
     def faults(self, *names):
         self.env["STAND_IN_FAULTS"] = ",".join(names)
+
+    def simulate(self, *traits, seed=1, costs=None):
+        """Gives kernels a simulated board's time; tests/stand_in/timing.h explains the values."""
+        self.env.update(
+            STAND_IN_BOARD=",".join(traits),
+            STAND_IN_SEED=str(seed),
+            STAND_IN_COSTS=",".join(f"{kernel}={ms}" for kernel, ms in (costs or {}).items()),
+        )
 
     def rewrite_kernels(self, old, new):
         self.env.update(STAND_IN_FROM=old, STAND_IN_TO=new)
