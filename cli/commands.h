@@ -1,6 +1,7 @@
 // The commands. Each declares its flags and its options in the file of its name.
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <string>
 
@@ -12,6 +13,7 @@ namespace malibench {
 struct ListOptions {
   SelectionOptions selection;
   bool json = false;
+  bool questions = false;
 };
 
 // Its functions are called once `flags` has been parsed.
@@ -28,11 +30,16 @@ Command AddDevices(CLI::App& app);
 Command AddList(CLI::App& app);
 Command AddCheck(CLI::App& app);
 Command AddCompile(CLI::App& app);
+Command AddShow(CLI::App& app);
 Command AddCompare(CLI::App& app);
 Command AddReport(CLI::App& app);
 Command AddExport(CLI::App& app);
 
 ExitCode PrintList(const ListOptions& options);
+
+// The output of run, tune and show. `board` is where the run has just been made, or empty.
+void PrintSummary(Run run, const std::string& board);
+void NoteIfIncomplete(const Run& run, const std::filesystem::path& file, const std::string& board);
 
 // The output of both check and compile.
 ShowDiagnoses DiagnosisPrinter(const Targets& targets, bool json);

@@ -63,6 +63,8 @@ void AddSelectionFlags(CLI::App& command, SelectionOptions& options) {
   AddChoice<PresetChoice>(command, "--preset", {"quick", "full"},
                           "Which cases; quick unless others are chosen", options.preset);
   AddText(command, "--filter", "REGEX", "Cases whose names match, from any preset", options.filter);
+  AddText(command, "--ask", "WORDS", "The cases of the questions that match, such as 'in place'",
+          options.ask);
   AddText(command, "--domain", "X,Y,W,H", "A 2-D copy over this part of the grid", options.domain);
   AddText(command, "--suite", "FILE", "A Spatter suite", options.suite_file);
   for (const auto& [key, kind, help] :

@@ -6,8 +6,6 @@
 #include "cli/commands.h"
 #include "model/results_file.h"
 #include "report/analysis/answers.h"
-#include "report/render/summary.h"
-#include "report/render/tuning.h"
 
 namespace malibench {
 namespace {
@@ -64,15 +62,9 @@ void PrintRun(const FinishedRun& finished, const RunOptions& options, const std:
   if (options.json) {
     PrintExactly(ResultsText(run));
   } else {
-    Document summary = run.settings.tune ? SummariseTuning(run) : Summarise(run);
-    if (!board.empty()) summary[0].heading = board + ": " + summary[0].heading;
-    Print(AsText(summary) + "\n");
+    PrintSummary(run, board);
   }
-  if (!run.complete) {
-    Note(Format("malibench: the run is incomplete: {}\nTo finish it: malibench run --resume {}{}",
-                run.stopped, ShellQuote(finished.file.string()),
-                board.empty() ? "" : " --on " + ShellQuote(board)));
-  }
+  NoteIfIncomplete(run, finished.file, board);
   Note("Saved " + finished.file.string());
 }
 

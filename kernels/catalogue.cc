@@ -4,10 +4,12 @@
 
 #include <array>
 #include <map>
+#include <set>
 
 #include "base/error.h"
 #include "base/format.h"
 #include "base/text.h"
+#include "kernels/asking.h"
 #include "kernels/copy/copy.h"
 #include "kernels/domain/domain.h"
 #include "kernels/spatter/cases.h"
@@ -35,7 +37,32 @@ void Append(Cases& cases, const Cases& more) {
   cases.insert(cases.end(), more.begin(), more.end());
 }
 
+// Every question and chart, before any is dropped for want of its cases.
+Inquiry WholeInquiry(const Selection& selection) {
+  Inquiry inquiry{.yardstick = copy::Best().Lineage()};
+  for (const auto& families : {BuiltInFamilies(), OwnFamilies(selection)}) {
+    for (const Family& family : families) inquiry.Absorb({family.questions, family.charts});
+  }
+  return inquiry;
+}
+
+void KeepAsked(Cases& cases, const Selection& selection) {
+  std::set<std::string> needed;
+  for (const Question& question :
+       MatchingQuestions(WholeInquiry(selection).questions, selection.ask)) {
+    for (const Mentions& side : {question.subject, question.against}) {
+      for (const Mention& mention : side) needed.insert(mention.name);
+    }
+  }
+  std::erase_if(cases, [&](const Case& known) { return !needed.contains(known.id.Lineage()); });
+}
+
 [[noreturn]] void NothingMatches(const std::string& filter, const Selection& selection) {
+  if (!selection.ask.empty()) {
+    throw InputError(
+        Format("none of the cases for --ask {} is left. Leave out --preset and --filter.",
+               ShellQuote(selection.ask)));
+  }
   std::vector<std::string> choices;
   for (const Case& known : Catalogue()) {
     choices.push_back(known.name());
@@ -98,9 +125,11 @@ Cases Catalogue() {
 }
 
 Inquiry InquiryFor(const Selection& selection) {
-  Inquiry inquiry{.yardstick = copy::Best().Lineage()};
-  for (const auto& families : {BuiltInFamilies(), OwnFamilies(selection)}) {
-    for (const Family& family : families) inquiry.Absorb({family.questions, family.charts});
+  Inquiry inquiry = WholeInquiry(selection);
+  if (!selection.ask.empty()) {
+    // Others may share a case with these, and would only be reported as lacking the rest.
+    inquiry.questions = MatchingQuestions(inquiry.questions, selection.ask);
+    for (const Family& family : OwnFamilies(selection)) inquiry.Absorb({family.questions});
   }
   std::vector<CaseId> cases;
   for (const Case& known : Select(selection)) cases.push_back(known.id);
@@ -122,8 +151,10 @@ Cases Select(const Selection& selection) {
   Cases own;
   for (const Family& family : OwnFamilies(selection)) Append(own, family.cases);
   Cases cases;
-  if (own.empty() || !selection.preset.empty()) cases = Catalogue();
-  if (selection.preset == "quick" || (selection.preset.empty() && selection.filter.empty())) {
+  if (own.empty() || !selection.preset.empty() || !selection.ask.empty()) cases = Catalogue();
+  if (!selection.ask.empty()) KeepAsked(cases, selection);
+  const bool searches = !selection.filter.empty() || !selection.ask.empty();
+  if (selection.preset == "quick" || (selection.preset.empty() && !searches)) {
     std::erase_if(cases, [](const Case& known) { return known.preset != Preset::kQuick; });
   }
   Append(cases, own);

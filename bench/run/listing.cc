@@ -1,5 +1,8 @@
 #include "bench/run/listing.h"
 
+#include <algorithm>
+#include <map>
+
 #include "kernels/catalogue.h"
 
 namespace malibench {
@@ -16,6 +19,40 @@ Json ListCases(const Selection& selection) {
     list.push_back(entry);
   }
   return list;
+}
+
+Json ListQuestions(Selection selection) {
+  if (selection == Selection()) selection.preset = "full";
+  std::map<std::string, std::string> revised;
+  for (const Case& known : Catalogue()) revised[known.id.Lineage()] = known.name();
+  Json list = Json::array();
+  for (const Question& question : InquiryFor(selection).questions) {
+    std::vector<std::string> cases;
+    for (const Mentions& side : {question.subject, question.against}) {
+      for (const Mention& mention : side) {
+        const std::string name = revised.try_emplace(mention.name, mention.name).first->second;
+        if (std::ranges::find(cases, name) == cases.end()) cases.push_back(name);
+      }
+    }
+    list.push_back({{"question", question.asks}, {"cases", cases}});
+  }
+  return list;
+}
+
+void RestoreListedOrder(Run& run) {
+  if (std::ranges::all_of(run.outcomes, &Outcome::measured)) return;
+  const Selection& chosen = run.settings.selection;
+  Cases listed;
+  try {
+    listed = Select({.preset = "full", .suite = chosen.suite, .domain = chosen.domain});
+  } catch (const InputError&) {
+    return;  // Another release took a suite that this one refuses. The file's order will do.
+  }
+  std::map<std::string, size_t> places;
+  for (const Case& known : listed) places.emplace(known.id.Lineage(), places.size());
+  for (const Outcome& outcome : run.outcomes) places.emplace(outcome.id.Lineage(), places.size());
+  std::ranges::stable_sort(run.outcomes, {},
+                           [&](const Outcome& outcome) { return places.at(outcome.id.Lineage()); });
 }
 
 }  // namespace malibench

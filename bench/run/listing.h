@@ -1,10 +1,18 @@
 #pragma once
 
+#include "model/run.h"
 #include "model/selection.h"
 
 namespace malibench {
 
 // An object for each selected case, with at least its "name". Throws InputError.
 Json ListCases(const Selection& selection);
+
+// An object for each question that the selection touches, with its "question" and all the "cases"
+// that it needs. An empty selection stands for every case. Throws InputError.
+Json ListQuestions(Selection selection);
+
+// The file keeps the cases that were not measured apart. This puts them back where they are listed.
+void RestoreListedOrder(Run& run);
 
 }  // namespace malibench

@@ -29,6 +29,8 @@ Json ReadSuite(const std::string& file) {
 Selection WithOptions(Selection selection, const SelectionOptions& options) {
   if (options.preset) selection.preset = options.preset == PresetChoice::kQuick ? "quick" : "full";
   selection.filter = options.filter.value_or(selection.filter);
+  selection.ask = options.ask.value_or(selection.ask);
+  if (options.ask == "") throw InputError("--ask is empty. Give it words, such as 'in place'.");
   selection.domain = options.domain.value_or(selection.domain);
   if (options.domain == "") throw InputError("--domain is empty. Write X,Y,WIDTH,HEIGHT.");
   if (options.suite_file && !options.spatter_entry.empty()) {

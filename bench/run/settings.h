@@ -16,6 +16,7 @@ enum class PresetChoice : uint8_t { kQuick, kFull };
 struct SelectionOptions {
   std::optional<PresetChoice> preset;
   std::optional<std::string> filter;
+  std::optional<std::string> ask;
   std::optional<std::string> domain;
   std::optional<std::string> suite_file;
   std::map<std::string, std::string> spatter_entry;  // A suite of one, by Spatter's own keys.

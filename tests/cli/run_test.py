@@ -8,7 +8,18 @@ import resource
 import jsonschema
 from product import BRIEF, RUNFILES, ProductTest, Results
 
-COMMANDS = ["run", "devices", "list", "check", "compile", "tune", "compare", "report", "export"]
+COMMANDS = [
+    "run",
+    "devices",
+    "list",
+    "check",
+    "compile",
+    "tune",
+    "show",
+    "compare",
+    "report",
+    "export",
+]
 
 
 class Arguments(ProductTest):

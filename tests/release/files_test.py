@@ -43,6 +43,18 @@ class OldFiles(ProductTest):
                     self.assertEqual(int(line["rounds"]), len(row["round_times"]))
                     self.assertEqual(json.loads(line["complete"]), stored.own["complete"])
 
+    def test_each_is_shown_with_every_case_and_its_own_findings(self):
+        for file in FILES:
+            with self.subTest(file.name):
+                stored = Results(file)
+                words = self.malibench("show", file).split()
+                for name in [*stored.rows, *stored.missing]:
+                    self.assertIn(name, words)
+                if not stored.own["settings"]["tune"]:
+                    for finding in stored.own["findings"]:
+                        self.assertIn(finding, " ".join(words))
+                self.assertEqual("--resume" in self.errors, file == INTERRUPTED)
+
     def test_every_round_is_exported(self):
         for file in FILES:
             with self.subTest(file.name):
