@@ -23,6 +23,7 @@ from_conda_forge() {
     has "$client" || continue
     say "installing $2 from conda-forge into $1"
     "$client" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "$2" >&2 && return
+    say "$client could not install $2. To see why, run: $client create --prefix '$1' --override-channels --channel conda-forge $2"
     rm -rf "$1"
   done
   return 1

@@ -21,7 +21,7 @@ Profile Gpu(uint64_t memory, bool shared) {
 Case Named(const std::string& name) { return Select({.filter = "^" + name + "$"}).at(0); }
 
 BoardState At(double mhz, double celsius) {
-  return {.gpu = {"gpu", mhz, 600, "simple_ondemand"},
+  return {.gpu = {.name = "gpu", .mhz = mhz, .max_mhz = 600, .governor = "simple_ondemand"},
           .temperatures = {{"gpu-thermal", celsius, 70}}};
 }
 
