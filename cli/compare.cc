@@ -12,7 +12,7 @@ enum class CompareFormat : uint8_t { kText, kMarkdown, kJson };
 
 struct CompareOptions {
   std::vector<std::string> files;
-  double threshold = 0.05;  // A fraction.
+  double threshold = kDefaultThreshold;
   bool gate = false;
   CompareFormat format = CompareFormat::kText;
   std::optional<std::string> label;
@@ -36,9 +36,12 @@ ExitCode PrintComparison(const CompareOptions& options) {
   } else {
     Print((options.format == CompareFormat::kMarkdown ? AsMarkdown : AsText)(comparison.document));
   }
-  if (comparison.regression) return ExitCode::kFailed;
-  if (!options.gate || comparison.decided) return ExitCode::kOk;
-  if (same) throw InputError("the gate cannot decide. " + comparison.advice);
+  const Gate& gate = comparison.gate;
+  if (gate.result == Gate::kRegression) return ExitCode::kFailed;
+  // A case that the new run never reached does not pass, with --gate or without.
+  if (gate.result == Gate::kPassed || (!options.gate && !comparison.cut_short))
+    return ExitCode::kOk;
+  if (same) throw InputError("the gate cannot decide. " + gate.reason);
   throw InputError(
       Format("the gate needs one device, not {} and {}. If a driver renamed it, pass --label.",
              Named(before), Named(after)));
@@ -56,7 +59,7 @@ Command AddCompare(CLI::App& app) {
              if (percent.ends_with('%')) percent.pop_back();
              options->threshold = NumberOf("--threshold", percent, 0, 1000) / 100;
            });
-  flags.add_flag("--gate", options->gate, "Exit 2 if the devices differ or nothing can be decided");
+  flags.add_flag("--gate", options->gate, "Exit 2 unless the new run is shown to be no slower");
   AddChoice<CompareFormat>(flags, "--format", {"text", "markdown", "json"}, "(text)",
                            options->format);
   AddText(flags, "--label", "NAME", "Take both runs to be of this one device", options->label);

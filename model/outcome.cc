@@ -21,13 +21,31 @@ std::optional<double> Measurement::TimeAt(const Configuration& other) const {
   return tried->time;
 }
 
+std::vector<double> Measurement::HostTimes() const {
+  if (timer == "host") return round_times;
+  if (round_host_times.size() == round_times.size()) return round_host_times;
+  if (host_time > 0) return {host_time};
+  return {};
+}
+
 void Measurement::AddRound(const Measurement& round) {
-  round_times.push_back(round.Time());
+  if (round.timer == "host" && timer != "host") {
+    round_times = HostTimes();
+    timer = round.timer;
+    noise = round.noise;
+  }
+  std::vector<double> on_host = HostTimes();
+  on_host.push_back(round.timer == "host" ? round.Time() : round.host_time);
+  round_times.push_back(timer == "host" ? on_host.back() : round.Time());
   const auto rounds = static_cast<double>(round_times.size());
-  host_time += (round.host_time - host_time) / rounds;
-  noise += (round.noise - noise) / rounds;
+  if (on_host.size() == round_times.size()) {
+    host_time = Median(on_host);
+    round_host_times = on_host;
+  } else {
+    host_time += (on_host.back() - host_time) / rounds;
+  }
+  if (round.timer == timer) noise += (round.noise - noise) / rounds;
   iterations += round.iterations;
-  if (round.timer == "host") timer = round.timer;
   throttled = throttled || round.throttled;
   celsius = std::max(celsius, round.celsius);
   if (round.gpu_mhz) gpu_mhz = std::min(*round.gpu_mhz, gpu_mhz.value_or(*round.gpu_mhz));

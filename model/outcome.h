@@ -39,7 +39,8 @@ struct Launch {
 MALIBENCH_JSON(Launch);
 
 struct Measurement {
-  std::vector<double> round_times;  // A median for each round.
+  std::vector<double> round_times;       // A median for each round.
+  std::vector<double> round_host_times;  // Kept by AddRound; read them with HostTimes().
   double host_time = 0;
   double noise = 0;  // The samples' interquartile range over their median.
   uint64_t iterations = 0;
@@ -68,6 +69,9 @@ struct Measurement {
   std::optional<double> Rate() const;  // Useful bytes a second.
   double Spread() const;               // The larger of the noise within rounds and between them.
   std::optional<double> TimeAt(const Configuration& other) const;
+  // By the host's clock, for each round. Release 0.1 kept only one figure for them all.
+  std::vector<double> HostTimes() const;
+  // Two clocks are never pooled: one round timed on the host puts every round on the host's clock.
   void AddRound(const Measurement& round);
 };
 MALIBENCH_JSON(Measurement);

@@ -11,10 +11,10 @@ namespace malibench {
 
 MALIBENCH_JSON_FIELDS(Work, unit, nominal, run);
 MALIBENCH_JSON_FIELDS(Launch, kernel, build_options, local_size);
-MALIBENCH_JSON_FIELDS(Measurement, round_times, host_time, noise, iterations, timer, bytes,
-                      index_bytes, flops, accesses, transfer, size, work, launch, preparation_time,
-                      baseline, notes, warnings, throttled, gpu_mhz, memory_mhz, celsius,
-                      gpu_watts);
+MALIBENCH_JSON_FIELDS(Measurement, round_times, round_host_times, host_time, noise, iterations,
+                      timer, bytes, index_bytes, flops, accesses, transfer, size, work, launch,
+                      preparation_time, baseline, notes, warnings, throttled, gpu_mhz, memory_mhz,
+                      celsius, gpu_watts);
 
 void to_json(Json& json, const Trial& self) {
   json = {{"shape", self.config}, {"time", self.time}, {"noise", self.noise}};
@@ -39,6 +39,8 @@ Measurement ReadMeasurement(const Json& row) {
   if (row.value("time_unit", "") != "ns") throw InputError("'time_unit' must be \"ns\"");
   if (measurement.round_times.empty()) measurement.round_times = {time};
   if (!IsTime(time) || !std::ranges::all_of(measurement.round_times, IsTime) ||
+      (measurement.host_time != 0 && !IsTime(measurement.host_time)) ||
+      !std::ranges::all_of(measurement.round_host_times, IsTime) ||
       !std::ranges::all_of(measurement.trials, IsTime, &Trial::time)) {
     throw InputError("its times must be above 0");
   }

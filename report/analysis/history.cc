@@ -1,8 +1,47 @@
 #include "report/analysis/history.h"
 
 #include <algorithm>
+#include <utility>
+
+#include "report/analysis/verdicts.h"
 
 namespace malibench {
+namespace {
+
+std::vector<Shift> ShiftsAmong(const std::vector<Point>& points) {
+  std::vector<double> times;
+  std::vector<double> noises;
+  std::vector<size_t> places;
+  for (size_t i = 0; i < points.size(); ++i) {
+    if (!points[i].ComparableWith(points.back()) || points[i].throttled) continue;
+    times.push_back(points[i].time);
+    noises.push_back(points[i].noise);
+    places.push_back(i);
+  }
+  std::vector<Shift> shifts = FindShifts(times, noises);
+  for (Shift& shift : shifts) shift.at = places[shift.at];
+  return shifts;
+}
+
+// `row` is the verdict on the last point against the one before it, drawn from all their rounds.
+void AgreeWith(const CaseVerdict& row, Series& series) {
+  // Where two runs alone decide nothing, the longer history may still.
+  if (!row.estimate || row.verdict == Ruling::kNotComparable ||
+      row.verdict == Ruling::kInconclusive)
+    return;
+  std::vector<Shift>& shifts = series.shifts;
+  const size_t last = series.points.size() - 1;
+  // A point that follows a throttled one was held against earlier ones, which `row` knows nothing
+  // of.
+  if (series.points[last - 1].throttled && row.verdict != Ruling::kSlower) return;
+  if (!shifts.empty() && shifts.back().at == last) shifts.pop_back();
+  const bool ends_spike =
+      !shifts.empty() && shifts.back().at == last - 1 && shifts.back().kind == "spike";
+  if (row.verdict == Ruling::kSlower || (row.verdict == Ruling::kFaster && !ends_spike))
+    shifts.push_back({last, "new", row.estimate->ratio});
+}
+
+}  // namespace
 
 bool DeviceHistory::Matches(const Identity& identity) const {
   return std::ranges::all_of(identities_,
@@ -24,14 +63,19 @@ void DeviceHistory::Add(Run run) {
     if (const Measurement* measured = outcome.measured()) {
       points.push_back({dates_.size(), measured->Time(), measured->Spread(),
                         measured->bytes.value_or(0),
-                        measured->config ? measured->config->Text() : "", measured->throttled});
+                        measured->config ? measured->config->Text() : "", measured->throttled,
+                        measured->timer == "host", measured->size.value_or(0)});
     }
   }
   dates_.push_back(date);
   const bool latest = date >= latest_.Date();
   if (!latest) std::swap(inquiry_, run.inquiry);
   inquiry_.Absorb(run.inquiry);
-  if (latest) latest_ = std::move(run);
+  if (latest) {
+    previous_ = std::exchange(latest_, std::move(run));
+  } else if (date >= previous_.Date()) {
+    previous_ = std::move(run);
+  }
 }
 
 std::vector<const DeviceHistory::Newest*> DeviceHistory::OfFullestSize() const {
@@ -73,22 +117,15 @@ Picture DeviceHistory::Now() const {
 }
 
 void DeviceHistory::ForEachSeries(const std::function<void(const Series&)>& visit) const {
+  const std::vector<CaseVerdict> verdicts = Judge(previous_, latest_, kDefaultThreshold);
   for (const std::string& name : names_) {
     Series series{name, cases_.at(name)};
     std::vector<Point>& points = series.points;
     std::ranges::stable_sort(
         points, {}, [&](const Point& point) -> const std::string& { return dates_[point.run]; });
-    std::vector<double> times;
-    std::vector<double> noises;
-    std::vector<size_t> places;
-    for (size_t i = 0; i < points.size(); ++i) {
-      if (points[i].bytes != points.back().bytes || points[i].throttled) continue;
-      times.push_back(points[i].time);
-      noises.push_back(points[i].noise);
-      places.push_back(i);
-    }
-    series.shifts = FindShifts(times, noises);
-    for (Shift& shift : series.shifts) shift.at = places[shift.at];
+    series.shifts = ShiftsAmong(points);
+    const auto verdict = std::ranges::find(verdicts, name, &CaseVerdict::name);
+    if (verdict != verdicts.end()) AgreeWith(*verdict, series);
     visit(series);
   }
 }

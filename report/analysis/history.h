@@ -19,12 +19,20 @@ struct Point {
   uint64_t bytes;
   std::string config;
   bool throttled;
+  bool on_host;
+  uint64_t size;
+
+  bool ComparableWith(const Point& other) const {
+    return bytes == other.bytes && size == other.size && on_host == other.on_host;
+  }
 };
 
 struct Series {
   std::string name;
   std::vector<Point> points;  // Oldest first.
-  std::vector<Shift> shifts;  // Among the points of the latest size that were not throttled.
+  // Among the points of the latest size and timer that were not throttled. The newest run has the
+  // verdict that `compare` gives it against the one before, where that is decided.
+  std::vector<Shift> shifts;
 };
 
 // A device as it is now: each case's newest outcome under the latest driver.
@@ -59,6 +67,7 @@ class DeviceHistory {
 
   std::vector<Identity> identities_;
   Run latest_;
+  Run previous_;
   Inquiry inquiry_;
   std::vector<std::string> dates_;
   std::vector<std::string> names_;

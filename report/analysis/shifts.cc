@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/analysis/statistics.h"
+#include "report/analysis/verdicts.h"
 
 namespace malibench {
 namespace {
@@ -14,7 +14,9 @@ double Tolerance(const std::vector<double>& times, const std::vector<double>& no
   Sample moves;
   for (size_t i = 1; i < times.size(); ++i)
     moves.push_back(std::abs(std::log(times[i] / times[i - 1])));
-  return std::max({0.05, 3 * Median(noises), moves.size() >= kEnoughMoves ? 5 * Median(moves) : 0});
+  const double drift =
+      std::max(3 * Median(noises), moves.size() >= kEnoughMoves ? 5 * Median(moves) : 0);
+  return std::clamp(drift, std::log1p(kDefaultThreshold), std::log1p(kMostDrift));
 }
 
 }  // namespace

@@ -25,9 +25,12 @@ double ExactTail(const std::vector<size_t>& ranks, size_t chosen, size_t sum) {
   const size_t most = ranks.size() * (ranks.size() + 1);
   std::vector<Sample> ways(chosen + 1, Sample(most + 1));
   ways[0][0] = 1;
+  size_t reached = 0;
   for (const size_t rank : ranks) {
+    reached += rank;
     for (size_t count = chosen; count > 0; --count) {
-      for (size_t total = rank; total <= most; ++total)
+      const size_t highest = std::min(reached, 2 * ranks.size() * count);
+      for (size_t total = rank; total <= highest; ++total)
         ways[count][total] += ways[count - 1][total - rank];
     }
   }
@@ -65,6 +68,18 @@ double SmallestP(size_t a, size_t b) {
   double p = 2;
   for (size_t i = 1; i <= a; ++i) p *= static_cast<double>(i) / static_cast<double>(b + i);
   return std::min(1.0, p);
+}
+
+double ExceedanceP(const Sample& lower, const Sample& higher, double margin) {
+  const double bar = std::ranges::max(lower) * margin;
+  double p = 1;
+  size_t left = higher.size();
+  for (const double value : higher) {
+    if (value <= bar) continue;
+    p *= static_cast<double>(left) / static_cast<double>(left + lower.size());
+    --left;
+  }
+  return p;
 }
 
 std::vector<double> Holm(const std::vector<double>& p_values) {

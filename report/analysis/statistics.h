@@ -13,6 +13,10 @@ double MannWhitneyP(const Sample& a, const Sample& b);
 // The least that it can be for samples of these sizes.
 double SmallestP(size_t a, size_t b);
 
+// One-sided: the chance that so many of `higher` would pass the highest of `lower`, were both drawn
+// alike. Only those that pass it by the factor `margin` count.
+double ExceedanceP(const Sample& lower, const Sample& higher, double margin);
+
 // Adjusts p-values for having made all of these tests.
 std::vector<double> Holm(const std::vector<double>& p_values);
 

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/format.h"
+#include "report/analysis/companions.h"
 
 namespace malibench {
 namespace {
@@ -17,13 +18,22 @@ constexpr double kRoundSpreads = 3;
 constexpr double kSampleSpreads = 2;
 constexpr double kSpreadsWithoutTest = 6;
 constexpr double kLeastChangeWithoutTest = 0.25;
+// So large a slowdown is a sign of one, however noisy the case.
+constexpr double kGlaringChange = 0.5;
 constexpr size_t kAdvisedRounds = 10;
 
-// The least change that drift cannot explain.
-double Drift(const Measurement& measured) {
-  return std::max(kRoundSpreads * RelativeSpread(measured.round_times),
-                  kSampleSpreads * measured.noise);
-}
+constexpr const char* kQuietenCure = "Quieten the machine, add --rounds, or raise --threshold.";
+
+// A case that both runs measured at one size.
+struct Contest {
+  CaseVerdict* row;
+  const Measurement* before;
+  const Measurement* after;
+  RoundTimes rounds;  // By one clock.
+
+  bool TimersDiffer() const { return before->timer != after->timer; }
+  std::string Timer() const { return TimersDiffer() ? "host" : before->timer; }
+};
 
 // What disturbs a machine for a whole run leaves some cases steady by luck, so no case is taken to
 // be quieter than the run's median. Cases timed on the host have a noise of their own.
@@ -31,66 +41,202 @@ double TypicalDrift(const Run& run, const std::string& timer) {
   Sample drifts;
   for (const Outcome& outcome : run.outcomes) {
     const Measurement* measured = outcome.measured();
-    if (measured != nullptr && measured->timer == timer) drifts.push_back(Drift(*measured));
+    if (measured == nullptr || measured->timer != timer) continue;
+    drifts.push_back(std::max(kRoundSpreads * RelativeSpread(measured->round_times),
+                              kSampleSpreads * measured->noise));
   }
-  return Median(drifts);
+  return drifts.empty() ? 0 : Median(drifts);
 }
 
-void Decide(CaseVerdict& row, const Measurement& before, const Measurement& after,
-            double typical_drift, double threshold, size_t tests) {
-  const auto can_test = [&](size_t a, size_t b) {
-    return SmallestP(a, b) * static_cast<double>(tests) < kAlpha;
-  };
-  const bool tested = can_test(before.round_times.size(), after.round_times.size());
-  const double spread = std::max(before.Spread(), after.Spread());
-  const double drift = std::max({Drift(before), Drift(after), typical_drift});
-  RatioEstimate& estimate =
-      row.estimate.emplace(EstimateRatio(before.round_times, after.round_times));
-  if (!tested) {
-    row.p_value.reset();
-    estimate.low = std::min(estimate.low, estimate.ratio / (1 + spread));
-    estimate.high = std::max(estimate.high, estimate.ratio * (1 + spread));
-  }
-  const bool slower = estimate.ratio > 1;
-  const double change = std::max(estimate.ratio, 1 / estimate.ratio) - 1;
-  const bool real =
-      tested ? row.p_value < kAlpha && change > drift
-             : change > std::max({kLeastChangeWithoutTest, kSpreadsWithoutTest * spread, drift});
-  row.verdict = Verdict::kInconclusive;
-  if (real && change > threshold) {
-    if ((slower ? after : before).throttled) {
-      row.reason = "the slower run was throttled";
-      row.cure = "Cool the board, or raise --cool-down.";
-    } else {
-      row.verdict = slower ? Verdict::kSlower : Verdict::kFaster;
+// Jitter is in a case's nature only if both runs show it. In one alone, it is part of the change.
+double SharedSpread(const RoundTimes& rounds) {
+  return std::min(RelativeSpread(rounds.before), RelativeSpread(rounds.after));
+}
+
+// Drift and stalls only add time, so a run's best round is the one that they touched least.
+double RatioOfBest(const RoundTimes& rounds) {
+  return std::ranges::min(rounds.after) / std::ranges::min(rounds.before);
+}
+
+// The rules, with what they need to know of the two runs as a whole.
+class Referee {
+ public:
+  Referee(const Run& before, const Run& after, const std::vector<Contest>& contests,
+          double threshold)
+      : threshold_(threshold), tests_(static_cast<double>(contests.size())) {
+    Sample ratios;
+    for (const Contest& contest : contests) {
+      ratios.push_back(Median(contest.rounds.after) / Median(contest.rounds.before));
+      const auto [typical, first] = typical_drifts_.try_emplace(contest.Timer());
+      if (!first) continue;
+      typical->second =
+          std::max(TypicalDrift(before, typical->first), TypicalDrift(after, typical->first));
     }
-  } else if (!tested) {
-    size_t needed = 2;
-    while (!can_test(needed, needed)) ++needed;
-    needed = std::max(needed, kAdvisedRounds);
-    row.reason = Format("run both with --rounds {}", needed);
-    row.cure = Format("Run both sides with --rounds {}.", needed);
-  } else if (change <= threshold &&
-             std::max(estimate.high, 1 / estimate.low) - 1 <= 2 * threshold) {
-    row.verdict = Verdict::kSame;
-  } else {
-    row.reason = Format("noise could explain {:.1f}%", 100 * drift);
-    row.cure = Format(
-        "Noise could explain a change of {:.1f}%: quieten the machine, or raise --threshold.",
-        100 * drift);
+    if (ratios.empty()) return;
+    seeming_gain_ = 1 / Quantile(ratios, 0.25) - 1;
+    seeming_loss_ = Quantile(ratios, 0.75) - 1;
   }
+
+  bool CanTest(size_t a, size_t b) const { return SmallestP(a, b) * tests_ < kAlpha; }
+
+  // Whether its rounds move enough to hide a change that counts.
+  bool Drifts(const RoundTimes& rounds) const {
+    const auto range = [](const Sample& times) {
+      return std::ranges::max(times) / std::ranges::min(times) - 1;
+    };
+    return std::max(range(rounds.before), range(rounds.after)) > threshold_;
+  }
+
+  // From the case's own rounds, whose p-value the row holds.
+  void Decide(const Contest& contest) const {
+    CaseVerdict& row = *contest.row;
+    const RoundTimes& rounds = contest.rounds;
+    const bool tested = CanTest(rounds.before.size(), rounds.after.size());
+    RatioEstimate& estimate = row.estimate.emplace(EstimateRatio(rounds.before, rounds.after));
+    if (!tested) {
+      const double spread = std::max(contest.before->Spread(), contest.after->Spread());
+      row.p_value.reset();
+      estimate.low = std::min(estimate.low, estimate.ratio / (1 + spread));
+      estimate.high = std::max(estimate.high, estimate.ratio * (1 + spread));
+    }
+    const bool slower = estimate.ratio > 1;
+    const double change = std::max(estimate.ratio, 1 / estimate.ratio) - 1;
+    const double drift = tested ? Drift(contest) : DriftWithoutTest(contest, slower);
+    const Sample& lower = slower ? rounds.before : rounds.after;
+    const Sample& higher = slower ? rounds.after : rounds.before;
+    // A board that grew hot half-way through one run can pass the rank test, but not this bound.
+    const bool ranked =
+        row.p_value < kAlpha && (slower ? estimate.low : 1 / estimate.high) - 1 > threshold_ / 2;
+    const bool real = tested ? change > drift && (ranked || StandsClear(lower, higher))
+                             : change > drift || FarApart(lower, higher);
+    row.no_slower =
+        tested && estimate.ratio - 1 <= threshold_ && estimate.high - 1 <= 2 * threshold_;
+    if (real && change > threshold_) {
+      row.verdict = slower ? Ruling::kSlower : Ruling::kFaster;
+      row.no_slower = !slower;
+    } else if (row.no_slower && change <= threshold_ && 1 / estimate.low - 1 <= 2 * threshold_) {
+      row.verdict = Ruling::kSame;
+    } else {
+      row.verdict = Ruling::kInconclusive;
+      row.suspect = HasSignOfSlowdown(contest, estimate, drift);
+      if (tested) {
+        row.reason = Format("noise could explain a change of {:.1f}%",
+                            100 * std::max(drift, estimate.high / estimate.ratio - 1));
+        row.cure = kQuietenCure;
+      } else {
+        row.reason = Format("run both with --rounds {}", RoundsNeeded());
+        row.cure = "Too few rounds can show only a gross change.";
+      }
+    }
+  }
+
+  // `steadied` is the case's rounds without the drift that it shares with other cases. Those may
+  // have got faster instead, so it is slower only if its own best round shows the gap.
+  void DecideBesideCompanions(const Contest& contest, const RoundTimes& steadied) const {
+    CaseVerdict& row = *contest.row;
+    const RatioEstimate estimate = EstimateRatio(steadied.before, steadied.after);
+    if (estimate.ratio - 1 <= std::max(threshold_, kRoundSpreads * SharedSpread(steadied))) return;
+    const double p = MannWhitneyP(steadied.before, steadied.after);
+    if (p >= kAlpha) return;
+    const double limit = 1 + threshold_;
+    const bool own = RatioOfBest(contest.rounds) > std::max(limit, estimate.ratio / limit);
+    const bool proved = own && p * tests_ < kAlpha;
+    if (!own && row.estimate && row.estimate->high <= std::max(limit, std::sqrt(estimate.ratio)))
+      return;
+    row.verdict = proved ? Ruling::kSlower : Ruling::kInconclusive;
+    row.suspect = !proved;
+    row.no_slower = false;
+    row.reason =
+        Format("{:.1f}% slower against the cases that drift with it", 100 * (estimate.ratio - 1));
+    row.cure = proved ? "" : kQuietenCure;
+  }
+
+ private:
+  bool HasSignOfSlowdown(const Contest& contest, const RatioEstimate& estimate,
+                         double drift) const {
+    const double change = estimate.ratio - 1;
+    if (change <= threshold_) return false;
+    if (change > kGlaringChange) return true;
+    if (estimate.low - 1 > threshold_ && (contest.after->throttled || change > drift / 2))
+      return true;
+    // The host's other work moves whole runs, best rounds and all.
+    return contest.Timer() != "host" && estimate.low > 1 &&
+           RatioOfBest(contest.rounds) - 1 > threshold_;
+  }
+
+  double Drift(const Contest& contest) const {
+    return std::min(kMostDrift, std::max({kRoundSpreads * SharedSpread(contest.rounds),
+                                          std::min(contest.before->noise, contest.after->noise),
+                                          typical_drifts_.at(contest.Timer())}));
+  }
+
+  // Few rounds say little of drift. The cases that seem to have moved the other way say more.
+  double DriftWithoutTest(const Contest& contest, bool slower) const {
+    const double spread = std::min(contest.before->Spread(), contest.after->Spread());
+    const double scatter = kSpreadsWithoutTest * (slower ? seeming_gain_ : seeming_loss_);
+    return std::max({kLeastChangeWithoutTest, kSpreadsWithoutTest * spread,
+                     kSpreadsWithoutTest / kSampleSpreads * typical_drifts_.at(contest.Timer()),
+                     std::min(kMostDrift, scatter)});
+  }
+
+  // One or two lucky rounds of a jittery run are enough to spoil the rank test, but not this.
+  bool StandsClear(const Sample& lower, const Sample& higher) const {
+    return ExceedanceP(lower, higher, 1 + threshold_) * tests_ < kAlpha;
+  }
+
+  static bool FarApart(const Sample& lower, const Sample& higher) {
+    return lower.size() > 1 && higher.size() > 1 &&
+           std::ranges::min(higher) > std::ranges::max(lower) * (1 + kMostDrift);
+  }
+
+  size_t RoundsNeeded() const {
+    size_t needed = kAdvisedRounds;
+    while (!CanTest(needed, needed)) ++needed;
+    return needed;
+  }
+
+  double threshold_;
+  double tests_;
+  std::map<std::string, double> typical_drifts_;  // By timer.
+  // How much faster, and how much slower, a quarter of the cases seem.
+  double seeming_gain_ = 0;
+  double seeming_loss_ = 0;
+};
+
+// A throttled time is too long by an unknown amount. It cannot show that the new run is slower, nor
+// be a baseline that shows it to be no slower.
+void AllowForThrottling(const Contest& contest) {
+  CaseVerdict& row = *contest.row;
+  if (contest.after->throttled && (row.verdict == Ruling::kSlower || row.suspect)) {
+    row.suspect = true;
+    row.reason = "slower, but the new run was throttled";
+    row.cure = "Cool the board, or raise --cool-down.";
+  } else if (contest.before->throttled && row.no_slower) {
+    row.no_slower = false;
+    row.reason = "the old run was throttled";
+    row.cure = "Make a new baseline on a cooler board, or with a longer --cool-down.";
+  } else {
+    return;
+  }
+  row.verdict = Ruling::kInconclusive;
 }
 
-// A driver that loses its timer must not hide a slowdown behind that: both runs have a host time.
-void DecideByHostTime(CaseVerdict& row, const Measurement& before, const Measurement& after,
-                      double threshold) {
-  if (before.host_time <= 0 || after.throttled) return;
-  const double ratio = after.host_time / before.host_time;
-  const double spread = std::max(before.Spread(), after.Spread());
-  if (ratio - 1 <= std::max({threshold, kLeastChangeWithoutTest, kSpreadsWithoutTest * spread}))
-    return;
-  row.verdict = Verdict::kSlower;
-  row.reason = Format("{} by the host's clock; the timers differ", FormatRatio(ratio));
+void SetAsideForItsTimer(CaseVerdict& row) {
+  row.verdict = Ruling::kNotComparable;
+  row.no_slower = false;
+  row.reason = "one was timed on the host, one on the device";
+  row.cure = "One side's driver has lost its timer: see 'malibench check'.";
+}
+
+// The host's clock can show a slowdown. It includes the launch, so it cannot show that there is
+// none.
+void AllowForLostTimer(const Contest& contest) {
+  CaseVerdict& row = *contest.row;
+  if (row.verdict == Ruling::kSlower) {
+    row.reason = "by the host's clock, since the timers differ";
+  } else {
+    SetAsideForItsTimer(row);
+  }
 }
 
 std::string Describe(const Outcome* outcome) {
@@ -98,9 +244,63 @@ std::string Describe(const Outcome* outcome) {
   return Format("{}: {}", outcome->not_measured()->StatusName(), outcome->not_measured()->reason);
 }
 
+// A wrong result is worse than a failure, which at least makes itself known.
+int Gravity(const Outcome* outcome) {
+  if (outcome == nullptr || !outcome->IsFault()) return 0;
+  return outcome->not_measured()->status == NotMeasured::kWrongResult ? 2 : 1;
+}
+
+// For a case that one run, or both, did not measure.
+void JudgeByStatus(CaseVerdict& row, const Run& before, const Run& after) {
+  const Outcome* was = before.Find(row.name);
+  const Outcome* now = after.Find(row.name);
+  if (row.old_time && now == nullptr && !after.complete) {
+    row.unreached = true;
+    row.reason = "the new run ended before it";
+  } else if (row.old_time || Gravity(now) > Gravity(was)) {
+    row.verdict = Ruling::kBroken;
+    row.reason = "now " + Describe(now);
+  } else {
+    row.unsupported = !row.new_time && Gravity(was) == 0 && Gravity(now) == 0;
+    row.reason = "was " + Describe(was);
+    row.cure = row.new_time ? "Make a new baseline that has these cases."
+                            : "Leave out the cases that fail, with --filter.";
+  }
+}
+
+// Sets aside a case whose times cannot be compared.
+std::optional<Contest> ContestFor(CaseVerdict& row, const Run& before, const Run& after,
+                                  double threshold) {
+  const Measurement* was = before.Measured(row.name);
+  const Measurement* now = after.Measured(row.name);
+  if (was != nullptr) row.old_time = was->Time();
+  if (now != nullptr) row.new_time = now->Time();
+  if (was == nullptr || now == nullptr) {
+    JudgeByStatus(row, before, after);
+    return std::nullopt;
+  }
+  if (was->size != now->size || was->bytes != now->bytes) {
+    // A slower device may be given smaller arrays, which must not hide that it is slower.
+    row.suspect = CostRatio(*now, *was) - 1 > std::max(threshold, kLeastChangeWithoutTest);
+    row.reason = "the sizes differ";
+    row.cure = "Run both sides with the same --size.";
+    return std::nullopt;
+  }
+  if (was->timer == now->timer)
+    return Contest{&row, was, now, {was->round_times, now->round_times}};
+  const RoundTimes on_host{was->HostTimes(), now->HostTimes()};
+  if (on_host.before.empty() || on_host.after.empty()) {
+    SetAsideForItsTimer(row);
+    return std::nullopt;
+  }
+  row.old_time = Median(on_host.before);
+  row.new_time = Median(on_host.after);
+  return Contest{&row, was, now, on_host};
+}
+
 }  // namespace
 
-const char* VerdictName(Verdict verdict) {
+const char* RulingName(Ruling verdict) {
   constexpr std::array kNames = {"broken",       "slower", "faster",
                                  "inconclusive", "same",   "not comparable"};
   return kNames.at(static_cast<size_t>(verdict));
@@ -113,44 +313,33 @@ std::vector<CaseVerdict> Judge(const Run& before, const Run& after, double thres
   for (const Outcome& outcome : after.outcomes) {
     if (before.Find(outcome.name()) == nullptr) rows.push_back({outcome.name()});
   }
-  std::vector<CaseVerdict*> comparable;
+  std::vector<Contest> contests;
   std::vector<double> p_values;
+  Companions companions;
   for (CaseVerdict& row : rows) {
-    const Measurement* old_case = before.Measured(row.name);
-    const Measurement* new_case = after.Measured(row.name);
-    if (old_case != nullptr) row.old_time = old_case->Time();
-    if (new_case != nullptr) row.new_time = new_case->Time();
-    if (old_case == nullptr) {
-      row.reason = "was " + Describe(before.Find(row.name));
-    } else if (new_case == nullptr) {
-      row.verdict = Verdict::kBroken;
-      row.reason = "now " + Describe(after.Find(row.name));
-    } else if (old_case->size != new_case->size || old_case->bytes != new_case->bytes) {
-      row.reason = "the sizes differ";
-      row.cure = "Run both sides with the same --size.";
-    } else if (old_case->timer != new_case->timer) {
-      row.reason = "one was timed on the host, one on the device";
-      row.cure = "One side's driver has lost its timer: see 'malibench check'.";
-      DecideByHostTime(row, *old_case, *new_case, threshold);
-    } else {
-      comparable.push_back(&row);
-      p_values.push_back(MannWhitneyP(old_case->round_times, new_case->round_times));
-    }
+    const std::optional<Contest> contest = ContestFor(row, before, after, threshold);
+    if (!contest) continue;
+    contests.push_back(*contest);
+    p_values.push_back(MannWhitneyP(contest->rounds.before, contest->rounds.after));
+    companions.Add(contest->rounds);
   }
   p_values = Holm(p_values);
-  std::map<std::string, double> typical_drifts;
-  for (size_t i = 0; i < comparable.size(); ++i) {
-    CaseVerdict& row = *comparable[i];
+  const Referee referee(before, after, contests, threshold);
+  for (size_t i = 0; i < contests.size(); ++i) {
+    const Contest& contest = contests[i];
+    CaseVerdict& row = *contest.row;
     row.p_value = p_values[i];
-    const Measurement& old_case = *before.Measured(row.name);
-    const auto [typical, first] = typical_drifts.try_emplace(old_case.timer);
-    if (first) {
-      typical->second =
-          std::max(TypicalDrift(before, old_case.timer), TypicalDrift(after, old_case.timer));
+    referee.Decide(contest);
+    if (row.p_value && !row.IsRegression() && referee.Drifts(contest.rounds)) {
+      if (const auto steadied = companions.Steadied(i))
+        referee.DecideBesideCompanions(contest, *steadied);
     }
-    Decide(row, old_case, *after.Measured(row.name), typical->second, threshold, comparable.size());
+    AllowForThrottling(contest);
+    if (contest.TimersDiffer()) AllowForLostTimer(contest);
   }
-  std::ranges::stable_sort(rows, {}, &CaseVerdict::verdict);
+  std::ranges::stable_sort(rows, {}, [](const CaseVerdict& row) {
+    return std::pair(!row.IsRegression() && !row.suspect, row.verdict);
+  });
   return rows;
 }
 

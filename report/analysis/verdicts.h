@@ -1,6 +1,7 @@
-// Did one device get slower between two runs? docs/results.md gives the rules.
+// Did each case get slower between two runs on one device? docs/results.md gives the rules.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,27 +11,34 @@
 
 namespace malibench {
 
-enum class Verdict : uint8_t { kBroken, kSlower, kFaster, kInconclusive, kSame, kNotComparable };
+// Changes are fractions: 0.05 is 5%.
+inline constexpr double kDefaultThreshold = 0.05;
+// Noise excuses no larger change that lasts, or a regression could hide behind its own jitter.
+inline constexpr double kMostDrift = 0.75;
 
-const char* VerdictName(Verdict verdict);
+enum class Ruling : uint8_t { kBroken, kSlower, kFaster, kInconclusive, kSame, kNotComparable };
+
+const char* RulingName(Ruling verdict);
 
 struct CaseVerdict {
   std::string name;
-  Verdict verdict = Verdict::kNotComparable;
+  Ruling verdict = Ruling::kNotComparable;
+  bool no_slower = false;    // That much is shown, though the verdict may be inconclusive.
+  bool suspect = false;      // There is a sign of a slowdown, but no proof.
+  bool unreached = false;    // The old run measured it, and the new one ended before it.
+  bool unsupported = false;  // The device could run it in neither run, so it says nothing.
   std::string reason;
-  std::string cure;  // For a case that both runs measured, and that is not decided.
+  std::string cure;  // What would decide it.
+  // Both by one clock: the host's, if the timers differ.
   std::optional<double> old_time;
   std::optional<double> new_time;
   std::optional<RatioEstimate> estimate;  // Of the new time over the old.
   std::optional<double> p_value;          // After Holm's correction.
 
-  bool IsRegression() const { return verdict == Verdict::kBroken || verdict == Verdict::kSlower; }
-  bool IsDecided() const {
-    return verdict != Verdict::kInconclusive && verdict != Verdict::kNotComparable;
-  }
+  bool IsRegression() const { return verdict == Ruling::kBroken || verdict == Ruling::kSlower; }
 };
 
-// The worst come first. `threshold` is a fraction.
+// The worst come first.
 std::vector<CaseVerdict> Judge(const Run& before, const Run& after, double threshold);
 
 }  // namespace malibench

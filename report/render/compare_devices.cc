@@ -50,8 +50,10 @@ struct Side {
 
 Comparison CompareDevices(const Run& first, const Run& second) {
   Comparison result;
-  Json& json =
-      result.json = {{"same_device", false}, {"regression", false}, {"cases", Json::array()}};
+  Json& json = result.json = {{"same_device", false},
+                              {"regression", false},
+                              {"gate", result.gate.ResultName()},
+                              {"cases", Json::array()}};
   Section heading{"Different devices, so nothing is gated"};
   for (const auto& [letter, key, run] : {std::tuple("A", "old", &first), {"B", "new", &second}}) {
     heading.lines.push_back(Format("{}: {}; {}", letter, run->Title(), run->driver.Title()));

@@ -1,4 +1,7 @@
+#include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 
 #include "base/format.h"
 #include "base/text.h"
@@ -25,6 +28,22 @@ std::string QuirkNames(const Run& run) {
   return names.empty() ? "none" : Join(names, ", ");
 }
 
+// The user's keys and the machine's, but for those that move by themselves.
+std::set<std::string> ContextKeys(const Run& before, const Run& after) {
+  std::set<std::string> keys;
+  for (const Run* run : {&before, &after}) {
+    for (const auto& field : run->context.items()) keys.insert(field.key());
+  }
+  for (const char* key : {"date", "load_avg", "mhz_per_cpu", "caches", "executable"})
+    keys.erase(key);
+  return keys;
+}
+
+std::string ContextValue(const Run& run, const std::string& key) {
+  const Json value = run.context.value(key, Json("not set"));
+  return value.is_string() ? value.get<std::string>() : JsonText(value);
+}
+
 // Rows of what, old and new.
 std::vector<Row> Changes(const Run& before, const Run& after) {
   std::vector<Row> rows;
@@ -41,6 +60,8 @@ std::vector<Row> Changes(const Run& before, const Run& after) {
   text("driver", [](const Run& run) { return run.driver.Title(); });
   text("kernel", [](const Run& run) { return run.board.kernel.value_or("unknown"); });
   text("malibench", [](const Run& run) { return run.version + " " + run.commit; });
+  for (const std::string& key : ContextKeys(before, after))
+    text("context " + key, [&](const Run& run) { return ContextValue(run, key); });
   text("quirks", QuirkNames);
   text("GPU governor", [](const Run& run) { return run.board.gpu.governor.value_or("unknown"); });
   text("memory governor",
@@ -72,18 +93,38 @@ Row VerdictRow(const CaseVerdict& row) {
           time(row.new_time),
           estimate ? Format("{:.3f}", estimate->ratio) : "",
           estimate ? Format("{:.3f} to {:.3f}", estimate->low, estimate->high) : "",
-          VerdictName(row.verdict),
+          Format("{}{}", RulingName(row.verdict), row.suspect ? ", suspect" : ""),
           Excerpt(row.reason, 160)};
 }
 
 Json VerdictJson(const CaseVerdict& row) {
-  Json json = {{"name", row.name}, {"verdict", VerdictName(row.verdict)}, {"reason", row.reason}};
+  Json json = {{"name", row.name},
+               {"verdict", RulingName(row.verdict)},
+               {"reason", row.reason},
+               {"no_slower", row.no_slower},
+               {"suspect", row.suspect}};
   WriteField(json, "old_time", row.old_time);
   WriteField(json, "new_time", row.new_time);
   WriteField(json, "p_value", row.p_value);
   json["ratio"] = row.estimate ? Json(row.estimate->ratio) : Json();
   json["interval"] = row.estimate ? Json{row.estimate->low, row.estimate->high} : Json();
   return json;
+}
+
+Section Conclusion(const Gate& gate, const std::vector<CaseVerdict>& rows, double threshold) {
+  std::map<Ruling, int> counts;
+  for (const CaseVerdict& row : rows) ++counts[row.verdict];
+  std::vector<std::string> tally;
+  tally.reserve(counts.size());
+  for (const auto& [verdict, count] : counts)
+    tally.push_back(Format("{} {}", count, RulingName(verdict)));
+  Section section{gate.result == Gate::kRegression ? "Regression"
+                  : gate.result == Gate::kPassed   ? "No regression"
+                                                   : "Undecided",
+                  {Format("At a threshold of {:g}%: {}.", 100 * threshold,
+                          tally.empty() ? "no cases" : Join(tally, ", "))}};
+  if (!gate.reason.empty()) section.lines.push_back(gate.reason);
+  return section;
 }
 
 }  // namespace
@@ -103,43 +144,23 @@ Comparison CompareRuns(const Run& before, const Run& after, double threshold) {
   }
   Section changes{.heading = "What changed around it", .table = {{"what", "old", "new"}}};
   for (const Row& row : Changes(before, after)) {
-    changes.table.push_back(row);
+    changes.table.push_back({Excerpt(row[0], 160), Excerpt(row[1], 160), Excerpt(row[2], 160)});
     json["changes"].push_back({{"what", row[0]}, {"old", row[1]}, {"new", row[2]}});
   }
   if (changes.table.size() == 1) changes.lines = {"Nothing that was recorded."};
   Section cases{.heading = "Cases",
                 .table = {{"case", ">old", ">new", ">new/old", ">interval", "verdict", "why"}}};
-  std::map<Verdict, int> counts;
-  int comparable_lead = 0;
-  for (const CaseVerdict& row : Judge(before, after, threshold)) {
+  const std::vector<CaseVerdict> rows = Judge(before, after, threshold);
+  for (const CaseVerdict& row : rows) {
     cases.table.push_back(VerdictRow(row));
     json["cases"].push_back(VerdictJson(row));
-    ++counts[row.verdict];
-    if (!row.cure.empty()) result.advice = row.cure;
-    if (row.old_time && row.new_time) {
-      comparable_lead += row.verdict == Verdict::kNotComparable ? -1 : 1;
-    }
-    result.regression = result.regression || row.IsRegression();
-    result.decided = result.decided || row.IsDecided();
   }
-  // A few cases that have no size, or are always timed on the host, must not pass for the rest.
-  if (comparable_lead < 0) result.decided = false;
-  if (!before.complete || !after.complete)
-    result.advice = "Finish the incomplete run with 'malibench run --resume'.";
-  json["regression"] = result.regression;
-  std::vector<std::string> tally;
-  tally.reserve(counts.size());
-  for (const auto& [verdict, count] : counts)
-    tally.push_back(Format("{} {}", count, VerdictName(verdict)));
-  const char* answer = result.regression ? "Regression"
-                       : result.decided  ? "No regression"
-                                         : "Undecided";
-  result.document = {heading,
-                     changes,
-                     cases,
-                     {answer,
-                      {Format("At a threshold of {:g}%: {}.", 100 * threshold,
-                              tally.empty() ? "no cases" : Join(tally, ", "))}}};
+  result.gate = DecideGate(before, after, rows);
+  result.cut_short = std::ranges::any_of(rows, &CaseVerdict::unreached);
+  json.update({{"regression", result.gate.result == Gate::kRegression},
+               {"gate", result.gate.ResultName()},
+               {"reason", result.gate.reason}});
+  result.document = {heading, changes, cases, Conclusion(result.gate, rows, threshold)};
   return result;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/run.h"
+#include "report/analysis/gate.h"
 #include "report/render/document.h"
 
 namespace malibench {
@@ -9,9 +10,8 @@ namespace malibench {
 struct Comparison {
   Document document;
   Json json;
-  bool regression = false;
-  bool decided = false;  // For at least one case, and most of those in both runs are comparable.
-  std::string advice = "Run both sides with the same cases.";  // If not.
+  Gate gate;
+  bool cut_short = false;  // The new run ended before a case that the old one measured.
 };
 
 // Two runs on one device. `threshold` is a fraction.

@@ -66,6 +66,7 @@ std::string ExportRounds(const std::vector<std::string>& paths) {
   std::optional<Run> first;
   std::vector<std::string> names;
   std::map<std::string, std::vector<Json>> rounds;
+  std::map<std::string, std::string> timers;
   ForEachResults(paths, [&](const std::filesystem::path& file, const Run& run) {
     if (!first) first = run;
     if (!SameDevice(*first, run)) {
@@ -76,6 +77,11 @@ std::string ExportRounds(const std::vector<std::string>& paths) {
     for (const Outcome& outcome : run.outcomes) {
       const Measurement* measured = outcome.measured();
       if (measured == nullptr) continue;
+      if (timers.try_emplace(outcome.name(), measured->timer).first->second != measured->timer) {
+        Warn(Format("left out the rounds of {} in {}: an earlier file has it by another timer",
+                    outcome.name(), file.string()));
+        continue;
+      }
       if (!rounds.contains(outcome.name())) names.push_back(outcome.name());
       for (const double time : measured->round_times) {
         Json row = {{"name", outcome.name()},

@@ -67,7 +67,7 @@ Json SeriesJson(const Series& series) {
     json["points"].push_back({point.run, Rounded(point.time), FormatTime(point.time),
                               FormatShare(point.noise),
                               bytes > 0 ? RateFigure(bytes / point.time * 1e9) : "", point.config,
-                              point.throttled ? 1 : 0, point.bytes == last.bytes ? 1 : 0});
+                              point.throttled ? 1 : 0, point.ComparableWith(last) ? 1 : 0});
   }
   for (const Shift& shift : series.shifts)
     json["shifts"].push_back({{"at", shift.at}, {"kind", shift.kind}, {"text", ShiftText(shift)}});

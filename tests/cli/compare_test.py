@@ -3,7 +3,9 @@
 import csv
 import io
 import json
+import math
 import random
+import statistics
 import subprocess
 import sys
 
@@ -50,7 +52,7 @@ class Verdicts(ProductTest):
             {"a": "slower", "b": "faster", "c": "same", "d": "inconclusive",
              "e": "not comparable", "f": "not comparable", "g": "inconclusive"},
         )  # fmt: skip
-        self.assertEqual(self.compare(old, new, "--threshold", "10", "--gate")["a"], "same")
+        self.assertEqual(self.compare(old, new, "--threshold", "10")["a"], "same")
 
     def test_a_case_that_is_now_wrong_or_missing_is_a_regression(self):
         old = [row("a", steady(100)), row("b", steady(100))]
@@ -172,6 +174,165 @@ class Verdicts(ProductTest):
             )
 
 
+class Gate(ProductTest):
+    """The example H200 run, drawn out to ten rounds with each case's own noise, and then edited."""
+
+    def setUp(self):
+        super().setUp()
+        self.random = random.Random(12)
+        self.old, self.new = self.ten_rounds(), self.ten_rounds()
+
+    def ten_rounds(self):
+        run = Results(RUNFILES / "docs/examples/nvidia-h200.json")
+        run.own["settings"]["rounds"] = 10
+        for case in run.rows.values():
+            case["round_times"] *= 10
+            self.scale(case, self.jitter(case["noise"] / 2))
+        return run
+
+    def jitter(self, spread):
+        """Ten factors around 1 in a random order, whose interquartile range is `spread`."""
+        normal = statistics.NormalDist(0, spread / 1.349 + 1e-4)
+        factors = [math.exp(normal.inv_cdf((i + 0.5) / 10)) for i in range(10)]
+        return self.random.sample(factors, 10)
+
+    @staticmethod
+    def scale(case, factors, **more):
+        times = [time * factor for time, factor in zip(case["round_times"], factors, strict=True)]
+        middle = statistics.median(times)
+        case.update(round_times=times, real_time=middle, cpu_time=middle, **more)
+
+    @staticmethod
+    def drop(run, names, status=None):
+        run.json["benchmarks"] = [row for row in run.json["benchmarks"] if row["name"] not in names]
+        if status:
+            run.own["not_measured"] += [{"name": n, "status": status, "reason": "x"} for n in names]
+
+    def gate(self, code, saying=""):
+        """Returns the cases by name."""
+        for name, run in (("old.json", self.old), ("new.json", self.new)):
+            (self.folder / name).write_text(json.dumps(run.json))
+        command = "compare", "old.json", "new.json", "--gate"
+        self.text = " ".join(self.malibench(*command, code=code).split())
+        self.assertEqual("No regression" in self.text, code == 0)
+        self.assertIn(saying, self.text)
+        self.report = json.loads(self.malibench(*command, "--format", "json", code=code))
+        self.assertEqual(self.report["gate"], ["passed", "regression", "undecided"][code])
+        return {case["name"]: case for case in self.report["cases"]}
+
+    def assert_only_regression(self, name, verdict):
+        cases = self.gate(1)
+        found = {n: c["verdict"] for n, c in cases.items() if c["verdict"] in ("slower", "broken")}
+        self.assertEqual(found, {name: verdict})
+
+    def test_an_unchanged_run_passes(self):
+        self.gate(0)
+        self.assertEqual(self.report["changes"], [])
+
+    def test_most_cases_three_times_slower_and_throttled(self):
+        for case in list(self.new.rows.values())[:53]:
+            self.scale(case, [3] * 10, throttled=True)
+        self.gate(2, "53 of 60 cases")
+
+    def test_one_case_slower_and_throttled(self):
+        self.scale(self.new.rows["copy/best"], [1.2] * 10, throttled=True)
+        self.gate(2, "--cool-down")
+
+    def test_a_throttled_baseline_shows_nothing(self):
+        for case in list(self.old.rows.values())[:53]:
+            self.scale(case, [3] * 10, throttled=True)
+        self.gate(2, "Make a new baseline")
+
+    def test_an_incomplete_run(self):
+        self.new.own["complete"] = False
+        self.gate(2, "The new run is incomplete")
+        self.drop(self.new, list(self.new.rows)[7:])
+        self.gate(2, "The new run is incomplete")
+        self.malibench("compare", "old.json", "new.json", code=2)
+        self.scale(self.new.rows["copy/best"], [2] * 10)
+        self.assert_only_regression("copy/best", "slower")
+
+    def test_a_baseline_cut_short_after_one_case(self):
+        self.drop(self.old, list(self.old.rows)[1:])
+        self.gate(2, "59 of 60 cases")
+        self.old.own["complete"] = False
+        self.gate(2, "The old run is incomplete")
+
+    def test_a_regression_does_not_hide_behind_its_own_jitter(self):
+        for name in ("copy/best", "domain/kernel/area:column", "transfer/write"):
+            for edit, factors, more in (
+                ("2x or 5x", [2, 5] * 5, {}),
+                ("55% within rounds", [2] * 10, {"noise": 0.55}),
+                ("55% between rounds too", [2 * x for x in self.jitter(0.55)], {"noise": 0.55}),
+            ):
+                with self.subTest(name=name, edit=edit):
+                    self.new = self.ten_rounds()
+                    self.scale(self.new.rows[name], factors, **more)
+                    self.assert_only_regression(name, "slower")
+
+    def test_nor_behind_jitter_that_the_case_always_had(self):
+        for run, factor in ((self.old, 1), (self.new, 2)):
+            self.scale(run.rows["copy/best"], [factor] * 10, noise=0.55)
+        self.assert_only_regression("copy/best", "slower")
+
+    def test_a_new_case_that_is_wrong(self):
+        self.drop(self.new, ["copy/novel"], "wrong_result")
+        self.assert_only_regression("copy/novel", "broken")
+
+    def test_a_case_that_was_unsupported_and_is_now_wrong(self):
+        self.drop(self.old, ["launch/printf"], "unsupported")
+        self.drop(self.new, ["launch/printf"], "wrong_result")
+        self.assert_only_regression("launch/printf", "broken")
+
+    def test_cases_that_the_device_never_could_run_do_not_count(self):
+        for run in (self.old, self.new):
+            self.drop(run, list(run.rows)[10:], "unsupported")
+        self.gate(0)
+        for run in (self.old, self.new):
+            self.drop(run, list(run.rows)[:10], "unsupported")
+        self.gate(2, "Neither run measured a case")
+
+    def make_noisy(self, names):
+        for name in names:
+            for run in (self.old, self.new):
+                self.scale(run.rows[name], self.jitter(0.55), noise=0.55)
+
+    def test_a_few_noisy_cases_with_no_sign_of_a_slowdown_pass_and_are_named(self):
+        noisy = list(self.old.rows)[::12]
+        self.make_noisy(noisy)
+        cases = self.gate(0, "A slowdown is not ruled out in")
+        self.assertEqual({cases[name]["verdict"] for name in noisy}, {"inconclusive"})
+
+    def test_no_regression_is_not_printed_over_mostly_undecided_cases(self):
+        self.make_noisy(list(self.old.rows)[:31])
+        self.gate(2, "A slowdown is not ruled out in")
+        without_gate = self.malibench("compare", "old.json", "new.json")
+        self.assertIn("Undecided", without_gate)
+        self.assertNotIn("No regression", without_gate)
+
+    def test_nor_over_cases_that_only_seem_faster(self):
+        for name in list(self.old.rows)[:31]:
+            self.scale(self.old.rows[name], self.jitter(0.1))
+            self.scale(self.new.rows[name], [0.9 * x for x in self.jitter(0.1)])
+        self.gate(2, "There is no verdict in")
+
+    def test_a_run_that_was_disturbed_half_way_is_no_regression(self):
+        self.scale(self.new.rows["copy/best"], [1.01] * 5 + [1.4] * 5)
+        self.assertEqual(self.gate(0)["copy/best"]["verdict"], "inconclusive")
+
+    def test_what_changed_has_the_version_and_the_context(self):
+        self.old.own.update(version="0.1.0", commit="aaa")
+        self.new.own.update(version="0.2.0", commit="aaa")
+        self.old.json["context"].update(commit="1a2b")
+        self.new.json["context"].update(commit="3c4d", branch=HOSTILE, load_avg=[9, 9, 9])
+        self.gate(0, "context commit 1a2b 3c4d")
+        self.assertEqual(
+            [(change["what"], change["old"], change["new"]) for change in self.report["changes"]],
+            [("malibench", "0.1.0 aaa", "0.2.0 aaa"), ("context branch", "not set", HOSTILE),
+             ("context commit", "1a2b", "3c4d")],
+        )  # fmt: skip
+
+
 class Files(ProductTest):
     def test_format_1_opens_whole_and_fits_the_schema(self):
         fixture = Results(FORMAT_1)
@@ -222,6 +383,16 @@ class Files(ProductTest):
         markdown = self.malibench("compare", file, file, "--format", "markdown")
         self.assertIn('| =cmd\\|"x", &lt;/script&gt;&lt;b&gt; |', markdown)
         self.assertIn("incomplete", markdown)
+
+    def test_exported_rounds_are_all_by_one_clock(self):
+        files = [
+            write_run(self.folder / f"{timer}.json", [row("a", times, timer=timer)])
+            for timer, times in (("device", [1, 2]), ("host", [30, 40]))
+        ]
+        exported = json.loads(self.malibench("export", *files, "--format", "rounds"))
+        rounds = [one for one in exported["benchmarks"] if one["run_type"] == "iteration"]
+        self.assertEqual([one["real_time"] for one in rounds], [1, 2])
+        self.assertIn("another timer", " ".join(self.errors.split()))
 
     def test_google_benchmarks_compare_script_reads_results_and_rounds(self):
         def script(*files):

@@ -31,8 +31,8 @@ function trend(device, index, { name, points, shifts, unit, nanoseconds }) {
   const runs = points.map(([run]) => device.runs[run]);
   /** @param {number} side */
   const edge = (side) =>
-    points.map(([, time, , noise, , , , ofLatestSize]) =>
-      ofLatestSize ? (time / nanoseconds) * (1 + (side * Number.parseFloat(noise)) / 200) : null,
+    points.map(([, time, , noise, , , , comparable]) =>
+      comparable ? (time / nanoseconds) * (1 + (side * Number.parseFloat(noise)) / 200) : null,
     );
   const times = edge(0);
   /** @type {(label: string, pointStyle: string, wanted: (at: number) => boolean) => object[]} */

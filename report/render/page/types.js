@@ -51,7 +51,7 @@
  * @property {string[]} warnings
  */
 
-/** @typedef {[run: number, time: number, timeText: string, noise: string, rate: string, shape: string, throttled: number, ofLatestSize: number]} Point */
+/** @typedef {[run: number, time: number, timeText: string, noise: string, rate: string, shape: string, throttled: number, comparable: number]} Point */
 /** @typedef {{at: number, kind: 'step'|'spike'|'new', text: string}} Shift */
 /** @typedef {{name: string, points: Point[], shifts: Shift[], unit: string, nanoseconds: number}} Series */
 

@@ -7,6 +7,7 @@ unit_test(
     deps = [
         "//kernels",
         "//report/analysis",
+        "//tests/simulation:board",
         "//tests/support",
     ],
 )

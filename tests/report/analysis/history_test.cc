@@ -15,7 +15,44 @@ std::vector<std::string> ShiftsIn(const std::vector<double>& times) {
   return shifts;
 }
 
+// Of one case, with a run for each day.
+std::vector<std::string> ShiftsOver(const std::vector<Measurement>& days) {
+  DeviceHistory history;
+  int day = 10;
+  for (const Measurement& measured : days) {
+    Run run{.complete = true};
+    run.context["date"] = Format("2026-01-{}", day++);
+    run.outcomes.push_back({CaseId("copy", "best"), measured});
+    history.Add(run);
+  }
+  std::vector<std::string> shifts;
+  history.ForEachSeries([&](const Series& series) {
+    for (const Shift& shift : series.shifts)
+      shifts.push_back(Format("{} at {}", shift.kind, shift.at));
+  });
+  return shifts;
+}
+
+Measurement TenRounds(double time, double noise = 0.002, const char* timer = "device") {
+  Measurement measured{.noise = noise, .timer = timer};
+  for (int i = 0; i < 10; ++i) measured.round_times.push_back(time * (1 + 0.001 * i));
+  return measured;
+}
+
 }  // namespace
+
+TEST(History, MarksTheSlowdownThatTheGateFinds) {
+  EXPECT_THAT(ShiftsOver({TenRounds(100, 0.03), TenRounds(100, 0.03), TenRounds(108, 0.03)}),
+              ElementsAre("new at 2"));
+  EXPECT_THAT(ShiftsOver({TenRounds(100, 0.55), TenRounds(200, 0.55), TenRounds(200, 0.55),
+                          TenRounds(200, 0.55)}),
+              ElementsAre("step at 1"));
+}
+
+TEST(History, TakesNoChangeOfTimerForAChangeOfSpeed) {
+  EXPECT_THAT(ShiftsOver({TenRounds(100), TenRounds(100), TenRounds(300, 0.002, "host")}),
+              IsEmpty());
+}
 
 TEST(History, TellsStepsFromSpikes) {
   EXPECT_THAT(ShiftsIn({100, 101, 99, 100, 102, 100, 99}), IsEmpty());
