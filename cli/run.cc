@@ -69,7 +69,10 @@ void PrintRun(const FinishedRun& finished, const RunOptions& options, const std:
 }
 
 ExitCode RunAndPrint(const RunOptions& options) {
-  const auto conclude = [](Run& run) { run.findings = Findings(run); };
+  const auto conclude = [](Run& run) {
+    run.answers = Answers(run);
+    run.findings = Findings(run);
+  };
   return CarryOut(options.job, conclude,
                   [&](const FinishedRun& finished, const std::string& board) {
                     PrintRun(finished, options, board);

@@ -1,6 +1,7 @@
 #include "model/outcome.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/sample.h"
 
@@ -54,16 +55,40 @@ void Measurement::AddRound(const Measurement& round) {
   }
 }
 
+const Contrast* Measurement::ContrastWith(const std::string& other) const {
+  const auto found = std::ranges::find(contrasts, other, &Contrast::against);
+  return found == contrasts.end() ? nullptr : &*found;
+}
+
+bool Measurement::IsLaunchBound() const { return bytes && 3 * launch_floor.value_or(0) > Time(); }
+
+void Measurement::MarkRested() {
+  if (!std::exchange(rested, true))
+    notes.emplace_back("measured again after a rest, since the device throttled");
+}
+
+void Measurement::RemarkOnNoise() {
+  constexpr double kAbsurd = 0.25;
+  constexpr uint64_t kEnoughToTell = 10;
+  const std::string remark = "its times vary by more than 25%, so the figure is only rough";
+  std::erase(notes, remark);
+  std::erase(warnings, remark);
+  if (Spread() > kAbsurd) (iterations >= kEnoughToTell ? warnings : notes).push_back(remark);
+}
+
 const char* NotMeasured::StatusName() const {
   return status == kUnsupported   ? "unsupported"
          : status == kWrongResult ? "wrong_result"
                                   : "failed";
 }
 
+double CostPerTime(const Measurement& of, const Measurement& against) {
+  if (!of.bytes || !against.bytes) return 1;
+  return static_cast<double>(*against.bytes) / static_cast<double>(*of.bytes);
+}
+
 double CostRatio(const Measurement& of, const Measurement& against) {
-  const auto rate = of.Rate();
-  const auto other = against.Rate();
-  return rate && other ? *other / *rate : of.Time() / against.Time();
+  return of.Time() / against.Time() * CostPerTime(of, against);
 }
 
 }  // namespace malibench

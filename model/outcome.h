@@ -9,6 +9,7 @@
 
 #include "model/case_id.h"
 #include "model/configuration.h"
+#include "model/contrast.h"
 
 namespace malibench {
 
@@ -35,6 +36,8 @@ struct Launch {
   std::string kernel;
   std::string build_options;
   std::vector<uint64_t> local_size;
+  std::vector<uint64_t> global_size;
+  std::vector<uint64_t> global_offset;
 };
 MALIBENCH_JSON(Launch);
 
@@ -55,11 +58,16 @@ struct Measurement {
   std::optional<Configuration> config;
   std::optional<Launch> launch;
   std::vector<Trial> trials;  // The fastest first.
+  bool tuned = false;         // Every shape was tried.
   std::optional<double> preparation_time;
+  std::optional<double> launch_floor;  // What its launches would take if they did no work.
+  bool in_cache = false;               // Its arrays fit the device's cache.
+  std::vector<Contrast> contrasts;     // With the cases that it was timed beside.
   std::string baseline;
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
   bool throttled = false;
+  bool rested = false;  // It was throttled, and was measured again after a rest.
   std::optional<double> gpu_mhz;
   std::optional<double> memory_mhz;
   std::optional<double> celsius;
@@ -69,6 +77,12 @@ struct Measurement {
   std::optional<double> Rate() const;  // Useful bytes a second.
   double Spread() const;               // The larger of the noise within rounds and between them.
   std::optional<double> TimeAt(const Configuration& other) const;
+  const Contrast* ContrastWith(const std::string& other) const;
+  // It moves so little that its rate tells more of the launch than of the memory.
+  bool IsLaunchBound() const;
+  void MarkRested();
+  // Marks a figure whose times are too far apart to mean much.
+  void RemarkOnNoise();
   // By the host's clock, for each round. Release 0.1 kept only one figure for them all.
   std::vector<double> HostTimes() const;
   // Two clocks are never pooled: one round timed on the host puts every round on the host's clock.
@@ -99,7 +113,9 @@ struct Outcome {
 };
 MALIBENCH_JSON(Outcome);
 
-// Byte for byte where both move bytes, and otherwise by time.
+// Turns a ratio of times into one of costs: byte for byte where both move bytes.
+double CostPerTime(const Measurement& of, const Measurement& against);
+// From the two medians, however far apart in time they were taken.
 double CostRatio(const Measurement& of, const Measurement& against);
 
 }  // namespace malibench

@@ -10,11 +10,11 @@
 namespace malibench {
 
 MALIBENCH_JSON_FIELDS(Work, unit, nominal, run);
-MALIBENCH_JSON_FIELDS(Launch, kernel, build_options, local_size);
+MALIBENCH_JSON_FIELDS(Launch, kernel, build_options, local_size, global_size, global_offset);
 MALIBENCH_JSON_FIELDS(Measurement, round_times, round_host_times, host_time, noise, iterations,
                       timer, bytes, index_bytes, flops, accesses, transfer, size, work, launch,
                       preparation_time, baseline, notes, warnings, throttled, gpu_mhz, memory_mhz,
-                      celsius, gpu_watts);
+                      celsius, gpu_watts, tuned, launch_floor, in_cache, contrasts, rested);
 
 void to_json(Json& json, const Trial& self) {
   json = {{"shape", self.config}, {"time", self.time}, {"noise", self.noise}};
@@ -49,6 +49,14 @@ Measurement ReadMeasurement(const Json& row) {
   }
   if (measurement.noise < 0 || measurement.bytes == 0U) {
     throw InputError("its noise or its bytes are out of range");
+  }
+  for (const Contrast& contrast : measurement.contrasts) {
+    const auto is_sound = [](const PairedTurns& round) {
+      return IsTime(round.ratio * 1e9) && round.error >= 0 && round.spread >= 0 &&
+             round.spread < 100;
+    };
+    if (contrast.rounds.empty() || !std::ranges::all_of(contrast.rounds, is_sound))
+      throw InputError(Format("its contrast with '{}' is out of range", Excerpt(contrast.against)));
   }
   return measurement;
 }

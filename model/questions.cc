@@ -1,5 +1,6 @@
 #include "model/questions.h"
 
+#include <array>
 #include <map>
 #include <set>
 
@@ -20,9 +21,19 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Chart::Place, {{Chart::kMore, "more"},
                                             {Chart::kTile, "tile"}})
 
 MALIBENCH_JSON_FIELDS(Mention, words, name);
-MALIBENCH_JSON_FIELDS(Question, asks, subject, against, kind, says, if_faster, if_slower, if_same);
+MALIBENCH_JSON_FIELDS(Question, asks, subject, against, kind, says, if_faster, if_slower, if_same,
+                      by_time, timed_apart);
+MALIBENCH_JSON_FIELDS(Pairing, subject, against, asked, by_time);
 MALIBENCH_JSON_FIELDS(Chart, title, caption, points, quantity, against, along, place);
 MALIBENCH_JSON_FIELDS(Inquiry, questions, charts, yardstick);
+
+void to_json(Json& json, const Answer& self) {
+  constexpr std::array kVerdicts = {"open", "faster", "slower", "same"};
+  json = {{"question", self.question}, {"subject", self.subject},
+          {"against", self.against},   {"verdict", kVerdicts.at(static_cast<size_t>(self.verdict))},
+          {"ratio", self.cost.ratio},  {"interval", {self.cost.Low(), self.cost.High()}},
+          {"text", self.text}};
+}
 
 namespace {
 
@@ -49,6 +60,27 @@ void AbsorbItems(std::vector<Item>& items, const std::vector<Item>& newer, std::
 }
 
 }  // namespace
+
+std::vector<Pairing> Inquiry::Pairings() const {
+  std::vector<Pairing> pairings;
+  for (const Question& question : questions) {
+    if (question.kind == Question::kFigure) continue;
+    for (const Mention& subject : question.subject) {
+      for (const Mention& against : question.against)
+        pairings.push_back({subject.name, against.name, true, question.by_time});
+    }
+  }
+  return pairings;
+}
+
+uint32_t Inquiry::Comparisons() const {
+  size_t count = 0;
+  for (const Question& question : questions) {
+    if (question.kind != Question::kFigure)
+      count += question.subject.size() * std::max<size_t>(1, question.against.size());
+  }
+  return static_cast<uint32_t>(count);
+}
 
 void Inquiry::Absorb(const Inquiry& newer) {
   AbsorbItems(questions, newer.questions, &Question::asks, &Question::subject);

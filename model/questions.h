@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/case_id.h"
+#include "model/contrast.h"
 
 namespace malibench {
 
@@ -25,7 +26,7 @@ using Mentions = std::vector<Mention>;
 struct Question {
   enum Kind : uint8_t {
     kRatio,      // The cheapest of `subject` over the cheapest of `against`.
-    kFigure,     // The subject's own figure; `against` may add to the sentence.
+    kFigure,     // The subject's own figure. It is a finding, and no comparison.
     kExtremes,   // The dearest of `subject` over the cheapest of them.
     kLockStep,   // `subject` has branches whose side changes every 1, 2, 4... work-items.
     kCacheEdge,  // `subject` has growing arrays: up to which do the caches help?
@@ -41,19 +42,30 @@ struct Question {
   std::string if_faster;
   std::string if_slower;
   std::string if_same;
+  bool by_time = false;  // Not byte for byte, though the two sides move different amounts.
+  // As release 0.1 asked it, of cases that were timed one after the other.
+  bool timed_apart = false;
 };
 MALIBENCH_JSON(Question);
 
 struct Answer {
-  enum Verdict : uint8_t { kOpen, kFaster, kSlower, kSame };
-
   std::string question;
   std::string subject;
   std::string against;
-  Verdict verdict = kOpen;
-  double ratio = 1;  // The subject's cost over the other's.
-  std::string text;  // Empty if there is nothing to say.
+  Verdict verdict = Verdict::kOpen;
+  Estimate cost;     // The subject's over the other's.
+  std::string text;  // For an open one, what is known and what would settle it.
 };
+void to_json(Json& json, const Answer& self);
+
+// Two cases to time side by side.
+struct Pairing {
+  std::string subject;
+  std::string against;
+  bool asked = false;  // A question hangs on it, so it gets spare samples while it is open.
+  bool by_time = false;
+};
+MALIBENCH_JSON(Pairing);
 
 struct Chart {
   enum Quantity : uint8_t { kRate, kTime, kSlowdown };
@@ -77,6 +89,11 @@ struct Inquiry {
   std::vector<Question> questions;
   std::vector<Chart> charts;
   std::string yardstick;  // The case whose rate stands for the device's memory.
+
+  // The pairs that are known before anything is measured.
+  std::vector<Pairing> Pairings() const;
+  // How many comparisons the answers rest on, those that are chosen by their results included.
+  uint32_t Comparisons() const;
 
   // Takes in a newer one's questions and charts, and keeps the cases that only the older ones name.
   void Absorb(const Inquiry& newer);

@@ -45,12 +45,16 @@ CaseId ParseCaseName(const std::string& name) {
 void CompleteRunOfRelease01(Run& run) {
   static const auto kInquiry = ParseJson(ModelFile("release_0_1.json")).get<Inquiry>();
   run.inquiry = kInquiry;
+  for (Question& question : run.inquiry.questions) question.timed_apart = true;
   std::vector<CaseId> cases;
   for (Outcome& outcome : run.outcomes) {
     cases.push_back(outcome.id);
     AddOwnCase(run.inquiry, outcome.id);
-    if (auto* measurement = std::get_if<Measurement>(&outcome.result))
+    if (auto* measurement = std::get_if<Measurement>(&outcome.result)) {
+      constexpr size_t kShortSearch = 12;
       measurement->transfer = outcome.id.family() == "transfer";
+      measurement->tuned = measurement->trials.size() > kShortSearch;
+    }
   }
   run.inquiry.Narrow(cases);
 }

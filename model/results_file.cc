@@ -41,7 +41,8 @@ void CheckFormat(const Json& json) {
 
 Json RunToJson(const Run& run) {
   Json own = run;
-  own.update({{"format", kResultsFormat}, {"not_measured", Json::array()}});
+  own.update(
+      {{"format", kResultsFormat}, {"not_measured", Json::array()}, {"answers", run.answers}});
   Json rows = Json::array();
   for (const Outcome& outcome : run.outcomes) {
     (outcome.measured() != nullptr ? rows : own["not_measured"]).push_back(outcome);

@@ -14,10 +14,25 @@ const Measurement* Run::Measured(std::string_view name) const {
   return outcome != nullptr ? outcome->measured() : nullptr;
 }
 
+std::optional<Contrast> Run::SideBySide(const std::string& subject,
+                                        const std::string& against) const {
+  const Measurement* first = Measured(subject);
+  const Measurement* second = Measured(against);
+  if (first == nullptr || second == nullptr) return std::nullopt;
+  if (const Contrast* contrast = first->ContrastWith(against)) return *contrast;
+  const Contrast* reverse = second->ContrastWith(subject);
+  if (reverse == nullptr) return std::nullopt;
+  Contrast contrast{against, reverse->rounds, reverse->throttled};
+  for (PairedTurns& round : contrast.rounds) round.ratio = 1 / round.ratio;
+  return contrast;
+}
+
 std::optional<double> Run::Slowdown(const Measurement& measurement) const {
   const Measurement* baseline = Measured(measurement.baseline);
   if (baseline == nullptr) return std::nullopt;
-  return CostRatio(measurement, *baseline);
+  const Contrast* contrast = measurement.ContrastWith(measurement.baseline);
+  if (contrast == nullptr) return CostRatio(measurement, *baseline);
+  return EstimateOf(contrast->rounds, 1).ratio * CostPerTime(measurement, *baseline);
 }
 
 std::string Run::Date() const {

@@ -28,10 +28,14 @@ struct Run {
   std::string stopped;  // Why it ended early, if that is known.
   Inquiry inquiry;
   std::vector<Outcome> outcomes;
-  std::vector<std::string> findings;  // Drawn from the rest, before each save.
+  // Drawn from the rest, before each save.
+  std::vector<Answer> answers;
+  std::vector<std::string> findings;
 
   const Outcome* Find(std::string_view name) const;
   const Measurement* Measured(std::string_view name) const;
+  // What timing the two side by side showed of the first's time over the second's.
+  std::optional<Contrast> SideBySide(const std::string& subject, const std::string& against) const;
   // Against the case's baseline, byte for byte where both move bytes.
   std::optional<double> Slowdown(const Measurement& measurement) const;
   std::string Title() const { return label.empty() ? device.Title() : label; }

@@ -1,53 +1,65 @@
 #include "bench/measure/annotate.h"
 
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
 #include "base/format.h"
-#include "bench/measure/sizing.h"
+#include "base/text.h"
 
 namespace malibench {
+namespace {
 
-void RecordBoard(const BoardState& board, Measurement& measurement) {
+void RecordBoard(const Proceedings& proceedings, Measurement& measurement) {
+  const BoardState& board = proceedings.board;
   measurement.gpu_mhz = board.gpu.mhz;
   measurement.memory_mhz = board.memory.mhz;
   measurement.celsius = board.Celsius();
   measurement.gpu_watts = board.gpu_watts;
+  measurement.throttled = proceedings.throttling.has_value();
+  if (proceedings.rested) measurement.MarkRested();
+  if (proceedings.throttling) {
+    measurement.warnings.push_back("throttled: " + *proceedings.throttling);
+  } else if (proceedings.low_clock) {
+    measurement.warnings.push_back(*proceedings.low_clock);
+  }
 }
 
 void RecordTimer(const Timing& timing, Interval interval, const TimerVerdict& timer,
                  Measurement& measurement) {
   measurement.timer = timing.on_host ? "host" : "device";
   if (interval == Interval::kHost) return;
-  const std::string why =
-      timer.trusted ? "many of the driver's event times are impossible" : timer.detail;
+  const std::string why = timer.trusted
+                              ? "most of the driver's event times disagree with the host's clock"
+                              : timer.detail;
   if (timing.on_host && interval != Interval::kStartToEnd) throw Unsupported(why);
   if (timing.on_host) {
     measurement.warnings.push_back("timed on the host, launch included: " + why);
-  } else if (timing.rejected > 0) {
-    measurement.warnings.emplace_back("samples with impossible event times were left out");
+  } else if (timing.rejected >= 3 && 10 * timing.rejected > timing.launches) {
+    measurement.warnings.emplace_back(
+        "samples whose event times disagree with the host's clock were left out");
   }
 }
 
-void RecordWork(const Case& known, const Params& params, const Executor& executor,
-                const Timing& timing, Measurement& measurement) {
-  const Plan& plan = executor.plan();
-  const uint64_t nominal = known.fit ? known.fit->nominal : 1;
-  const uint64_t run = known.fit ? params.work : plan.repetitions;
-  const double scale = static_cast<double>(nominal) / static_cast<double>(run);
-  measurement.round_times = {timing.time * scale};
-  measurement.host_time = timing.host_time * scale;
-  measurement.noise = timing.noise;
-  measurement.iterations = timing.count;
-  for (Trial& tried : measurement.trials) tried.time *= scale;
+// The amount of work that is reported, and the amount in one pass.
+std::pair<uint64_t, uint64_t> NominalAndRun(const Case& known, DeviceWork& work) {
+  if (known.fit) return {known.fit->nominal, work.params().work};
+  return {1, work.executor().plan().repetitions};
+}
+
+void RecordWork(const Case& known, DeviceWork& work, Measurement& measurement) {
+  const Plan& plan = work.executor().plan();
+  const auto [nominal, run] = NominalAndRun(known, work);
   if (plan.useful_bytes) measurement.bytes = *plan.useful_bytes / run * nominal;
   if (plan.index_bytes) measurement.index_bytes = *plan.index_bytes / run * nominal;
   if (plan.operations) measurement.flops = *plan.operations / run * nominal;
   if (plan.accesses) measurement.accesses = *plan.accesses / run * nominal;
   measurement.transfer = std::ranges::any_of(
       plan.Arrays(), [](const Array& array) { return array->storage == Storage::kHostMemory; });
-  if (known.size) measurement.size = params.array_bytes;
+  if (known.size) measurement.size = work.params().array_bytes;
   measurement.baseline = known.baseline.name();
   measurement.notes = plan.notes;
-  measurement.warnings.insert(measurement.warnings.end(), executor.warnings().begin(),
-                              executor.warnings().end());
+  measurement.warnings = work.executor().warnings();
   if (known.fit) {
     measurement.work = {known.fit->unit, nominal, run};
     if (run < nominal && plan.useful_bytes) {
@@ -59,24 +71,71 @@ void RecordWork(const Case& known, const Params& params, const Executor& executo
           Format("the time for {} {}, scaled up from fewer", nominal, known.fit->unit));
     }
   }
-  if (const std::vector<Kernel> kernels = KernelsIn(plan.steps); !kernels.empty()) {
-    const Kernel& kernel = kernels.back();
-    const Range range = kernel.range(executor.shape());
-    measurement.config = executor.shape();
-    measurement.launch = {Format("{} in kernels/{}", kernel.name, kernel.program.file),
-                          kernel.program.options(executor.shape()) + executor.options()};
-    if (range.local)
-      measurement.launch->local_size.assign(range.local->begin(),
-                                            range.local->begin() + range.dimensions);
+}
+
+void RecordLaunch(const Executor& executor, const Configuration& shape, Measurement& measurement) {
+  const std::vector<Kernel> kernels = KernelsIn(executor.plan().steps);
+  if (kernels.empty()) return;
+  const Kernel& kernel = kernels.back();
+  const Range range = kernel.range(shape);
+  const auto used = [&](const Extent& extent) {
+    return std::vector(extent.begin(), extent.begin() + range.dimensions);
+  };
+  measurement.config = shape;
+  measurement.launch = {Format("{} in kernels/{}", kernel.name, kernel.program.file),
+                        kernel.program.options(shape) + executor.options(),
+                        range.local ? used(*range.local) : std::vector<uint64_t>(),
+                        used(range.global), used(range.offset)};
+}
+
+}  // namespace
+
+double TimeScale(const Case& known, DeviceWork& work) {
+  const auto [nominal, run] = NominalAndRun(known, work);
+  return static_cast<double>(nominal) / static_cast<double>(run);
+}
+
+Measurement Recorded(const Case& known, DeviceWork& work, const Timed& timed,
+                     const Proceedings& proceedings, const Timer& timer, const DeviceInfo& device) {
+  const Plan& plan = work.executor().plan();
+  const Timing& timing = timed.timing;
+  const double scale = TimeScale(known, work);
+  const double floor =
+      timing.on_host ? timer.floor().host
+                     : timer.floor().device.value_or(0) * static_cast<double>(work.commands());
+  Measurement measurement{
+      .round_times = {timing.time * scale},
+      .host_time = timing.host_time * scale,
+      .noise = timing.noise,
+      .iterations = timing.launches,
+      .trials = timed.trials,
+      .preparation_time = timed.preparation_time,
+      .launch_floor = floor * scale,
+      .in_cache = work.in_cache && plan.useful_bytes && plan.interval != Interval::kHost};
+  for (Trial& tried : measurement.trials) tried.time *= scale;
+  RecordWork(known, work, measurement);
+  RecordLaunch(work.executor(), timed.config, measurement);
+  RecordBoard(proceedings, measurement);
+  RecordTimer(timing, plan.interval, timer.verdict(), measurement);
+  if (!timed.losses.empty()) {
+    measurement.warnings.push_back(Format("{} of its shapes would not build, such as {}",
+                                          timed.losses.size(),
+                                          Excerpt(OneLine(timed.losses[0]), 300)));
   }
+  RemarkOnRate(plan, device, proceedings.board, measurement);
+  measurement.RemarkOnNoise();
+  return measurement;
 }
 
 void RemarkOnRate(const Plan& plan, const DeviceInfo& device, const BoardState& board,
                   Measurement& measurement) {
   constexpr uint64_t kLargestKnownCache = 128 * kMiB;
   const auto rate = measurement.Rate();
+  if (measurement.IsLaunchBound())
+    measurement.notes.emplace_back(
+        "the launch is much of its time, so its rate is not the memory's");
   if (!rate || plan.interval == Interval::kHost) return;
-  const uint64_t footprint = Footprint(plan);
+  const uint64_t footprint = Footprint(plan.Arrays());
   if (footprint <= device.cache_bytes)
     measurement.notes.emplace_back("its arrays fit in the cache");
   // A pattern that touches the same few elements again and again may well beat the memory.

@@ -1,24 +1,21 @@
 // Filling in a verified measurement, and saying what a reader should know about it.
 #pragma once
 
-#include "bench/measure/sampling.h"
-#include "bench/measure/timer.h"
-#include "kernels/plan/case.h"
-#include "model/run.h"
+#include "bench/measure/device_work.h"
+#include "bench/measure/method.h"
+#include "model/outcome.h"
 
 namespace malibench {
 
-void RecordBoard(const BoardState& board, Measurement& measurement);
+// Turns the time of one pass into that of one repetition of the nominal amount of work.
+double TimeScale(const Case& known, DeviceWork& work);
 
 // Throws Unsupported for an interval that only the device's timer could give, if that failed.
-void RecordTimer(const Timing& timing, Interval interval, const TimerVerdict& timer,
-                 Measurement& measurement);
+Measurement Recorded(const Case& known, DeviceWork& work, const Timed& timed,
+                     const Proceedings& proceedings, const Timer& timer, const DeviceInfo& device);
 
-// Scales times and bytes, the searched shapes' too, to one operation on the nominal amount of work.
-void RecordWork(const Case& known, const Params& params, const Executor& executor,
-                const Timing& timing, Measurement& measurement);
-
-// Labels a rate that came from the cache, and flags one that the memory could not have given.
+// Labels a rate that the launch or the cache explains, and flags one that the memory could not
+// give.
 void RemarkOnRate(const Plan& plan, const DeviceInfo& device, const BoardState& board,
                   Measurement& measurement);
 

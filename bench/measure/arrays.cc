@@ -61,19 +61,38 @@ std::string Explain(const ArraySpec& array, const Mismatches& wrong) {
                 found, expected, wrong.count, array.count);
 }
 
+Mismatches Compare(const ArraySpec& array, Memory& memory) {
+  std::mutex mutex;
+  Mismatches wrong;
+  memory.Read(InBlocks(array, [&](uint32_t first, std::span<std::byte> found) {
+    const Mismatches more = CompareBlock(array, first, found);
+    const std::scoped_lock lock(mutex);
+    wrong.Add(more);
+  }));
+  return wrong;
+}
+
 }  // namespace
 
-DeviceArrays::DeviceArrays(Device& device, const std::vector<Array>& arrays) {
-  for (const Array& array : arrays) {
-    memory_.try_emplace(array, device, array->storage, array->bytes(), array->image_width,
-                        /*guarded=*/array->expected != nullptr);
+DeviceArrays::DeviceArrays(Device& device, const Plan& plan, ArrayPool& pool) {
+  const auto names = SharedNames(plan);
+  for (const Array& array : plan.Arrays()) {
+    const auto name = names.find(array);
+    if (name != names.end() && pool.contains(name->second)) {
+      memory_[array] = pool[name->second];
+      continue;
+    }
+    memory_[array] =
+        std::make_shared<Memory>(device, array->storage, array->bytes(), array->image_width,
+                                 /*guarded=*/array->expected != nullptr);
+    Reset({array});
+    if (name != names.end()) pool[name->second] = memory_[array];
   }
-  Reset(arrays);
 }
 
 void DeviceArrays::Reset(const std::vector<Array>& arrays) {
   for (const Array& array : arrays) {
-    Memory& memory = memory_.at(array);
+    Memory& memory = *memory_.at(array);
     if (array->expected) memory.Fill(kPoisonByte);
     if (array->initial) memory.Write(InBlocks(*array, array->initial));
   }
@@ -81,14 +100,8 @@ void DeviceArrays::Reset(const std::vector<Array>& arrays) {
 
 void DeviceArrays::Verify(const std::vector<Array>& arrays) {
   for (const Array& array : arrays) {
-    Memory& memory = memory_.at(array);
-    std::mutex mutex;
-    Mismatches wrong;
-    memory.Read(InBlocks(*array, [&](uint32_t first, std::span<std::byte> found) {
-      const Mismatches more = CompareBlock(*array, first, found);
-      const std::scoped_lock lock(mutex);
-      wrong.Add(more);
-    }));
+    Memory& memory = *memory_.at(array);
+    const Mismatches wrong = Compare(*array, memory);
     if (wrong.count > 0) throw WrongResult(Explain(*array, wrong));
     if (const auto byte = memory.DamagedGuard(kPoisonByte)) {
       const int64_t size = BytesOf(array->type);
@@ -96,6 +109,15 @@ void DeviceArrays::Verify(const std::vector<Array>& arrays) {
                                (*byte < 0 ? *byte - size + 1 : *byte) / size, array->count));
     }
   }
+}
+
+bool DeviceArrays::InputsAreIntact() {
+  return std::ranges::all_of(memory_, [](const auto& entry) {
+    ArraySpec input = *entry.first;
+    if (input.expected) return true;
+    input.expected = input.initial;
+    return Compare(input, *entry.second).count == 0;
+  });
 }
 
 }  // namespace malibench

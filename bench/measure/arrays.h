@@ -2,11 +2,11 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <stdexcept>
 #include <vector>
 
-#include "kernels/plan/array.h"
-#include "platform/opencl/memory.h"
+#include "bench/measure/array_pool.h"
 
 namespace malibench {
 
@@ -17,18 +17,20 @@ struct WrongResult : std::runtime_error {
 
 class DeviceArrays {
  public:
-  DeviceArrays(Device& device, const std::vector<Array>& arrays);
+  DeviceArrays(Device& device, const Plan& plan, ArrayPool& pool);
 
-  const Memory& operator[](const Array& array) const { return memory_.at(array); }
+  const Memory& operator[](const Array& array) const { return *memory_.at(array); }
 
   // Back to how they start: poison, or their initial contents.
   void Reset(const std::vector<Array>& arrays);
 
   // Checks every element, and the guards. Throws WrongResult.
   void Verify(const std::vector<Array>& arrays);
+  // Whether every input still holds what it was given.
+  bool InputsAreIntact();
 
  private:
-  std::map<Array, Memory> memory_;
+  std::map<Array, std::shared_ptr<Memory>> memory_;
 };
 
 }  // namespace malibench

@@ -51,7 +51,7 @@ ProbeResult RunProbe(Device& device, const std::string& name) {
   try {
     Executor(device, probe.plan, probe.options).Check(ProbeShape());
     if (name == kTimerProbe) {
-      const TimerVerdict timer = TestTimer(device);
+      const TimerVerdict timer = Timer(device).verdict();
       return {name, timer.trusted ? Status::kPassed : Status::kFailed,
               timer.trusted ? Fault::kNone : Fault::kTimer, timer.detail};
     }

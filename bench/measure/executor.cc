@@ -31,11 +31,11 @@ Configuration Halved(const Configuration& shape) {
 
 }  // namespace
 
-Executor::Executor(Device& device, Plan plan, std::string options)
+Executor::Executor(Device& device, Plan plan, std::string options, ArrayPool& pool)
     : device_(device),
       plan_(Validated(std::move(plan))),
       options_(std::move(options)),
-      arrays_(device, plan_.Arrays()) {}
+      arrays_(device, plan_, pool) {}
 
 const BuiltKernel& Executor::Built(const Kernel& kernel, const Configuration& shape) {
   return device_.Build(*kernel.program.source, kernel.program.options(shape) + options_,
@@ -62,19 +62,19 @@ void Executor::Launch(Batch& batch, const Kernel& kernel, const Range& range) {
     if (const auto* use = std::get_if<ArrayUse>(&argument)) {
       arguments.emplace_back(&arrays_[use->array]);
     } else if (const auto* scalar = std::get_if<Scalar>(&argument)) {
-      arguments.emplace_back(scalar->bytes(shape_));
+      arguments.emplace_back(scalar->bytes(now_.shape));
     } else {
-      arguments.emplace_back(std::get<LocalMemory>(argument).bytes(shape_));
+      arguments.emplace_back(std::get<LocalMemory>(argument).bytes(now_.shape));
     }
   }
-  batch.Launch(*bindings_.at(&kernel).built, arguments, range);
+  batch.Launch(*now_.bindings.at(&kernel).built, arguments, range);
 }
 
 void Executor::Enqueue(Batch& batch, const Step& step) {
   if (const auto* kernel = std::get_if<Kernel>(&step)) {
-    const uint64_t slices = bindings_.at(kernel).slices;
+    const uint64_t slices = now_.bindings.at(kernel).slices;
     for (uint64_t slice = 0; slice < slices; ++slice) {
-      const Range range = Slice(kernel->range(shape_), slice, slices);
+      const Range range = Slice(kernel->range(now_.shape), slice, slices);
       if (range.global[range.dimensions - 1] > 0) Launch(batch, *kernel, range);
     }
   } else if (const auto* copy = std::get_if<DriverCopy>(&step)) {
@@ -109,7 +109,7 @@ PassTimes Executor::Run(const std::vector<Step>& steps) {
 void Executor::PlanSlices(const Kernel& kernel) {
   constexpr uint64_t kPilotParts = 64;
   const auto limit = device_.profile().behaviour.longest_launch_seconds;
-  const Range whole = kernel.range(shape_);
+  const Range whole = kernel.range(now_.shape);
   if (!limit || !whole.local) return;
   const Range pilot = Slice(whole, 0, kPilotParts);
   if (pilot.global == whole.global) return;
@@ -126,44 +126,55 @@ void Executor::PlanSlices(const Kernel& kernel) {
     seconds = std::min(seconds, stopwatch.Seconds() * scale);
     batch.Check();
   }
-  bindings_[&kernel].slices = static_cast<uint64_t>(std::ceil(seconds / *limit));
+  now_.bindings[&kernel].slices = static_cast<uint64_t>(std::ceil(seconds / *limit));
 }
 
 void Executor::RunAtAcceptedGroup(const std::vector<Step>& steps) {
-  for (;; shape_ = Halved(shape_)) {
+  for (;; now_.shape = Halved(now_.shape)) {
     try {
       for (const Step& step : steps) {
         const auto* kernel = std::get_if<Kernel>(&step);
         if (kernel == nullptr) continue;
-        bindings_[kernel] = {&Built(*kernel, shape_)};
+        now_.bindings[kernel] = {&Built(*kernel, now_.shape)};
         PlanSlices(*kernel);
       }
       Run(steps);
       return;
     } catch (const GroupRefused& refusal) {
-      if (shape_.Integer(kGroup, 1) == 1) throw;
+      if (now_.shape.Integer(kGroup, 1) == 1) throw;
       const std::string warning =
           Format("groups of {} were refused, so smaller ones were used ({})",
-                 shape_.Integer(kGroup, 1), refusal.what());
+                 now_.shape.Integer(kGroup, 1), refusal.what());
       if (std::ranges::find(warnings_, warning) == warnings_.end()) warnings_.push_back(warning);
     }
   }
 }
 
-void Executor::Use(const Configuration& wanted) {
-  shape_ = Allowed(wanted);
-  if (!plan_.preparation.empty()) RunAtAcceptedGroup(plan_.preparation);
-  RunAtAcceptedGroup(plan_.steps);
+Configuration Executor::Use(const Configuration& wanted) {
+  if (const auto known = setups_.find(wanted); known != setups_.end()) {
+    now_ = known->second;
+    return now_.shape;
+  }
+  now_ = {Allowed(wanted)};
+  if (!setups_.contains(now_.shape)) {
+    if (!plan_.preparation.empty()) RunAtAcceptedGroup(plan_.preparation);
+    RunAtAcceptedGroup(plan_.steps);
+  }
+  now_ = setups_.try_emplace(now_.shape, now_).first->second;
+  setups_[wanted] = now_;
+  return now_.shape;
 }
 
-PassTimes Executor::Prepare(bool to_check) {
-  if (to_check) arrays_.Reset(ArraysWrittenBy(plan_.preparation));
-  return Run(plan_.preparation);
-}
+PassTimes Executor::Prepare() { return Run(plan_.preparation); }
 
-PassTimes Executor::Pass(bool to_check) {
-  if (to_check) arrays_.Reset(ArraysWrittenBy(plan_.steps));
-  return Run(plan_.steps);
+PassTimes Executor::Pass() { return Run(plan_.steps); }
+
+void Executor::Poison() {
+  if (!plan_.preparation.empty()) {
+    arrays_.Reset(ArraysWrittenBy(plan_.preparation));
+    Prepare();
+  }
+  arrays_.Reset(ArraysWrittenBy(plan_.steps));
 }
 
 void Executor::Verify() {
@@ -177,17 +188,17 @@ void Executor::Verify() {
                            device_.output().Route()));
   }
   if (plan_.proof.empty()) return;
-  const Configuration timed = shape_;
+  const Configuration timed = now_.shape;
   arrays_.Reset(ArraysWrittenBy(plan_.proof));
   RunAtAcceptedGroup(plan_.proof);
-  shape_ = timed;
+  now_.shape = timed;
   arrays_.Verify(ArraysWrittenBy(plan_.proof));
 }
 
 void Executor::Check(const Configuration& wanted) {
-  arrays_.Reset(ArraysWrittenBy(plan_.preparation));
   Use(wanted);
-  Pass(true);
+  Poison();
+  Pass();
   Verify();
 }
 

@@ -23,33 +23,45 @@ struct PassTimes {
 
 class Executor {
  public:
-  // `options` are added to every kernel's.
-  Executor(Device& device, Plan plan, std::string options = "");
+  // `options` are added to every kernel's. Arrays are shared through `pool`.
+  Executor(Device& device, Plan plan, std::string options, ArrayPool& pool);
+  Executor(Device& device, Plan plan, std::string options = "", ArrayPool&& own = {})
+      : Executor(device, std::move(plan), std::move(options), own) {}
 
   const Plan& plan() const { return plan_; }
   const std::string& options() const { return options_; }
-  const Configuration& shape() const { return shape_; }
   const std::vector<std::string>& warnings() const { return warnings_; }
 
-  // `wanted`, with its group within the limits of the device and of each kernel.
-  Configuration Allowed(Configuration wanted);
-  // Makes ready at the nearest shape that the driver accepts, and runs one pass, which is never a
-  // fair one to time.
-  void Use(const Configuration& wanted);
+  // Turns to the nearest shape that the driver accepts, and returns it. The first time, it builds
+  // and runs one pass, which is never a fair one to time.
+  Configuration Use(const Configuration& wanted);
 
-  // With `to_check`, what they write is first reset, untimed.
-  PassTimes Prepare(bool to_check);
-  PassTimes Pass(bool to_check);
+  PassTimes Prepare();
+  PassTimes Pass();
 
-  // After a pass to check: verifies all that it wrote and printed, then runs and verifies the
-  // proof. Throws WrongResult.
+  // A pass that is to be checked lies between these two. Verify checks all that it wrote and
+  // printed, then runs and checks the proof. It throws WrongResult.
+  void Poison();
   void Verify();
 
   // All of the above, once.
   void Check(const Configuration& wanted);
 
+  bool InputsAreIntact() { return arrays_.InputsAreIntact(); }
+
  private:
+  struct Binding {
+    const BuiltKernel* built = nullptr;
+    uint64_t slices = 1;
+  };
+  struct Setup {
+    Configuration shape;
+    std::map<const Kernel*, Binding> bindings;
+  };
+
   const BuiltKernel& Built(const Kernel& kernel, const Configuration& shape);
+  // `wanted`, with its group within the limits of the device and of each kernel.
+  Configuration Allowed(Configuration wanted);
   void Launch(Batch& batch, const Kernel& kernel, const Range& range);
   void Enqueue(Batch& batch, const Step& step);
   PassTimes Run(const std::vector<Step>& steps);
@@ -60,12 +72,8 @@ class Executor {
   Plan plan_;
   std::string options_;
   DeviceArrays arrays_;
-  Configuration shape_;
-  struct Binding {
-    const BuiltKernel* built = nullptr;
-    uint64_t slices = 1;
-  };
-  std::map<const Kernel*, Binding> bindings_;
+  Setup now_;
+  std::map<Configuration, Setup> setups_;
   std::string printed_;
   std::vector<std::string> warnings_;
 };

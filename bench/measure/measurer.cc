@@ -1,214 +1,197 @@
 #include "bench/measure/measurer.h"
 
-#include <bit>
-#include <set>
+#include <algorithm>
+#include <memory>
+#include <utility>
 
+#include "base/error.h"
 #include "base/format.h"
 #include "bench/measure/annotate.h"
 #include "platform/sensors/cpus_and_memory.h"
-#include "platform/vendors/quirks.h"
 
 namespace malibench {
 
-struct Measurer::Attempt {
-  const Case& known;
-  Choices choices;
-  Params params;
-  std::string options;
-  std::unique_ptr<Executor> executor;
-  // What was being checked, should it come out wrong.
-  Params checked_params;
-  Configuration checked_shape;
-  BoardState board;  // Under load, just before the last sample.
+struct Measurer::Table {
+  struct Place {
+    size_t seat = 0;  // Among the entrants.
+    Params params;
+    std::shared_ptr<DeviceWork> work;
+  };
+
+  const Cases& cases;
+  const Sitting& sitting;
+  std::vector<Place> places;
+  std::vector<Outcome> outcomes;
+
+  // The first seated case that runs the same plan as this one.
+  const Place* TwinOf(const Case& known) const {
+    const auto twin = std::ranges::find_if(places, [&](const Place& place) {
+      return !known.twin.name().empty() && cases[place.seat].twin.name() == known.twin.name();
+    });
+    return twin == places.end() ? nullptr : &*twin;
+  }
+
+  std::vector<Match> Matches() const {
+    std::map<std::string, size_t> seated;
+    for (const Place& place : places) seated.emplace(cases[place.seat].name(), seated.size());
+    std::vector<Match> matches;
+    for (const Pairing& pair : sitting.pairings) {
+      if (seated.contains(pair.subject) && seated.contains(pair.against))
+        matches.push_back({seated[pair.subject], seated[pair.against], pair.asked, pair.by_time});
+    }
+    return matches;
+  }
 };
 
-namespace {
-
-SamplingLimits LimitsFor(Effort effort) {
-  if (effort == Effort::kThorough) return {};
-  if (effort == Effort::kGlance) return {1, 2, 20, 0.001, 0.005};
-  return {1, 4, 100, 0.002, 0.03};
-}
-
-SamplingLimits LimitsFor(const Settings& settings) {
-  SamplingLimits limits;
-  if (settings.iterations) limits.least = limits.most = *settings.iterations;
-  if (settings.min_time) {
-    limits.least_seconds = limits.most_seconds = *settings.min_time;
-    limits.most = 1'000'000;
-  }
-  return limits;
-}
-
-}  // namespace
-
-Measurer::Measurer(Device& device, const Settings& settings)
+Measurer::Measurer(Device& device, const Settings& settings, FocusListener listener)
     : device_(device),
       settings_(settings),
       sizing_(device.profile(), HostMemoryBytes(), settings.size),
-      thermostat_([&device] { return ReadBoardState(device.profile().behaviour); },
-                  device.profile().info.type == "gpu", settings.cool_down) {}
+      world_(device, std::move(listener)),
+      method_(world_, device.profile().info.type == "gpu", settings.cool_down) {}
 
-Reading Measurer::Read(const PassTimes& pass, Interval interval) {
-  if (!timer_ || !timer_->trusted) return {pass.host};
-  return {pass.host, DeviceTime(pass, interval, device_.profile().info.timer_resolution_ns)};
+Params Measurer::ParamsFor(const Case& known, const Entrant& entrant) {
+  Params params = sizing_.ParamsFor(known);
+  if (!known.fit) return params;
+  if (!entrant.work && !fitted_work_.contains(known.name()))
+    fitted_work_[known.name()] = FittedWork(device_, world_.timer(), sizing_, known, *known.fit);
+  params.work = entrant.work ? *entrant.work : fitted_work_[known.name()];
+  return params;
 }
 
-void Measurer::Allocate(Attempt& attempt) const {
-  attempt.executor.reset();
-  Plan plan = attempt.known.plan(attempt.params);
-  const uint64_t needed = sizing_.HostBytes(plan);
-  if (const auto available = AvailableHostMemoryBytes(); available && needed > *available) {
-    throw std::runtime_error(
-        Format("it needs {} of memory, and {} is available. Close other programs, or lower --size",
-               FormatBytes(needed), FormatBytes(*available)));
-  }
-  const Profile& profile = device_.profile();
-  const bool past_cache = Footprint(plan) / 2 >= profile.info.cache_bytes;
-  attempt.options = past_cache ? profile.behaviour.options_past_cache : "";
-  attempt.executor = std::make_unique<Executor>(device_, std::move(plan), attempt.options);
+// Two cases may take all that one may, so that a question can be answered. More must be modest.
+bool Measurer::HasRoom(const std::vector<Plan>& plans) const {
+  const std::vector<Array> arrays = DistinctArrays(plans);
+  const uint64_t needed = sizing_.HostBytes(arrays);
+  const uint64_t available = AvailableHostMemoryBytes().value_or(UINT64_MAX);
+  if (plans.size() > 2) return sizing_.FitsEasily(arrays) && needed <= available / 2;
+  if (plans.size() == 2) return sizing_.Fits(arrays) && needed <= available / 4 * 3;
+  if (needed <= available) return true;
+  throw std::runtime_error(
+      Format("it needs {} of memory, and {} is available. Close other programs, or lower --size",
+             FormatBytes(needed), FormatBytes(available)));
 }
 
-// Grows the work while a launch stays short and the arrays fit.
-void Measurer::FitWork(Attempt& attempt, const Fit& fit) {
-  constexpr double kLargestGrowth = 256;
-  while (attempt.params.work < fit.most) {
-    Executor& executor = *attempt.executor;
-    executor.Use(attempt.known.space.seeds[0]);
-    const Timing timing = TakeSamples(attempt.known.name(), {2, 2, 2}, [&](bool) {
-      return Read(executor.Pass(false), executor.plan().interval);
-    });
-    const double growth = std::clamp(fit.launch_seconds * 1e9 / timing.time, 1.0, kLargestGrowth);
-    Params next = attempt.params;
-    next.work = std::min(fit.most, next.work * std::bit_floor(static_cast<uint64_t>(growth)));
-    while (next.work > attempt.params.work && !sizing_.Fits(attempt.known.plan(next)))
-      next.work /= 2;
-    if (next.work <= attempt.params.work) return;
-    attempt.params = next;
-    Allocate(attempt);
-  }
-}
-
-// A kernel that does nothing would win, so no time is kept until a small trial of its shape is
-// right.
-std::vector<Trial> Measurer::Search(Attempt& attempt) {
-  const Case& known = attempt.known;
-  Executor& executor = *attempt.executor;
-  attempt.checked_params = known.AwkwardParams();
-  attempt.checked_params.work = std::min(attempt.checked_params.work, attempt.params.work);
-  Executor trial(device_, known.plan(attempt.checked_params), attempt.options);
-  std::set<Configuration> checked;
-  const auto time = [&](const Configuration& wanted, Effort effort) {
-    executor.Use(wanted);
-    const Configuration shape = attempt.checked_shape = executor.shape();
-    if (checked.insert(shape).second) trial.Check(shape);
-    const Timing timing = TakeSamples(known.name(), LimitsFor(effort), [&](bool) {
-      return Read(executor.Pass(false), executor.plan().interval);
-    });
-    return Trial{shape, timing.time, timing.noise};
-  };
-  executor.Use(known.space.seeds[0]);
-  thermostat_.WarmUp([&] { executor.Pass(false); });
-  if (settings_.tune) {
-    std::vector<Trial> ranking = FullSearch(known.space, time);
-    // A tuning reports the losers too. They are checked last, so that no timing follows a pause.
-    attempt.checked_params = attempt.params;
-    for (const Trial& tried : ranking) executor.Check(attempt.checked_shape = tried.config);
-    return ranking;
-  }
-  const Behaviour& behaviour = device_.profile().behaviour;
-  Space space = known.space;
-  if (!behaviour.search_group_sizes) space = space.Fixing(kGroup);
-  std::vector<Trial> ranking = ShortSearch(space, behaviour.shapes_to_search, time);
-  // Every round repeats this choice, so a poor one would pass for a change in the device.
-  if (settings_.rounds > 1) Settle(ranking, time);
-  return ranking;
-}
-
-// Samples, and once more after a rest if the board was throttled. Either way the last pass is
-// checked.
-Timing Measurer::SampleSteadily(Attempt& attempt, Measurement& measurement) {
-  Executor& executor = *attempt.executor;
-  for (bool rested = false;; rested = true) {
-    thermostat_.WarmUp([&] { executor.Pass(false); });
-    BoardState& board = attempt.board;
-    const Timing timing = TakeSamples(attempt.known.name(), LimitsFor(settings_), [&](bool last) {
-      if (last) board = thermostat_.Read();
-      return Read(executor.Pass(last), executor.plan().interval);
-    });
-    executor.Verify();
-    const auto throttling = thermostat_.Throttling(board);
-    if (throttling && !rested && thermostat_.CoolDown()) continue;
-    RecordBoard(board, measurement);
-    measurement.throttled = throttling.has_value();
-    if (throttling) {
-      measurement.warnings.push_back("throttled: " + *throttling);
-    } else if (const auto low = thermostat_.LowClock(board)) {
-      measurement.warnings.push_back(*low);
+void Measurer::Seat(Table& table) {
+  std::vector<Plan> plans;
+  bool full = false;
+  for (size_t seat = 0; seat < table.cases.size(); ++seat) {
+    const Case& known = table.cases[seat];
+    world_.Focus(seat);
+    if (const Table::Place* twin = table.TwinOf(known)) {
+      table.places.push_back({seat, twin->params});
+      continue;
     }
-    return timing;
+    if (full) continue;
+    try {
+      const Params params = ParamsFor(known, table.sitting.entrants[seat]);
+      plans.push_back(known.plan(params));
+      full = !HasRoom(plans);
+      if (!full) table.places.push_back({seat, params});
+    } catch (const Unsupported& lack) {
+      table.outcomes.push_back({known.id, NotMeasured{NotMeasured::kUnsupported, lack.what()}});
+    }
   }
 }
 
-Measurement Measurer::MeasureOrThrow(Attempt& attempt) {
-  const Case& known = attempt.known;
-  attempt.params = sizing_.ParamsFor(known);
-  if (!timer_) timer_ = TestTimer(device_);
-  attempt.params.work = attempt.choices.work.value_or(attempt.params.work);
-  Allocate(attempt);
-  if (known.fit && !attempt.choices.work) FitWork(attempt, *known.fit);
-
-  Measurement measurement;
-  if (!attempt.choices.shape && known.space.All().size() > 1) {
-    measurement.trials = Search(attempt);
-    attempt.choices.shape = measurement.trials[0].config;
+void Measurer::Allocate(Table& table) {
+  ArrayPool pool;
+  for (Table::Place& place : table.places) {
+    const Case& known = table.cases[place.seat];
+    world_.Focus(place.seat);
+    if (const Table::Place* twin = table.TwinOf(known)) place.work = twin->work;
+    if (!place.work)
+      place.work = std::make_shared<DeviceWork>(device_, world_.timer(), known, place.params, pool);
   }
-  Executor& executor = *attempt.executor;
-  executor.Use(attempt.choices.shape.value_or(known.space.All()[0]));
-  attempt.checked_params = attempt.params;
-  attempt.checked_shape = executor.shape();
-  if (!executor.plan().preparation.empty()) {
-    const auto prepare = [&](bool last) {
-      return Read(executor.Prepare(last), Interval::kStartToEnd);
-    };
-    measurement.preparation_time =
-        TakeSamples(known.name(), LimitsFor(Effort::kBrief), prepare).time;
-  }
-  const Timing timing = SampleSteadily(attempt, measurement);
-  RecordTimer(timing, executor.plan().interval, *timer_, measurement);
-  RecordWork(known, attempt.params, executor, timing, measurement);
-  RemarkOnRate(executor.plan(), device_.profile().info, attempt.board, measurement);
-  return measurement;
 }
 
-// Only a diagnosis: the result stays wrong whatever this finds.
-std::string Measurer::Diagnose(Attempt& attempt) {
-  attempt.executor.reset();
-  const Plan plan = attempt.known.plan(attempt.checked_params);
-  if (KernelsIn(plan.steps).empty()) return "";
-  const std::string where = Format(", at shape {}. ", attempt.checked_shape.Text());
+void Measurer::Sit(Table& table) {
+  const Behaviour& behaviour = device_.profile().behaviour;
+  std::vector<Contestant> contestants;
+  for (const Table::Place& place : table.places) {
+    const Case& known = table.cases[place.seat];
+    const std::optional<uint64_t> bytes = place.work->executor().plan().useful_bytes;
+    Contestant& contestant = contestants.emplace_back(Contestant{
+        .seat = place.seat,
+        .work = place.work.get(),
+        .space = settings_.tune || behaviour.search_group_sizes ? known.space
+                                                                : known.space.Fixing(kGroup),
+        .settled = table.sitting.entrants[place.seat].shape,
+        .cost_per_time = 1 / static_cast<double>(bytes.value_or(1)),
+        .time_scale = TimeScale(known, *place.work),
+        .moves_bytes = bytes.has_value()});
+    if (!contestant.settled && known.space.All().size() == 1)
+      contestant.settled = known.space.All()[0];
+    world_.Focus(place.seat);
+    if (!contestant.settled) place.work->CheckEachShape();
+  }
+  const std::vector<Match> matches = table.Matches();
+  const Proceedings proceedings = method_.Sit(
+      contestants, matches,
+      {behaviour.shapes_to_search, settings_.tune, settings_.tune || settings_.rounds > 1},
+      {settings_.iterations, settings_.min_time, table.sitting.comparisons});
+
+  for (size_t i = 0; i < contestants.size(); ++i) {
+    const Case& known = table.cases[contestants[i].seat];
+    try {
+      Measurement measurement = Recorded(known, *table.places[i].work, proceedings.timed[i],
+                                         proceedings, world_.timer(), device_.profile().info);
+      if (contestants[i].settled) measurement.trials.clear();
+      measurement.tuned = settings_.tune && !measurement.trials.empty();
+      for (size_t m = 0; m < matches.size(); ++m) {
+        if (matches[m].subject != i) continue;
+        const Contestant& against = contestants[matches[m].against];
+        PairedTurns turns = proceedings.paired[m];
+        turns.ratio *= contestants[i].time_scale / against.time_scale;
+        measurement.contrasts.push_back(
+            {table.cases[against.seat].name(), {turns}, measurement.throttled});
+      }
+      table.outcomes.push_back({known.id, measurement});
+    } catch (const Unsupported& lack) {
+      table.outcomes.push_back({known.id, NotMeasured{NotMeasured::kUnsupported, lack.what()}});
+    }
+  }
+}
+
+std::vector<Outcome> Measurer::Blame(Table& table, const WrongResult& wrong) {
+  const Case& known = table.cases[world_.seat()];
+  DeviceWork& work = *std::ranges::find(table.places, world_.seat(), &Table::Place::seat)->work;
+  // Another case's stray write may have spoilt what this one reads.
+  if (table.places.size() > 1 && !work.executor().InputsAreIntact()) return {};
+  const DeviceWork::Suspect suspect = work.suspect();
+  table.places.clear();
+  return {{known.id, NotMeasured{NotMeasured::kWrongResult,
+                                 wrong.what() + Diagnose(device_, known, suspect)}}};
+}
+
+std::vector<Outcome> Measurer::Measure(const Cases& cases, const Sitting& sitting) {
+  Table table{cases, sitting};
+  const auto only = [&](NotMeasured::Status status, const std::exception& error) {
+    return std::vector<Outcome>{{cases[world_.seat()].id, NotMeasured{status, error.what()}}};
+  };
   try {
-    Executor(device_, plan, attempt.options + " -cl-opt-disable").Check(attempt.checked_shape);
-    return where + "With -cl-opt-disable it is right, so suspect the driver's optimiser";
-  } catch (const WrongResult&) {
-    return where + "With -cl-opt-disable it is wrong too";
-  } catch (const std::exception&) {
-    return where + "With -cl-opt-disable it does not run";
-  }
-}
-
-Outcome Measurer::Measure(const Case& known, const Choices& choices) {
-  Attempt attempt{known, choices};
-  try {
-    return {known.id, MeasureOrThrow(attempt)};
-  } catch (const WrongText& wrong) {
-    return {known.id, NotMeasured{NotMeasured::kWrongResult, wrong.what()}};
-  } catch (const WrongResult& wrong) {
-    return {known.id, NotMeasured{NotMeasured::kWrongResult, wrong.what() + Diagnose(attempt)}};
+    try {
+      Seat(table);
+      Allocate(table);
+      if (!table.places.empty()) Sit(table);
+      return table.outcomes;
+    } catch (const WrongText& wrong) {
+      return only(NotMeasured::kWrongResult, wrong);
+    } catch (const WrongResult& wrong) {
+      return Blame(table, wrong);
+    }
+  } catch (const ShapeLost& loss) {
+    return only(loss.unsupported ? NotMeasured::kUnsupported : NotMeasured::kFailed, loss);
   } catch (const Unsupported& lack) {
-    return {known.id, NotMeasured{NotMeasured::kUnsupported, lack.what()}};
+    return only(NotMeasured::kUnsupported, lack);
+  } catch (const ClError& error) {
+    // The others' arrays may be what left no room for this one's.
+    const bool no_room =
+        error.code() == CL_MEM_OBJECT_ALLOCATION_FAILURE || error.code() == CL_OUT_OF_HOST_MEMORY;
+    if (no_room && table.places.size() > 1) return {};
+    return only(NotMeasured::kFailed, error);
   } catch (const std::exception& error) {
-    return {known.id, NotMeasured{NotMeasured::kFailed, error.what()}};
+    return only(NotMeasured::kFailed, error);
   }
 }
 

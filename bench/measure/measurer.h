@@ -1,49 +1,45 @@
-// One case, from its declaration to its outcome: size it, pick a shape, sample it, verify it.
+// One sitting on the real device, from its cases' declarations to their outcomes.
 #pragma once
 
-#include <memory>
-#include <optional>
+#include <map>
+#include <string>
+#include <vector>
 
-#include "bench/measure/sampling.h"
-#include "bench/measure/search.h"
-#include "bench/measure/sizing.h"
-#include "bench/measure/thermostat.h"
-#include "bench/measure/timer.h"
-#include "model/run.h"
+#include "bench/measure/device_work.h"
+#include "bench/measure/device_world.h"
+#include "bench/measure/method.h"
+#include "model/settings.h"
+#include "model/sitting.h"
 
 namespace malibench {
 
-// What an earlier round settled.
-struct Choices {
-  std::optional<Configuration> shape;
-  std::optional<uint64_t> work;
-};
-
 class Measurer {
  public:
-  Measurer(Device& device, const Settings& settings);
+  Measurer(Device& device, const Settings& settings, FocusListener listener = [](size_t) {});
 
   const Sizing& sizing() const { return sizing_; }
 
-  // Never throws: what goes wrong is the outcome.
-  Outcome Measure(const Case& known, const Choices& choices = {});
+  // `cases` are the entrants'. There is an outcome for each that was seated or is unsupported. A
+  // fault ends the sitting, and only the case at fault then has one; or none has, if the blame is
+  // unclear. Never throws.
+  std::vector<Outcome> Measure(const Cases& cases, const Sitting& sitting);
 
  private:
-  struct Attempt;
+  struct Table;
 
-  Measurement MeasureOrThrow(Attempt& attempt);
-  void Allocate(Attempt& attempt) const;
-  void FitWork(Attempt& attempt, const Fit& fit);
-  std::vector<Trial> Search(Attempt& attempt);
-  Timing SampleSteadily(Attempt& attempt, Measurement& measurement);
-  Reading Read(const PassTimes& pass, Interval interval);
-  std::string Diagnose(Attempt& attempt);
+  void Seat(Table& table);
+  Params ParamsFor(const Case& known, const Entrant& entrant);
+  bool HasRoom(const std::vector<Plan>& plans) const;
+  void Allocate(Table& table);
+  void Sit(Table& table);
+  std::vector<Outcome> Blame(Table& table, const WrongResult& wrong);
 
   Device& device_;
   Settings settings_;
   Sizing sizing_;
-  Thermostat thermostat_;
-  std::optional<TimerVerdict> timer_;
+  DeviceWorld world_;
+  Method method_;
+  std::map<std::string, uint64_t> fitted_work_;
 };
 
 }  // namespace malibench

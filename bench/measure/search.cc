@@ -1,68 +1,201 @@
 #include "bench/measure/search.h"
 
 #include <algorithm>
-#include <set>
+#include <span>
+#include <utility>
 
 namespace malibench {
+
 namespace {
 
-// A later time for a shape replaces the earlier one.
-void Rank(std::vector<Trial>& ranking, const Trial& timed) {
-  std::erase_if(ranking, [&](const Trial& known) { return known.config == timed.config; });
-  ranking.insert(std::ranges::upper_bound(ranking, timed.time, {}, &Trial::time), timed);
+// What a move is likely to do to the time, by what the same move did elsewhere, or else the move
+// that led up to it. It is 1 if nothing is known.
+double Promise(const std::vector<Ranked*>& ranking, const Configuration& from,
+               const Configuration& to) {
+  const auto moved = std::ranges::mismatch(from.values, to.values);
+  if (moved.in1 == from.values.end()) return 1;
+  const auto& [axis, start] = *moved.in1;
+  const Value& end = moved.in2->second;
+  double promise = 1;
+  for (const Ranked* at : ranking) {
+    const Configuration& known = at->candidate.config;
+    if (known.values.at(axis) != start) continue;
+    for (const Ranked* other : ranking) {
+      const Value& value = other->candidate.config.values.at(axis);
+      if (value == start || other->candidate.config != known.With(axis, value)) continue;
+      if (value == end) return other->score / at->score;
+      if ((value < start) == (start < end)) promise = std::min(promise, at->score / other->score);
+    }
+  }
+  return promise;
 }
 
-// The leaders that lie within `margin` times the best, or none if the best has no rival.
-std::vector<Trial> Contenders(std::vector<Trial> ranking, double margin, size_t most) {
-  const double slowest = margin * ranking[0].time;
-  std::erase_if(ranking, [&](const Trial& one) { return one.time > slowest; });
-  ranking.resize(ranking.size() < 2 ? 0 : std::min(most, ranking.size()));
-  return ranking;
+// An earlier twin searches the very same shapes.
+bool IsSearchedAlready(const std::vector<Contestant>& contestants, size_t place) {
+  const Contestant& own = contestants[place];
+  return !own.settled &&
+         std::ranges::any_of(std::span(contestants).first(place), [&](const Contestant& other) {
+           return other.work == own.work && !other.settled && other.space.All() == own.space.All();
+         });
 }
 
 }  // namespace
 
-std::vector<Trial> ShortSearch(const Space& space, size_t limit, const TimeShape& time) {
-  std::vector<Trial> ranking;
-  std::set<Configuration> seen;
-  for (size_t tried = 0; tried < limit; ++tried) {
-    std::vector<Configuration> candidates = space.seeds;
-    for (const Trial& known : ranking) {
-      for (const Configuration& near : space.Neighbours(known.config)) candidates.push_back(near);
-    }
-    const auto next = std::ranges::find_if(
-        candidates, [&](const Configuration& shape) { return !seen.contains(shape); });
-    if (next == candidates.end()) break;
-    const Trial timed = time(*next, Effort::kBrief);
-    seen.insert({*next, timed.config});
-    Rank(ranking, timed);
+Search::Search(Launcher& launcher, const std::vector<Contestant>& contestants,
+               const SearchLimits& limits)
+    : launcher_(launcher), limits_(limits) {
+  for (const Contestant& contestant : contestants) {
+    if (tables_.try_emplace(contestant.work).second) order_.push_back(contestant.work);
   }
+  std::vector<Progress> progress(contestants.size());
+  for (bool more = true; std::exchange(more, false);) {
+    for (size_t i = 0; i < contestants.size(); ++i) {
+      if (IsSearchedAlready(contestants, i)) continue;
+      for (const Configuration& wanted : NextWave(contestants[i], progress[i])) {
+        Prepare(contestants[i], wanted);
+        more = true;
+      }
+    }
+    const bool any_open =
+        std::ranges::any_of(contestants, [](const Contestant& one) { return !one.settled; });
+    if (any_open) Place(NewHeats(), {});
+  }
+  for (const Contestant& contestant : contestants) {
+    if (!Ranking(contestant).empty()) continue;
+    launcher_.world().Focus(contestant.seat);
+    throw tables_[contestant.work].lost.at(contestant.settled.value_or(contestant.space.seeds[0]));
+  }
+  PlayOff(contestants);
+}
+
+std::vector<Ranked*> Search::Ranking(const Contestant& contestant) {
+  std::vector<Ranked*> ranking;
+  for (const auto& [wanted, row] : tables_[contestant.work].wanted) {
+    const bool own =
+        contestant.settled ? wanted == *contestant.settled : contestant.space.Holds(wanted);
+    if (own && std::ranges::find(ranking, row) == ranking.end()) ranking.push_back(row);
+  }
+  std::ranges::stable_sort(ranking, {},
+                           [](const Ranked* row) { return std::pair(!row->placed, row->score); });
   return ranking;
 }
 
-void Settle(std::vector<Trial>& ranking, const TimeShape& time) {
-  constexpr int kTurns = 5;
-  for (int turn = 0; turn < kTurns; ++turn) {
-    // Every shape gets a second chance, since a disturbance can put the best one last.
-    const std::vector<Trial> contenders =
-        turn == 0 ? ranking : Contenders(ranking, 1.5, ranking.size());
-    for (const Trial& contender : contenders) {
-      const Trial timed = time(contender.config, Effort::kBrief);
-      const auto known = std::ranges::find(ranking, timed.config, &Trial::config);
-      // A disturbance only ever adds time.
-      if (known == ranking.end() || timed.time < known->time) Rank(ranking, timed);
+std::vector<std::string> Search::Losses(const Contestant& contestant) {
+  std::vector<std::string> losses;
+  for (const auto& [wanted, loss] : tables_[contestant.work].lost) {
+    if (!loss.unsupported && contestant.space.Holds(wanted))
+      losses.push_back(wanted.Text() + ": " + loss.what());
+  }
+  return losses;
+}
+
+// The seeds, and then a climb, which ends where no neighbour is better.
+std::vector<Configuration> Search::NextWave(const Contestant& contestant, Progress& progress) {
+  // On a plateau, noise alone would keep the climb going.
+  constexpr double kGain = 0.993;
+  const Space& space = contestant.space;
+  if (progress.tried == 0) {
+    const auto seeds = contestant.settled ? std::vector{*contestant.settled} : space.seeds;
+    progress.tried = seeds.size();
+    return seeds;
+  }
+  if (contestant.settled) return {};
+  const std::vector<Ranked*> ranking = Ranking(contestant);
+  std::vector<Configuration> wave;
+  size_t count = 7;
+  if (limits_.every_shape) {
+    wave = space.All();
+  } else if (!ranking.empty()) {
+    if (progress.centre == nullptr || ranking[0]->score < kGain * progress.centre->score)
+      progress.centre = ranking[0];
+    const Configuration& centre = progress.centre->candidate.config;
+    wave = space.Neighbours(centre);
+    std::ranges::stable_sort(
+        wave, {}, [&](const Configuration& near) { return Promise(ranking, centre, near); });
+    const size_t limit = 5 * limits_.shapes / 2;
+    count = std::min<size_t>(2, limit - std::min(limit, progress.tried));
+  }
+  std::erase_if(wave,
+                [&](const Configuration& choice) { return tables_[contestant.work].Has(choice); });
+  wave.resize(std::min(wave.size(), count));
+  progress.tried += wave.size();
+  return wave;
+}
+
+void Search::Prepare(const Contestant& contestant, const Configuration& wanted) {
+  Table& table = tables_[contestant.work];
+  if (table.Has(wanted)) return;
+  launcher_.world().Focus(contestant.seat);
+  try {
+    const Configuration config = contestant.work->Ready(wanted);
+    const auto known = std::ranges::find(table.rows, config,
+                                         [](const Ranked& row) { return row.candidate.config; });
+    table.wanted[wanted] =
+        known != table.rows.end()
+            ? &*known
+            : &table.rows.emplace_back(Ranked{{contestant.work, config, contestant.seat}});
+  } catch (const ShapeLost& loss) {
+    table.lost.emplace(wanted, loss);
+  }
+}
+
+// For each Workload, its leader and then the rows that have not run yet.
+std::vector<std::vector<Ranked*>> Search::NewHeats() {
+  std::vector<std::vector<Ranked*>> heats;
+  for (Workload* work : order_) {
+    std::deque<Ranked>& rows = tables_[work].rows;
+    if (rows.empty()) continue;
+    rows[0].placed = true;
+    std::vector<Ranked*> heat = {&rows.front()};
+    for (Ranked& row : rows) {
+      if (!row.placed) {
+        heat.push_back(&row);
+      } else if (row.score < heat[0]->score) {
+        heat[0] = &row;
+      }
+    }
+    if (heat.size() > 1) heats.push_back(heat);
+  }
+  return heats;
+}
+
+// The first of each heat keeps its score, and carries the scale from one wave to the next.
+void Search::Place(const std::vector<std::vector<Ranked*>>& heats, const RaceLimits& limits) {
+  if (heats.empty()) return;
+  std::vector<Candidate*> leaders;
+  leaders.reserve(heats.size());
+  for (const auto& heat : heats) leaders.push_back(&heat[0]->candidate);
+  launcher_.WarmUp(leaders);
+  for (const auto& heat : heats) {
+    std::vector<Candidate*> field;
+    field.reserve(heat.size());
+    for (Ranked* row : heat) field.push_back(&row->candidate);
+    const std::vector<Placing> placings = Race(launcher_, field, limits);
+    for (size_t i = 1; i < heat.size(); ++i) {
+      heat[i]->score = heat[0]->score * placings[i].ratio;
+      heat[i]->noise = placings[i].noise;
+      heat[i]->placed = true;
     }
   }
 }
 
-std::vector<Trial> FullSearch(const Space& space, const TimeShape& time) {
-  std::vector<Trial> ranking;
-  for (const Configuration& shape : space.All()) Rank(ranking, time(shape, Effort::kGlance));
-  for (const Trial& one : Contenders(ranking, 1.3, ranking.size()))
-    Rank(ranking, time(one.config, Effort::kBrief));
-  for (const Trial& one : Contenders(ranking, 1.05, 12))
-    Rank(ranking, time(one.config, Effort::kThorough));
-  return ranking;
+// The leaders may never have met, and a short race may have been unlucky.
+void Search::PlayOff(const std::vector<Contestant>& contestants) {
+  constexpr double kInReach = 1.2;
+  constexpr double kTooSlowToRepeat = 5e7;
+  std::vector<std::vector<Ranked*>> heats;
+  for (const Contestant& contestant : contestants) {
+    std::vector<Ranked*> heat = Ranking(contestant);
+    const double reach = kInReach * heat[0]->score;
+    // The runner-up always runs, in case the leader owes its lead to a stall.
+    const auto near =
+        std::ranges::count_if(heat, [&](const Ranked* row) { return row->score <= reach; });
+    heat.resize(std::min(heat.size(), std::clamp<size_t>(near, 2, limits_.thorough ? 8 : 3)));
+    const bool affordable = limits_.thorough || heat[0]->candidate.quickest < kTooSlowToRepeat;
+    if (heat.size() > 1 && affordable && std::ranges::find(heats, heat) == heats.end())
+      heats.push_back(heat);
+  }
+  Place(heats, limits_.thorough ? RaceLimits{25, 0.15} : RaceLimits{15, 0.05});
 }
 
 }  // namespace malibench

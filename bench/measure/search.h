@@ -1,27 +1,78 @@
-// Finding a kernel's best shape on the device at hand.
+// Finding each case's best shape on the device at hand. The search goes in waves: build a few
+// shapes for every case, warm up, and race them against the best so far.
 #pragma once
 
-#include <functional>
+#include <cstddef>
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
 #include <vector>
 
-#include "kernels/plan/case.h"
-#include "model/run.h"
+#include "bench/measure/race.h"
+#include "kernels/plan/space.h"
 
 namespace malibench {
 
-enum class Effort : uint8_t { kGlance, kBrief, kThorough };
+struct Contestant {
+  size_t seat = 0;
+  Workload* work = nullptr;  // Twins have the same.
+  Space space;
+  std::optional<Configuration> settled;  // By an earlier round, so that there is no search.
+  double cost_per_time = 1;              // Makes its time one for a byte, where it moves bytes.
+  double time_scale = 1;                 // Makes its time the one that is reported.
+  bool moves_bytes = false;
+};
 
-// Checks and times a shape. The result names the shape that really ran, whose group may be smaller.
-using TimeShape = std::function<Trial(const Configuration&, Effort)>;
+struct SearchLimits {
+  size_t shapes = 12;  // For each case. A climb that is still gaining may try 2.5 times as many.
+  bool every_shape = false;
+  bool thorough = false;  // The choice will be repeated, so a poor one would cost more.
+};
 
-// Both return each shape that ran, once, the fastest first.
+struct Ranked {
+  Candidate candidate;
+  double score = 1;  // In proportion to its time, among the candidates of one Workload.
+  double noise = 0;
+  bool placed = false;
+};
 
-// From the seeds, tries a neighbour of the best so far, until `limit` shapes have been tried.
-std::vector<Trial> ShortSearch(const Space& space, size_t limit, const TimeShape& time);
-// Glances at every shape, and spends more time only on those that might still win.
-std::vector<Trial> FullSearch(const Space& space, const TimeShape& time);
+class Search {
+ public:
+  // Searches at once. Throws what stops a case, its ShapeLost too if none of its shapes can run.
+  Search(Launcher& launcher, const std::vector<Contestant>& contestants,
+         const SearchLimits& limits);
 
-// Times a ranking again, by turns, so that one disturbed timing cannot pick the winner.
-void Settle(std::vector<Trial>& ranking, const TimeShape& time);
+  // Each shape of its space that ran, for it or for a twin, the fastest first.
+  std::vector<Ranked*> Ranking(const Contestant& contestant);
+  // Why the others did not.
+  std::vector<std::string> Losses(const Contestant& contestant);
+
+ private:
+  struct Table {
+    std::deque<Ranked> rows;
+    std::map<Configuration, Ranked*> wanted;  // Several may come to one row, if groups shrink.
+    std::map<Configuration, ShapeLost> lost;
+
+    bool Has(const Configuration& config) const {
+      return wanted.contains(config) || lost.contains(config);
+    }
+  };
+  struct Progress {
+    size_t tried = 0;
+    const Ranked* centre = nullptr;  // Of the climb.
+  };
+
+  std::vector<Configuration> NextWave(const Contestant& contestant, Progress& progress);
+  void Prepare(const Contestant& contestant, const Configuration& wanted);
+  void Place(const std::vector<std::vector<Ranked*>>& heats, const RaceLimits& limits);
+  std::vector<std::vector<Ranked*>> NewHeats();
+  void PlayOff(const std::vector<Contestant>& contestants);
+
+  Launcher& launcher_;
+  SearchLimits limits_;
+  std::map<Workload*, Table> tables_;
+  std::vector<Workload*> order_;
+};
 
 }  // namespace malibench

@@ -26,9 +26,9 @@ uint64_t DefaultSize(const Profile& profile, uint64_t host_bytes) {
 
 }  // namespace
 
-uint64_t Footprint(const Plan& plan) {
+uint64_t Footprint(const std::vector<Array>& arrays) {
   uint64_t bytes = 0;
-  for (const Array& array : plan.Arrays()) bytes += array->bytes();
+  for (const Array& array : arrays) bytes += array->bytes();
   return bytes;
 }
 
@@ -40,9 +40,9 @@ Sizing::Sizing(const Profile& profile, uint64_t host_bytes, std::optional<uint64
       default_size_(DefaultSize(profile, host_bytes)),
       chosen_size_(chosen_size) {}
 
-uint64_t Sizing::HostBytes(const Plan& plan) const {
+uint64_t Sizing::HostBytes(const std::vector<Array>& arrays) const {
   uint64_t bytes = 0;
-  for (const Array& array : plan.Arrays()) {
+  for (const Array& array : arrays) {
     const bool in_device = array->storage == Storage::kBuffer || array->storage == Storage::kImage;
     if (!in_device || device_.shares_host_memory) bytes += array->bytes();
     // The driver may keep a second copy.
@@ -52,13 +52,17 @@ uint64_t Sizing::HostBytes(const Plan& plan) const {
   return bytes;
 }
 
-bool Sizing::Fits(const Plan& plan) const {
+bool Sizing::Fits(const std::vector<Array>& arrays) const {
   const auto allocatable = [&](const Array& array) {
     return array->count <= kMaxElements &&
            array->bytes() + 2 * GuardBytes(device_) <= device_.max_allocation_bytes;
   };
-  return std::ranges::all_of(plan.Arrays(), allocatable) &&
-         Footprint(plan) <= device_.memory_bytes / 10 * 8 && HostBytes(plan) <= host_budget_;
+  return std::ranges::all_of(arrays, allocatable) &&
+         Footprint(arrays) <= device_.memory_bytes / 10 * 8 && HostBytes(arrays) <= host_budget_;
+}
+
+bool Sizing::FitsEasily(const std::vector<Array>& arrays) const {
+  return Footprint(arrays) <= device_.memory_bytes / 3 && HostBytes(arrays) <= host_budget_ / 8 * 3;
 }
 
 Params Sizing::ParamsFor(const Case& known) const {
@@ -74,7 +78,7 @@ Params Sizing::ParamsFor(const Case& known) const {
   }
   const bool free_size = known.size && !known.size->exact && !chosen_size_;
   uint64_t& amount = known.fit ? params.work : params.array_bytes;
-  for (; !Fits(known.plan(params)); amount /= 2) {
+  for (; !Fits(known.plan(params).Arrays()); amount /= 2) {
     if (amount <= 1 || !(known.fit || free_size))
       throw Unsupported("it does not fit the device's memory");
   }
@@ -87,9 +91,9 @@ void Sizing::CheckChosenSize(const Cases& cases, std::optional<uint64_t> availab
   std::string tightest;
   for (const Case& known : cases) {
     const auto fits = [&](uint64_t size) {
-      const Plan plan = known.plan({.array_bytes = size, .trial = true});
-      return size <= 4 * kMaxElements && Fits(plan) &&
-             HostBytes(plan) <= available.value_or(UINT64_MAX);
+      const auto arrays = known.plan({.array_bytes = size, .trial = true}).Arrays();
+      return size <= 4 * kMaxElements && Fits(arrays) &&
+             HostBytes(arrays) <= available.value_or(UINT64_MAX);
     };
     if (!known.size || known.size->exact || fits(largest)) continue;
     // In whole MiB, so that the answer can be typed.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "kernels/plan/case.h"
 #include "platform/vendors/quirks.h"
@@ -13,9 +14,11 @@ class Sizing {
   // Defaults follow from total memory, never from free memory, so they do not vary between runs.
   Sizing(const Profile& profile, uint64_t host_bytes, std::optional<uint64_t> chosen_size);
 
-  bool Fits(const Plan& plan) const;
-  // What the plan takes of the host's memory.
-  uint64_t HostBytes(const Plan& plan) const;
+  bool Fits(const std::vector<Array>& arrays) const;
+  // With room to spare, as a sitting of many cases must.
+  bool FitsEasily(const std::vector<Array>& arrays) const;
+  // What they take of the host's memory.
+  uint64_t HostBytes(const std::vector<Array>& arrays) const;
 
   // With the least work, for a case that is fitted. Throws Unsupported.
   Params ParamsFor(const Case& known) const;
@@ -31,6 +34,6 @@ class Sizing {
   std::optional<uint64_t> chosen_size_;
 };
 
-uint64_t Footprint(const Plan& plan);
+uint64_t Footprint(const std::vector<Array>& arrays);
 
 }  // namespace malibench

@@ -1,13 +1,10 @@
 #include "bench/measure/thermostat.h"
 
-#include <unistd.h>
-
-#include <utility>
+#include <algorithm>
 
 #include "base/format.h"
 #include "base/terminal.h"
 #include "base/text.h"
-#include "base/units.h"
 
 namespace malibench {
 namespace {
@@ -15,61 +12,88 @@ namespace {
 // A desktop GPU's boost wanders by a few percent; a board's steps are a tenth or more.
 constexpr double kFall = 0.92;
 
-std::optional<std::string> Heat(const BoardState& board, double margin) {
+bool Fell(std::optional<double> from, std::optional<double> to) {
+  return from && to && *to < kFall * *from;
+}
+
+std::optional<std::string> PastTrip(const BoardState& board, double margin) {
   for (const Temperature& sensor : board.temperatures) {
-    if (sensor.celsius && sensor.passive_trip && *sensor.celsius >= *sensor.passive_trip - margin) {
+    if (sensor.celsius && sensor.passive_trip && *sensor.celsius >= *sensor.passive_trip - margin)
       return Format("{} passed its trip point of {:.0f} °C", sensor.name, *sensor.passive_trip);
-    }
-  }
-  for (const std::string& reason : board.throttle_reasons) {
-    if (Contains(reason, "slowdown")) return "the driver reports a " + reason;
   }
   return std::nullopt;
 }
 
+std::string FallText(const char* what, double from, double to) {
+  return Format("the {} fell from {:.0f} to {:.0f} MHz", what, from, to);
+}
+
 }  // namespace
 
-void Thermostat::WarmUp(const std::function<void()>& work) {
-  constexpr double kGovernorPeriod = 0.2;
-  constexpr double kLongest = 3;
-  steady_mhz_.reset();
-  for (const Stopwatch total; watch_clock_;) {
-    const ClockState clock = read_().gpu;
-    const bool steady = std::exchange(steady_mhz_, clock.mhz) == clock.mhz;
-    const bool at_top = clock.max_mhz && clock.mhz >= kFall * *clock.max_mhz;
-    if (steady || at_top || total.Seconds() > kLongest) return;
-    for (const Stopwatch period; period.Seconds() < kGovernorPeriod;) work();
+// What shows whatever the load.
+std::optional<std::string> Thermostat::Cooling(const BoardState& now) const {
+  if (!launcher_.gpu() || (!now.cooling_state && !now.gpu.mhz && !now.memory.mhz))
+    return PastTrip(now, 0);
+  if (now.cooling_state > 0U) return "a cooling device is holding a clock down";
+  for (const std::string& reason : now.throttle_reasons) {
+    if (Contains(reason, "slowdown")) return "the driver reports a " + reason;
+  }
+  if (Fell(highest_cap_, now.gpu.cap_mhz))
+    return FallText("limit on the GPU's clock", *highest_cap_, *now.gpu.cap_mhz);
+  return std::nullopt;
+}
+
+void Thermostat::Begin() {
+  throttling_.reset();
+  gpu_mhz_.reset();
+  memory_mhz_.reset();
+  launcher_.TakeLoad();
+  Watch(/*surely=*/true);
+}
+
+void Thermostat::Watch(bool surely) {
+  constexpr double kPeriod = 0.1;
+  constexpr double kFullLoad = 0.85;
+  Surroundings& world = launcher_.world();
+  if (!surely && world.Now() - read_at_ < kPeriod) return;
+  const bool loaded = launcher_.TakeLoad() >= kFullLoad;
+  board_ = world.Sense();
+  read_at_ = world.Now();
+  if (!throttling_) throttling_ = Cooling(board_);
+  highest_cap_ = std::max(highest_cap_, board_.gpu.cap_mhz);
+  if (!launcher_.gpu()) return;
+  // Under a light load a governor lowers the clock of its own accord.
+  const auto follow = [&](const char* what, const ClockState& clock, std::optional<double>& high) {
+    const bool governed = clock.governor.value_or("performance") != "performance";
+    if (governed && !loaded) high.reset();
+    if (!throttling_ && Fell(high, clock.mhz)) throttling_ = FallText(what, *high, *clock.mhz);
+    high = std::max(high, clock.mhz);
+  };
+  follow("GPU's clock", board_.gpu, gpu_mhz_);
+  follow("memory's clock", board_.memory, memory_mhz_);
+  // It may have fallen before we looked, with no cooling device to say so.
+  if (!throttling_ && !board_.cooling_state && Fell(board_.gpu.max_mhz, board_.gpu.mhz)) {
+    if (const auto heat = PastTrip(board_, 0))
+      throttling_ = Format("the GPU ran at {:.0f} MHz, and {}", *board_.gpu.mhz, *heat);
   }
 }
 
-std::optional<std::string> Thermostat::Throttling(const BoardState& now) const {
-  if (steady_mhz_ && now.gpu.mhz && *now.gpu.mhz < kFall * *steady_mhz_) {
-    return Format("the GPU's clock fell from {:.0f} to {:.0f} MHz", *steady_mhz_, *now.gpu.mhz);
-  }
-  return Heat(now, 0);
-}
-
-std::optional<std::string> Thermostat::LowClock(const BoardState& now) const {
-  const ClockState& gpu = now.gpu;
-  if (!watch_clock_ || !gpu.governor || !gpu.mhz || !gpu.max_mhz ||
-      *gpu.mhz >= kFall * *gpu.max_mhz) {
-    return std::nullopt;
-  }
+std::optional<std::string> Thermostat::LowClock() const {
+  const ClockState& gpu = board_.gpu;
+  if (!launcher_.gpu() || !gpu.governor || !Fell(gpu.max_mhz, gpu.mhz)) return std::nullopt;
   return Format("the GPU ran at {:.0f} of {:.0f} MHz", *gpu.mhz, *gpu.max_mhz);
 }
 
-bool Thermostat::CoolDown() {
+void Thermostat::Rest() {
   constexpr double kMarginCelsius = 5;
-  if (waits_in_vain_ >= 2) return false;
+  Surroundings& world = launcher_.world();
   Note(Format("Cooling down for up to {:g} s, to measure again", cool_down_seconds_));
-  const Stopwatch waited;
-  // A clock can fall with no sensor to show why, so always rest a little.
-  while (waited.Seconds() < cool_down_seconds_ &&
-         (waited.Seconds() < 1 || Heat(read_(), kMarginCelsius))) {
-    usleep(100'000);
+  for (const double start = world.Now(); world.Now() - start < cool_down_seconds_;) {
+    world.Sleep(0.1);
+    const BoardState now = world.Sense();
+    // A clock can fall with no sensor to show why, so always rest a little.
+    if (world.Now() - start >= 1 && !Cooling(now) && !PastTrip(now, kMarginCelsius)) return;
   }
-  waits_in_vain_ = Heat(read_(), 0) ? waits_in_vain_ + 1 : 0;
-  return true;
 }
 
 }  // namespace malibench

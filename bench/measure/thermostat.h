@@ -1,40 +1,48 @@
-// Keeping clocks and heat from passing for a kernel's speed. It only reads, and waits.
+// Telling when heat has slowed the device. It only reads, and waits.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 
-#include "model/board_state.h"
+#include "bench/measure/launcher.h"
 
 namespace malibench {
 
 class Thermostat {
  public:
-  // Without `watch_clock`, as for a CPU device, only temperatures count.
-  Thermostat(std::function<BoardState()> read, bool watch_clock, double cool_down_seconds)
-      : read_(std::move(read)), watch_clock_(watch_clock), cool_down_seconds_(cool_down_seconds) {}
+  Thermostat(Launcher& launcher, double cool_down_seconds)
+      : launcher_(launcher), cool_down_seconds_(cool_down_seconds) {}
 
-  BoardState Read() const { return read_(); }
+  // After a warm-up: a later fall is counted from the clocks as they are now.
+  void Begin();
+  // Between turns. It reads the sensors only every so often, unless `surely`.
+  void Watch(bool surely = false);
 
-  // Repeats `work` until the GPU's clock is steady, for a few seconds at most.
-  void WarmUp(const std::function<void()>& work);
+  const BoardState& board() const { return board_; }  // As last read.
+  // The first sign of throttling since Begin.
+  const std::optional<std::string>& throttling() const { return throttling_; }
+  // If the clock was not throttled, and yet below its top.
+  std::optional<std::string> LowClock() const;
 
-  // Why the time since the warm-up cannot be trusted, or nothing.
-  std::optional<std::string> Throttling(const BoardState& now) const;
-  // If the clock was steady, but below its top.
-  std::optional<std::string> LowClock(const BoardState& now) const;
-
-  // Waits, for a bounded time, until the board is cool. Returns false, at once, if that has been in
-  // vain so often that more waiting would only stretch the run.
-  bool CoolDown();
+  // False once rests have been in vain so often that more would only stretch the run.
+  bool RestsHelp() const { return rests_in_vain_ < 2; }
+  // Waits, for a bounded time, until the board is cool.
+  void Rest();
+  // After measuring again.
+  void CountRest() { rests_in_vain_ = throttling_ ? rests_in_vain_ + 1 : 0; }
 
  private:
-  std::function<BoardState()> read_;
-  bool watch_clock_;
+  std::optional<std::string> Cooling(const BoardState& now) const;
+
+  Launcher& launcher_;
   double cool_down_seconds_;
-  std::optional<double> steady_mhz_;
-  int waits_in_vain_ = 0;
+  BoardState board_;
+  double read_at_ = 0;
+  std::optional<double> gpu_mhz_;  // The highest since the load was last light.
+  std::optional<double> memory_mhz_;
+  std::optional<double> highest_cap_;
+  std::optional<std::string> throttling_;
+  int rests_in_vain_ = 0;
 };
 
 }  // namespace malibench

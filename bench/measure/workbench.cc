@@ -30,10 +30,10 @@ std::unique_ptr<Device> OpenDevice(const DeviceAddress& address, const std::stri
 }  // namespace
 
 Workbench::Workbench(const DeviceAddress& address, const std::string& name,
-                     const Settings& settings)
+                     const Settings& settings, FocusListener listener)
     : selection_(settings.selection),
       device_(OpenDevice(address, name, settings)),
-      measurer_(*device_, settings),
+      measurer_(*device_, settings, std::move(listener)),
       cases_(Select(selection_)) {}
 
 Survey Workbench::TakeSurvey() {
@@ -49,9 +49,12 @@ Survey Workbench::TakeSurvey() {
   return {BenchmarkContext(board).get<Json::object_t>(), board};
 }
 
-Outcome Workbench::Measure(const std::string& name, const Choices& choices) {
-  const auto known = std::ranges::find(cases_, name, &Case::name);
-  return measurer_.Measure(cases_.at(known - cases_.begin()), choices);
+std::vector<Outcome> Workbench::Measure(const Sitting& sitting) {
+  Cases cases;
+  for (const Entrant& entrant : sitting.entrants)
+    cases.push_back(
+        cases_.at(std::ranges::find(cases_, entrant.name, &Case::name) - cases_.begin()));
+  return measurer_.Measure(cases, sitting);
 }
 
 ProbeResult Workbench::Probe(const std::string& name) { return RunProbe(*device_, name); }

@@ -16,11 +16,12 @@ namespace malibench {
 class Workbench {
  public:
   // Throws NoDeviceError unless the device at `address` opens, and still has this name.
-  Workbench(const DeviceAddress& address, const std::string& name, const Settings& settings);
+  Workbench(const DeviceAddress& address, const std::string& name, const Settings& settings,
+            FocusListener listener);
 
   // Throws InputError for a size or a domain that cannot work.
   Survey TakeSurvey();
-  Outcome Measure(const std::string& name, const Choices& choices);
+  std::vector<Outcome> Measure(const Sitting& sitting);
   ProbeResult Probe(const std::string& name);
 
   // The selection's builds, none of them tried yet. Build takes an index into them.

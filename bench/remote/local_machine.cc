@@ -1,6 +1,9 @@
+#include <sys/mman.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <csignal>
+#include <map>
 
 #include "base/files.h"
 #include "base/format.h"
@@ -11,11 +14,30 @@
 namespace malibench {
 namespace {
 
-int ServeAsWorker(LineReader requests, const Descriptor& replies) {
+// The seat that a worker is busy with, in memory that its supervisor can read after a crash.
+class SharedSeat {
+ public:
+  SharedSeat() {
+    void* page =
+        mmap(nullptr, sizeof(*seat_), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (page == MAP_FAILED) throw std::bad_alloc();
+    seat_ = new (page) std::atomic<uint32_t>(0);
+  }
+  SharedSeat(const SharedSeat&) = delete;
+  SharedSeat& operator=(const SharedSeat&) = delete;
+  ~SharedSeat() { munmap(seat_, sizeof(*seat_)); }
+
+  std::atomic<uint32_t>& operator*() const { return *seat_; }
+
+ private:
+  std::atomic<uint32_t>* seat_;
+};
+
+int ServeAsWorker(LineReader requests, const Descriptor& replies, const SharedSeat& seat) {
   setpgid(0, 0);                  // Ctrl-C is for the supervisor, which must save the file first.
   std::signal(SIGTTOU, SIG_IGN);  // That makes this a background process, which still writes.
   dup2(STDERR_FILENO, STDOUT_FILENO);
-  Worker worker;
+  Worker worker([&](size_t focus) { *seat = static_cast<uint32_t>(focus); });
   while (!requests.closed()) {
     LineReader::Await({&requests}, 1);
     while (const auto line = requests.Pop()) {
@@ -33,7 +55,8 @@ class WorkerProcess {
   WorkerProcess()
       : child_([this] {
           requests_.write_end.Close();
-          return ServeAsWorker(LineReader(std::move(requests_.read_end)), replies_.write_end);
+          return ServeAsWorker(LineReader(std::move(requests_.read_end)), replies_.write_end,
+                               seat_);
         }),
         reader_(std::move(replies_.read_end)) {
     requests_.read_end.Close();
@@ -42,19 +65,26 @@ class WorkerProcess {
 
   AnyReply Call(const TimedRequest& timed, const std::function<void()>& while_waiting) {
     const double timeout = timed.timeout_seconds;
+    *seat_ = 0;
     WriteAll(requests_.write_end.get(), EncodeRequest(timed) + "\n");
-    for (const Stopwatch stopwatch; stopwatch.Seconds() < timeout;) {
-      LineReader::Await({&reader_}, reader_.closed() ? 0.01 : timeout - stopwatch.Seconds());
+    // Each short wait is charged to the seat that is at work when it ends.
+    std::map<uint32_t, double> spent;
+    for (Stopwatch wait;;) {
+      LineReader::Await({&reader_}, reader_.closed() ? 0.01 : 0.05);
       const auto line = reader_.Pop();
       if (line && !reader_.closed()) return DecodeReply(timed.request, *line, "a worker");
       if (const auto status = child_.Wait(0))
-        throw WorkerDied("the driver " + DescribeExit(*status));
+        throw WorkerDied("the driver " + DescribeExit(*status), *seat_);
+      const uint32_t seat = *seat_;
+      spent[seat] += std::exchange(wait, {}).Seconds();
+      if (spent[seat] >= timeout)
+        throw WorkerDied(Format("timed out after {:g} s; --timeout allows longer", timeout), seat);
       while_waiting();
     }
-    throw WorkerDied(Format("timed out after {:g} s; --timeout allows longer", timeout));
   }
 
  private:
+  SharedSeat seat_;
   Pipe requests_;
   Pipe replies_;
   Child child_;

@@ -41,7 +41,8 @@ Request RequestNamed(const std::string& name, const Json& fields) {
 
 std::exception_ptr FailureIn(const Json& reply) {
   if (reply.contains("died"))
-    return std::make_exception_ptr(WorkerDied(reply.at("died").get<std::string>()));
+    return std::make_exception_ptr(
+        WorkerDied(reply.at("died").get<std::string>(), reply.value("seat", 0U)));
   const auto message = reply.at("error").get<std::string>();
   if (reply.at("exit") == ExitCode::kBadInput) return std::make_exception_ptr(InputError(message));
   return std::make_exception_ptr(NoDeviceError(message));
@@ -77,6 +78,8 @@ std::string EncodeReply(const std::function<AnyReply()>& answer) {
     throw;
   } catch (const Error& error) {
     return JsonText({{"error", error.what()}, {"exit", error.code()}});
+  } catch (const WorkerDied& death) {
+    return JsonText({{"died", death.what()}, {"seat", death.seat}});
   } catch (const std::exception& error) {
     return JsonText({{"died", error.what()}});
   }

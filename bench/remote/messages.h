@@ -16,13 +16,15 @@
 #include "model/diagnosis.h"
 #include "model/discovery.h"
 #include "model/run.h"
+#include "model/sitting.h"
 #include "model/survey.h"
 
 namespace malibench {
 
 // The driver took its worker with it. The message says how: a signal, or a time-out.
 struct WorkerDied : std::runtime_error {
-  using std::runtime_error::runtime_error;
+  explicit WorkerDied(const std::string& how, uint32_t at = 0) : runtime_error(how), seat(at) {}
+  uint32_t seat;  // In a sitting, the entrant that was at work.
 };
 
 // The board, or the way to it, is gone.
@@ -67,14 +69,12 @@ struct SurveyRequest {
   static constexpr const char* kName = "survey";
 };
 
+// The time-out holds for each entrant. Measurer::Measure says which of them get an outcome.
 struct MeasureRequest {
-  using Reply = Outcome;
+  using Reply = std::vector<Outcome>;
   static constexpr const char* kName = "measure";
-  std::string name;
-  // What an earlier round settled.
-  std::optional<Configuration> shape;
-  std::optional<uint64_t> work;
-  MALIBENCH_MESSAGE_FIELDS(MeasureRequest, name, shape, work);
+  Sitting sitting;
+  MALIBENCH_MESSAGE_FIELDS(MeasureRequest, sitting);
 };
 
 struct ListProbesRequest {

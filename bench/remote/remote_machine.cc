@@ -16,8 +16,10 @@ class Board : public Machine {
     constexpr double kHeartbeat = 2;
     // The agent keeps the time-out. This one is for an agent that has itself stopped; discovery may
     // wait for several drivers in turn.
-    const bool discovery = std::holds_alternative<DiscoverRequest>(timed.request);
-    const double patience = 30 + timed.timeout_seconds * (discovery ? 5 : 1);
+    size_t waits = std::holds_alternative<DiscoverRequest>(timed.request) ? 5 : 1;
+    if (const auto* measure = std::get_if<MeasureRequest>(&timed.request))
+      waits = measure->sitting.entrants.size();
+    const double patience = 30 + timed.timeout_seconds * static_cast<double>(waits);
     transport_->Send(EncodeRequest(timed) + "\n");
     for (const Stopwatch stopwatch; stopwatch.Seconds() < patience; transport_->Send("\n")) {
       if (const auto line = transport_->Receive(kHeartbeat))

@@ -10,6 +10,7 @@ namespace {
 
 struct Handlers {
   std::unique_ptr<Workbench>& workbench;
+  const FocusListener& on_focus;
 
   Workbench& Opened() const {
     if (!workbench) throw WorkerDied("no device is open");
@@ -21,12 +22,13 @@ struct Handlers {
     return Discover(request.quirks, request.longest_silence);
   }
   OpenRequest::Reply operator()(const OpenRequest& request) const {
-    workbench = std::make_unique<Workbench>(request.address, request.name, request.settings);
+    workbench =
+        std::make_unique<Workbench>(request.address, request.name, request.settings, on_focus);
     return {};
   }
   Survey operator()(const SurveyRequest&) const { return Opened().TakeSurvey(); }
-  Outcome operator()(const MeasureRequest& request) const {
-    return Opened().Measure(request.name, {request.shape, request.work});
+  std::vector<Outcome> operator()(const MeasureRequest& request) const {
+    return Opened().Measure(request.sitting);
   }
   std::vector<std::string> operator()(const ListProbesRequest&) const { return ProbeNames(); }
   ProbeResult operator()(const ProbeRequest& request) const { return Opened().Probe(request.name); }
@@ -40,13 +42,13 @@ struct Handlers {
 
 }  // namespace
 
-Worker::Worker() = default;
+Worker::Worker(std::function<void(size_t)> on_focus) : on_focus_(std::move(on_focus)) {}
 Worker::~Worker() = default;
 
 AnyReply Worker::Answer(const Request& request) {
   return std::visit(
       [&]<typename Asked>(const Asked& asked) -> AnyReply {
-        return ReplyTo<Asked>{Handlers{workbench_}(asked)};
+        return ReplyTo<Asked>{Handlers{workbench_, on_focus_}(asked)};
       },
       request);
 }

@@ -1,69 +1,19 @@
 #include "bench/run/rounds.h"
 
+#include <algorithm>
 #include <random>
+#include <set>
 
 #include "base/format.h"
 #include "base/process.h"
 #include "base/terminal.h"
+#include "bench/run/merging.h"
+#include "bench/run/progress.h"
+#include "bench/run/seating.h"
 #include "kernels/catalogue.h"
 
 namespace malibench {
 namespace {
-
-struct Task {
-  uint32_t round;
-  CaseId id;
-};
-
-// A case that was not measured in one round is not tried in the next.
-bool IsDue(const Run& run, const Task& task) {
-  const Outcome* outcome = run.Find(task.id.name());
-  return outcome == nullptr ||
-         (outcome->measured() != nullptr && outcome->measured()->round_times.size() <= task.round);
-}
-
-// With several rounds each has its own order, so that no case is always the one on a hot board.
-std::vector<Task> Schedule(const Run& run, std::vector<CaseId> ids) {
-  std::mt19937 random(run.settings.seed);
-  std::vector<Task> tasks;
-  for (uint32_t round = 0; round < run.settings.rounds; ++round) {
-    if (run.settings.rounds > 1) std::ranges::shuffle(ids, random);
-    for (const CaseId& id : ids) {
-      if (IsDue(run, {round, id})) tasks.push_back({round, id});
-    }
-  }
-  return tasks;
-}
-
-class Progress {
- public:
-  Progress(size_t tasks, uint32_t rounds) : tasks_(tasks), rounds_(rounds) {}
-
-  void Show(size_t done, const Task& task) {
-    constexpr size_t kEnoughToGuess = 3;
-    // The first round searches for shapes, so it says little of the pace of the rest.
-    if (task.round > 0 && paced_from_ == 0 && done > 0) {
-      paced_from_ = done;
-      since_ = {};
-    }
-    if (done > paced_from_) pace_ = since_.Seconds() / static_cast<double>(done - paced_from_);
-    const std::string left = FormatDuration(pace_ * static_cast<double>(tasks_ - done));
-    if (rounds_ > 1 && done == std::min(kEnoughToGuess, tasks_ / rounds_) && done > 0) {
-      Note(
-          Format("{} rounds should take about {} more at most: only the first searches for shapes.",
-                 rounds_, left));
-    }
-    ShowStatus(Format("[{}/{}{}] {}{}", done + 1, tasks_, done > 0 ? ", " + left + " left" : "",
-                      rounds_ > 1 ? Format("round {}: ", task.round + 1) : "", task.id.name()));
-  }
-
- private:
-  size_t tasks_;
-  uint32_t rounds_;
-  size_t paced_from_ = 0;
-  Stopwatch since_;
-  double pace_ = 0;
-};
 
 // Gives up on a device that fails again and again. Wrong results do not count: they cost little.
 class Patience {
@@ -72,75 +22,158 @@ class Patience {
     const bool failed = outcome.IsFault() && outcome.not_measured()->status == NotMeasured::kFailed;
     failures_ = failed ? failures_ + 1 : 0;
     deaths_ = died ? deaths_ + 1 : 0;
+    if (failed) last_reason_ = outcome.not_measured()->reason;
   }
-  int failures() const { return failures_; }
   bool Exhausted() const { return deaths_ >= 3 || failures_ >= 10; }
+  std::string Why() const {
+    return Format("the device failed {} cases in a row, the last with: {}", failures_,
+                  last_reason_);
+  }
 
  private:
   int failures_ = 0;
   int deaths_ = 0;
+  std::string last_reason_;
 };
 
-MeasureRequest RequestFor(const Run& run, const std::string& name) {
-  MeasureRequest request{.name = name};
-  if (const Measurement* earlier = run.Measured(name)) {
-    request.shape = earlier->config;
-    if (earlier->work) request.work = earlier->work->run;
-  }
-  return request;
-}
+class Rounds {
+ public:
+  Rounds(Session& session, Run& run, const std::function<void()>& save)
+      : session_(session),
+        run_(run),
+        save_(save),
+        cases_(Select(run.settings.selection)),
+        seating_(cases_, run.inquiry),
+        order_(NamesOf(cases_)),
+        tasks_(TasksLeft()),
+        progress_(tasks_, run.settings.rounds) {}
 
-// A fault in any round takes the case's earlier times with it.
-void Merge(Run& run, const Outcome& outcome, const std::vector<CaseId>& order) {
-  const auto known = std::ranges::find(run.outcomes, outcome.name(), &Outcome::name);
-  if (known == run.outcomes.end()) {
-    const auto rank = [&](const Outcome& one) {
-      return std::ranges::find(order, one.name(), &CaseId::name);
-    };
-    run.outcomes.insert(std::ranges::upper_bound(run.outcomes, rank(outcome), {}, rank), outcome);
-  } else if (outcome.measured() != nullptr) {
-    std::get<Measurement>(known->result).AddRound(*outcome.measured());
-  } else {
-    *known = outcome;
+  // False if it gave up.
+  bool RunAll() {
+    std::mt19937 random(run_.settings.seed);
+    std::vector<Names> groups = seating_.groups();
+    for (round_ = 0; round_ < run_.settings.rounds; ++round_) {
+      // Each round has its own order, so that no case is always the one on a hot board.
+      if (run_.settings.rounds > 1) std::ranges::shuffle(groups, random);
+      if (Due(order_).empty() && round_ + 1 < run_.settings.rounds) continue;
+      if (!std::ranges::all_of(groups, [&](const Names& group) { return RunGroup(group); }))
+        return false;
+      FollowUp();
+      session_.Renew();
+    }
+    return true;
   }
-}
+
+ private:
+  static Names NamesOf(const Cases& cases) {
+    Names names;
+    for (const Case& known : cases) names.push_back(known.name());
+    return names;
+  }
+
+  size_t TasksLeft() const {
+    size_t tasks = 0;
+    for (const std::string& name : order_) {
+      const Measurement* measured = run_.Measured(name);
+      const size_t done = measured != nullptr ? measured->round_times.size() : 0;
+      if (measured != nullptr || run_.Find(name) == nullptr)
+        tasks += run_.settings.rounds - std::min<size_t>(done, run_.settings.rounds);
+    }
+    return tasks;
+  }
+
+  Names Due(Names names) const {
+    std::erase_if(names, [&](const std::string& name) { return !IsDue(run_, name, round_); });
+    return names;
+  }
+
+  bool RunGroup(const Names& group) {
+    // A fault wastes what the others did in its sitting, so after two each case sits alone.
+    constexpr int kMostSetbacks = 2;
+    int setbacks = 0;
+    for (Names due = Due(group); !due.empty();) {
+      if (patience_.Exhausted()) {
+        run_.stopped = patience_.Why();
+        return false;
+      }
+      const Sitting sitting =
+          setbacks < kMostSetbacks ? seating_.For(run_, due) : seating_.Alone(run_, due[0]);
+      const size_t others = sitting.entrants.size() - 1;
+      progress_.Show(tasks_ - TasksLeft(), round_,
+                     others == 0 ? due[0] : Format("{} and {} more", due[0], others));
+      setbacks += Hold(sitting) ? 0 : 1;
+      const size_t before = std::exchange(due, Due(group)).size();
+      if (due.size() == before) setbacks = kMostSetbacks;
+    }
+    return true;
+  }
+
+  // An answer may hang on two cases that did not sit together, or that only their results chose.
+  void FollowUp() {
+    std::set<std::pair<std::string, std::string>> tried;
+    const auto is_next = [&](const Answer& answer) {
+      return MustMeet(run_, answer.subject, answer.against, round_) &&
+             tried.emplace(answer.subject, answer.against).second;
+    };
+    while (!patience_.Exhausted() && !run_.settings.tune) {
+      const auto answer = std::ranges::find_if(run_.answers, is_next);
+      if (answer == run_.answers.end()) return;
+      ShowStatus(Format("Comparing {} with {}", answer->subject, answer->against));
+      Hold(seating_.Meeting(run_, answer->subject, answer->against));
+    }
+  }
+
+  // Returns whether it ended without a fault.
+  bool Hold(const Sitting& sitting) {
+    ThrowIfInterrupted();
+    const std::vector<Entrant>& entrants = sitting.entrants;
+    std::vector<Outcome> outcomes;
+    bool died = false;
+    try {
+      outcomes = session_.Ask(MeasureRequest{sitting});
+    } catch (const WorkerDied& death) {
+      const std::string& name = entrants[std::min<size_t>(death.seat, entrants.size() - 1)].name;
+      outcomes = {{std::ranges::find(cases_, name, &Case::name)->id,
+                   NotMeasured{NotMeasured::kFailed, death.what()}}};
+      died = true;
+    }
+    // A board is not trusted to answer what it was asked.
+    const auto is_stray = [&](const Outcome& outcome) {
+      return std::ranges::find(entrants, outcome.name(), &Entrant::name) == entrants.end();
+    };
+    if (std::ranges::any_of(outcomes, is_stray) || (outcomes.empty() && entrants.size() == 1))
+      throw ConnectionLost("the worker's reply does not match the cases that it was given.");
+    for (const Outcome& outcome : outcomes) {
+      Merge(run_, outcome, round_, order_);
+      // The seats before this one got on well enough, so the device has not failed in a row.
+      if (outcome.name() != entrants[0].name) patience_ = {};
+      patience_.Count(outcome, died);
+    }
+    save_();
+    const bool sound = !outcomes.empty() && std::ranges::none_of(outcomes, &Outcome::IsFault);
+    // After an error the context may be lost, and after a wild write any memory may be.
+    if (!sound) session_.Renew();
+    return sound;
+  }
+
+  Session& session_;
+  Run& run_;
+  const std::function<void()>& save_;
+  Cases cases_;
+  Seating seating_;
+  Names order_;
+  size_t tasks_;
+  Progress progress_;
+  Patience patience_;
+  uint32_t round_ = 0;
+};
 
 }  // namespace
 
 void RunRounds(Session& session, Run& run, const std::function<void()>& save) {
   run.inquiry = InquiryFor(run.settings.selection);
-  std::vector<CaseId> ids;
-  for (const Case& known : Select(run.settings.selection)) ids.push_back(known.id);
-  const std::vector<Task> tasks = Schedule(run, ids);
-  Progress progress(tasks.size(), run.settings.rounds);
-  Patience patience;
-  for (size_t i = 0; i < tasks.size(); ++i) {
-    const Task& task = tasks[i];
-    if (i > 0 && task.round != tasks[i - 1].round) session.Renew();
-    if (!IsDue(run, task)) continue;
-    ThrowIfInterrupted();
-    progress.Show(i, task);
-    Outcome outcome;
-    bool died = false;
-    try {
-      outcome = session.Ask(RequestFor(run, task.id.name()));
-    } catch (const WorkerDied& death) {
-      outcome.result = NotMeasured{NotMeasured::kFailed, death.what()};
-      died = true;
-    }
-    outcome.id = task.id;
-    Merge(run, outcome, ids);
-    save();
-    // After an error the context may be lost, and after a wild write any memory may be.
-    if (outcome.IsFault()) session.Renew();
-    patience.Count(outcome, died);
-    if (patience.Exhausted() && i + 1 < tasks.size()) {
-      run.stopped = Format("the device failed {} cases in a row, the last with: {}",
-                           patience.failures(), outcome.not_measured()->reason);
-      return;
-    }
-  }
-  run.complete = true;
+  save();
+  run.complete = Rounds(session, run, save).RunAll();
 }
 
 }  // namespace malibench

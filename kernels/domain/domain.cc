@@ -77,8 +77,11 @@ Family Declare() {
                    Preset::kFull, kMedium, AnyGroup(), By("kernel", "column")});
   return {cases,
           {{.asks = "I need only the first column: what does running on just that save?",
-            .subject = {{"Byte for byte, copying one column", By("kernel", "column")}},
-            .against = {{"the whole array", By("kernel", "whole")}}},
+            .subject = {{"Copying only the first column", By("kernel", "column")}},
+            .against = {{"copying the whole array", By("kernel", "whole")}},
+            .if_faster = "{subject} finishes {faster} sooner than {against}[, with a global offset "
+                         "of {subject.global_offset} and a global size of {subject.global_size}].",
+            .by_time = true},
            {.asks = "Should the driver or a kernel copy a tile of an array?",
             .subject = {{"On a tile, clEnqueueCopyBufferRect", By("rect", "tile")}},
             .against = {{"a kernel", By("kernel", "tile")}}}},

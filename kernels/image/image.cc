@@ -78,10 +78,10 @@ Family Declare() {
   }
   return {cases,
           {{.asks = "Is a copy faster between images or between buffers?",
-            .subject = {{"Copying an image", Stored("copy", "image")}},
-            .against = {{"a buffer", Stored("copy", "buffer")}}},
+            .subject = {{"Copying an image of 16-byte pixels", Stored("copy", "image")}},
+            .against = {{"copying a buffer of them", Stored("copy", "buffer")}}},
            {.asks = "Is a gather faster from an image or from a buffer?",
-            .subject = {{"Gathering from an image", Stored("gather", "image")}},
+            .subject = {{"Gathering 16-byte pixels from an image", Stored("gather", "image")}},
             .against = {{"from a buffer", Stored("gather", "buffer")}}}},
           {Bars("Images and buffers", cases)}};
 }

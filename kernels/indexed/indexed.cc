@@ -1,6 +1,7 @@
 // The same elements moved three ways: streamed, gathered and scattered.
 #include "base/text.h"
 #include "kernels/built_in.h"
+#include "kernels/copy/copy.h"
 #include "kernels/moves/moves.h"
 
 namespace malibench::indexed {
@@ -17,6 +18,7 @@ Family Declare() {
   const CaseId stream("stream", "output");
   Family family{{{stream, [](const Params& params) { return CopyPlan(params); }, Preset::kQuick,
                   kLarge, AnyShape()}}};
+  family.cases[0].twin = copy::Best();
   const auto random = [](const std::string& way) {
     return CaseId(way, "", {{"pattern", "random"}});
   };

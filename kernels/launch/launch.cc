@@ -36,14 +36,17 @@ Family Declare() {
                                        {"start-to-end", Interval::kStartToEnd}}) {
     cases.push_back(Launching({"launch", "", {{"interval", name}}}, Preset::kFull, interval));
   }
-  return {cases,
-          {{.asks = "How long does a launch take?",
-            .subject = {{"A launch that is waited for", round_trip}},
-            .against = {{"a printf", printing}},
-            .kind = Question::kFigure,
-            .says = "{subject} takes {subject.time}[, as long as copying {subject.as_copied_bytes}]"
-                    "[; {against} adds {time_saved}]."}},
-          {{"Launches", "Shorter is better.", Labelled(cases), Chart::kTime}}};
+  return {
+      cases,
+      {{.asks = "How long does a launch take?",
+        .subject = {{"A launch that is waited for", round_trip}},
+        .kind = Question::kFigure,
+        .says = "{subject} takes {subject.time}[, as long as copying {subject.as_copied_bytes}]."},
+       {.asks = "What does a printf add to a launch?",
+        .subject = {{"A launch that prints one line", printing}},
+        .against = {{"one that does not", round_trip}},
+        .if_slower = "{subject} is {than} {against}: a printf adds {time_lost}."}},
+      {{"Launches", "Shorter is better.", Labelled(cases), Chart::kTime}}};
 }
 
 }  // namespace malibench::launch

@@ -26,6 +26,7 @@ struct ArraySpec {
   Check check;
   Storage storage = Storage::kBuffer;
   uint32_t image_width = 0;
+  std::string key;  // Inputs with one key and size hold the same, so cases can share them.
 
   uint64_t bytes() const { return count * BytesOf(type); }
 };
@@ -36,8 +37,10 @@ using Array = std::shared_ptr<ArraySpec>;
 // Element i is value(i), and its type is whatever that returns.
 template <typename Function>
 Array In(std::string name, uint64_t count, const Function& value) {
-  return std::make_shared<ArraySpec>(
+  Array array = std::make_shared<ArraySpec>(
       ArraySpec{std::move(name), count, ElementOf<decltype(value(0))>(), Tabulate(value)});
+  if constexpr (requires { value.Key(); }) array->key = value.Key();
+  return array;
 }
 
 // Starts as poison, and must end as expected(i).

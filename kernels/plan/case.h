@@ -61,6 +61,9 @@ struct Case {
   Space space = Shapes();
   CaseId baseline;  // The case that this one is shown against, if any.
   std::optional<Fit> fit;
+  // Cases that name one twin have the same plan and size, and differ only in their spaces. They
+  // share their search and their samples, so that one kernel at one shape has one time.
+  CaseId twin;
   std::function<void(Json&)> describe;  // Adds keys to `list --json`.
 
   const std::string& name() const { return id.name(); }

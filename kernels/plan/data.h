@@ -7,6 +7,7 @@
 #include <cstring>
 #include <functional>
 #include <span>
+#include <string>
 #include <type_traits>
 
 namespace malibench {
@@ -28,6 +29,8 @@ constexpr uint32_t Mix(uint32_t x) {
 template <typename T = uint32_t>
 struct Noise {
   uint32_t salt = 0;  // Tells one array from another.
+
+  std::string Key() const { return "noise " + std::to_string(salt); }
 
   constexpr T operator()(uint32_t i) const {
     const uint32_t bits = Mix(i + (salt + 1) * 0x9e3779b9U);

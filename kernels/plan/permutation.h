@@ -27,6 +27,7 @@ class Permutation {
 
   uint32_t operator()(uint32_t i) const;
   uint32_t Inverse(uint32_t index) const;
+  std::string Key() const { return pattern_.Name() + " of " + std::to_string(count_); }
 
  private:
   uint32_t Shuffle(uint32_t block) const;

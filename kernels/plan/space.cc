@@ -33,6 +33,10 @@ bool Space::Allows(const Configuration& config) const {
   return std::ranges::all_of(constraints, [&](const auto& holds) { return holds(config); });
 }
 
+bool Space::Holds(const Configuration& config) const {
+  return OnAxes(axes, config) == config && Allows(config);
+}
+
 std::vector<Configuration> Space::All() const {
   std::vector<Configuration> all(1);
   for (const Axis& axis : axes) {

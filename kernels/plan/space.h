@@ -25,6 +25,8 @@ struct Space {
   std::vector<std::pair<std::string, int>> moves;
 
   bool Allows(const Configuration& config) const;
+  // Its values lie on the axes, and it is allowed.
+  bool Holds(const Configuration& config) const;
   // Lists the space, the last axis turning fastest, so it must be small.
   std::vector<Configuration> All() const;
   // A value that is not on its axis, such as a group that a driver shrank, moves as the next lower.

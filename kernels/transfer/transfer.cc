@@ -53,7 +53,7 @@ Family Declare() {
   };
   return {cases,
           {{.asks = "To transfer data to the device, should I map a buffer or write to it?",
-            .subject = {{"Mapping a ALLOC_HOST_PTR buffer", allocated},
+            .subject = {{"Mapping an ALLOC_HOST_PTR buffer", allocated},
                         {"Mapping a USE_HOST_PTR buffer", used}},
             .against = {{"clEnqueueWriteBuffer", write}}}},
           {Bars("Transfers", cases)}};

@@ -1,8 +1,11 @@
 #include "report/analysis/answers.h"
 
-#include <cmath>
+#include <algorithm>
 
 #include "base/format.h"
+#include "base/units.h"
+#include "report/analysis/caveats.h"
+#include "report/analysis/weighing.h"
 #include "report/analysis/wording.h"
 
 namespace malibench {
@@ -13,115 +16,149 @@ class Analyst {
  public:
   Analyst(const Run& run, const Question& question) : run_(run), question_(question) {}
 
-  std::optional<Answer> Ask() const {
+  std::optional<Answer> Compare() const {
     switch (question_.kind) {
       case Question::kRatio:
         return Ratio();
-      case Question::kFigure:
-        return Figure();
       case Question::kExtremes:
         return Extremes();
       case Question::kLockStep:
         return LockStep();
       case Question::kCacheEdge:
+        return CacheEdge();
+      case Question::kFigure:
         break;
     }
-    return CacheEdge();
+    return std::nullopt;
+  }
+
+  std::optional<std::string> Figure() const {
+    const std::string subject = Cheapest(question_.subject);
+    if (question_.kind != Question::kFigure || subject.empty()) return std::nullopt;
+    if (question_.timed_apart && run_.Measured(subject)->throttled) return std::nullopt;
+    const Answer answer = Against(subject, Cheapest(question_.against));
+    return Sentence(run_, question_, answer) + Caveats(run_, question_, answer);
   }
 
  private:
-  Answer Weigh(const std::string& subject, const std::string& against) const {
-    constexpr double kAlike = 0.03;
-    constexpr double kQuiet = 0.08;
-    Answer answer{question_.asks, subject, against};
-    const Measurement* a = run_.Measured(subject);
-    const Measurement* b = run_.Measured(against);
-    if (a == nullptr || b == nullptr || a->throttled || b->throttled) return answer;
-    answer.ratio = CostRatio(*a, *b);
-    const double noise = a->Spread() + b->Spread();
-    if (std::abs(std::log(answer.ratio)) > kAlike + noise) {
-      answer.verdict = answer.ratio > 1 ? Answer::kSlower : Answer::kFaster;
-    } else if (noise < kQuiet) {
-      answer.verdict = Answer::kSame;
+  Answer Against(const std::string& subject, const std::string& against) const {
+    return Weigh(run_, question_, subject, against);
+  }
+
+  Answer Worded(Answer answer, const std::string& sentence = "") const {
+    if (answer.verdict == Verdict::kOpen) {
+      answer.text = OpenText(run_, question_, answer);
+    } else {
+      answer.text = (sentence.empty() ? Sentence(run_, question_, answer) : sentence) +
+                    Caveats(run_, question_, answer);
     }
     return answer;
   }
 
-  Answer Worded(Answer answer) const {
-    answer.text = Sentence(run_, question_, answer);
-    return answer;
-  }
-
-  // The name of the cheapest that was measured, or nothing.
-  std::string Cheapest(const Mentions& side) const {
-    std::string best;
+  // The names of those that were measured, the cheapest first.
+  std::vector<std::string> ByCost(const Mentions& side) const {
+    std::vector<std::string> names;
     for (const Mention& mention : side) {
-      const Measurement* measured = run_.Measured(mention.name);
-      if (measured != nullptr && (best.empty() || CostRatio(*measured, *run_.Measured(best)) < 1))
-        best = mention.name;
+      if (run_.Measured(mention.name) != nullptr) names.push_back(mention.name);
     }
-    return best;
+    std::ranges::stable_sort(names, {}, [&](const std::string& name) {
+      const Measurement& measured = *run_.Measured(name);
+      return measured.Time() / static_cast<double>(measured.bytes.value_or(1));
+    });
+    return names;
   }
 
+  std::string Cheapest(const Mentions& side) const {
+    const std::vector<std::string> names = ByCost(side);
+    return names.empty() ? "" : names[0];
+  }
+
+  // Of several subjects, the best that is shown to win. None is said to lose while one still may
+  // win.
   std::optional<Answer> Ratio() const {
-    const Answer answer = Weigh(Cheapest(question_.subject), Cheapest(question_.against));
-    if (answer.subject.empty() || answer.against.empty()) return std::nullopt;
-    return answer.verdict == Answer::kOpen ? answer : Worded(answer);
-  }
-
-  std::optional<Answer> Figure() const {
-    const std::string subject = Cheapest(question_.subject);
-    if (subject.empty() || run_.Measured(subject)->throttled) return std::nullopt;
-    return Worded(Weigh(subject, Cheapest(question_.against)));
+    const std::string against = Cheapest(question_.against);
+    std::vector<Answer> answers;
+    for (const std::string& subject : ByCost(question_.subject))
+      answers.push_back(Against(subject, against));
+    if (answers.empty() || against.empty()) return std::nullopt;
+    if (question_.timed_apart) return Worded(answers[0]);
+    return Worded(std::ranges::min(answers, {}, [](const Answer& answer) {
+      const bool may_win = answer.verdict == Verdict::kOpen && answer.cost.Low() < 1;
+      return std::tuple(answer.verdict != Verdict::kFaster, !may_win, answer.cost.ratio);
+    }));
   }
 
   std::optional<Answer> Extremes() const {
-    const std::string best = Cheapest(question_.subject);
-    std::string worst = best;
+    const std::vector<std::string> names = ByCost(question_.subject);
+    if (names.size() < 2) return std::nullopt;
+    if (!question_.timed_apart) return Worded(Against(names.back(), names[0]));
+    std::string worst = names[0];
     for (const Mention& mention : question_.subject) {
-      if (Weigh(mention.name, worst).verdict == Answer::kSlower) worst = mention.name;
+      if (Against(mention.name, worst).verdict == Verdict::kSlower) worst = mention.name;
     }
-    if (worst == best) return std::nullopt;
-    const Answer answer = Weigh(worst, best);
-    return answer.verdict == Answer::kOpen ? answer : Worded(answer);
+    if (worst == names[0]) return std::nullopt;
+    return Worded(Against(worst, names[0]));
   }
 
   // Divergent below some run length and not from there on; every step up to it must be clear.
-  std::optional<Answer> LockStep() const {
+  std::optional<uint32_t> LockStepWidth(const std::string& uniform) const {
     constexpr double kDivergent = 1.3;
     constexpr double kFree = 1.15;
     const Mentions& runs = question_.subject;
-    const std::string uniform = Cheapest(question_.against);
-    const auto penalty = [&](size_t step) -> std::optional<double> {
-      const Answer answer = step < runs.size() ? Weigh(runs[step].name, uniform) : Answer{};
-      return answer.verdict == Answer::kOpen ? std::nullopt : std::optional(answer.ratio);
+    const auto at = [&](size_t step) {
+      return step < runs.size() ? Against(runs[step].name, uniform) : Answer{};
+    };
+    const auto costs = [](const Answer& answer, double least) {
+      return answer.verdict == Verdict::kSlower && answer.cost.ratio > least;
     };
     size_t step = 0;
-    while (step < 31 && penalty(step) > kDivergent) ++step;
-    if (penalty(step).value_or(kDivergent) > kFree || penalty(step + 1) > kFree)
+    while (step < 31 && costs(at(step), kDivergent)) ++step;
+    const Answer edge = at(step);
+    const bool free = question_.timed_apart
+                          ? edge.verdict != Verdict::kOpen && edge.cost.ratio <= kFree
+                          : edge.cost.High() <= kFree;
+    if (!free || costs(at(step + 1), kFree)) return std::nullopt;
+    return 1U << step;
+  }
+
+  std::optional<Answer> LockStep() const {
+    const std::string uniform = Cheapest(question_.against);
+    if (uniform.empty() || question_.subject.empty() ||
+        run_.Measured(question_.subject[0].name) == nullptr)
       return std::nullopt;
-    const uint32_t width = 1U << step;
-    Answer answer = Weigh(runs[0].name, uniform);
-    answer.text =
-        width == 1
-            ? "Divergence is free: a branch that splits neighbours costs no more than a uniform one"
-            : Format("Work-items run in lock-step groups of {}; a branch that splits one costs {}",
-                     width, FormatRatio(answer.ratio));
-    if (const auto documented = run_.device.lock_step_width; documented && *documented != width) {
-      answer.text += Format(", though the documented width is {}", *documented);
+    const Answer answer = Against(question_.subject[0].name, uniform);
+    const auto width = LockStepWidth(uniform);
+    if (question_.timed_apart && !width) return std::nullopt;
+    const std::string ratio = FormatRatio(answer.cost.ratio);
+    std::string text =
+        "Divergence is free: a branch that splits neighbours costs no more than a uniform one";
+    if (width > 1U) {
+      text = Format("Work-items run in lock-step groups of {}; a branch that splits one costs {}",
+                    *width, ratio);
+    } else if (answer.verdict == Verdict::kSlower && !question_.timed_apart) {
+      text = width ? Format("Divergence is nearly free: a branch that splits neighbours costs {}",
+                            ratio)
+                   : Format(
+                         "A branch that splits neighbours costs {}, but these cases do not show "
+                         "how many work-items run in lock-step",
+                         ratio);
     }
-    answer.text += ".";
-    return answer;
+    if (const auto documented = run_.device.lock_step_width;
+        width && documented && documented != width)
+      text += Format(", though the documented width is {}", *documented);
+    return Worded(answer, text + ".");
   }
 
   // The size beyond which the rate never again stands clear of that of the largest array.
   std::optional<Answer> CacheEdge() const {
+    constexpr double kClear = 1 / 1.5;
     std::string largest;
     for (auto size = question_.subject.rbegin(); size != question_.subject.rend(); ++size) {
       if (run_.Measured(size->name) == nullptr) continue;
       if (largest.empty()) largest = size->name;
-      const Answer answer = Weigh(size->name, largest);
-      if (answer.verdict == Answer::kFaster && answer.ratio <= 1 / 1.5) return Worded(answer);
+      const Answer answer = Against(size->name, largest);
+      const bool telling = answer.verdict == Verdict::kFaster || !question_.timed_apart;
+      if (telling && answer.cost.ratio <= kClear) return Worded(answer);
     }
     return std::nullopt;
   }
@@ -130,20 +167,51 @@ class Analyst {
   const Question& question_;
 };
 
+// A case that the question needs and that was not selected, if the other side was measured.
+std::optional<std::string> MissingSide(const Run& run, const Question& question) {
+  if (question.subject.empty() || question.against.empty() || question.kind == Question::kFigure)
+    return std::nullopt;
+  const Mentions subject =
+      question.kind == Question::kLockStep ? Mentions{question.subject[0]} : question.subject;
+  const auto selected = [&](const Mention& one) { return run.Find(one.name) != nullptr; };
+  const auto measured = [&](const Mention& one) { return run.Measured(one.name) != nullptr; };
+  if (std::ranges::any_of(question.subject, measured) &&
+      std::ranges::none_of(question.against, selected))
+    return question.against[0].name;
+  if (std::ranges::any_of(question.against, measured) && std::ranges::none_of(subject, selected))
+    return subject[0].name;
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::vector<Answer> Answers(const Run& run) {
   std::vector<Answer> answers;
   for (const Question& question : run.inquiry.questions) {
-    if (const auto answer = Analyst(run, question).Ask()) answers.push_back(*answer);
+    if (const auto answer = Analyst(run, question).Compare()) answers.push_back(*answer);
   }
   return answers;
 }
 
 std::vector<std::string> Findings(const Run& run) {
   std::vector<std::string> lines;
-  for (const Answer& answer : Answers(run)) {
-    if (!answer.text.empty()) lines.push_back(answer.text);
+  for (const Question& question : run.inquiry.questions) {
+    const Analyst analyst(run, question);
+    if (const auto figure = analyst.Figure()) lines.push_back(*figure);
+    if (const auto answer = analyst.Compare(); answer && answer->verdict != Verdict::kOpen)
+      lines.push_back(answer->text);
+  }
+  return lines;
+}
+
+std::vector<std::string> OpenQuestions(const Run& run) {
+  std::vector<std::string> lines;
+  for (const Question& question : run.inquiry.questions) {
+    if (const auto answer = Analyst(run, question).Compare()) {
+      if (answer->verdict == Verdict::kOpen) lines.push_back(answer->text);
+    } else if (const auto missing = MissingSide(run, question); missing && run.complete) {
+      lines.push_back(Format("{} To answer it, add the case {}.", question.asks, *missing));
+    }
   }
   return lines;
 }

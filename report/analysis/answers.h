@@ -8,10 +8,13 @@
 
 namespace malibench {
 
-// One for each question whose cases were measured. What noise or throttling could explain is open.
+// One for each comparison whose two sides were measured.
 std::vector<Answer> Answers(const Run& run);
 
-// The text of those that say something.
+// The run's figures, and the text of the answers that are decided.
 std::vector<std::string> Findings(const Run& run);
+
+// The text of the open answers, and the case to add for each question that has only one side.
+std::vector<std::string> OpenQuestions(const Run& run);
 
 }  // namespace malibench

@@ -17,13 +17,24 @@ void AddSide(Facts& facts, const std::string& side, const Run& run, const Measur
     facts[side + ".preparation"] = FormatTime(*measured.preparation_time);
   if (const int64_t width = measured.config ? measured.config->Integer(kWidth, 1) : 1; width > 1)
     facts[side + ".vector_width"] = std::to_string(width);
+  if (measured.config) {
+    const int64_t elements =
+        measured.config->Integer(kWidth, 1) * measured.config->Integer(kItems, 1);
+    if (elements > 1) facts[side + ".elements"] = std::to_string(elements);
+  }
+  if (measured.launch && !measured.launch->global_size.empty()) {
+    facts[side + ".global_size"] = Format("{{{}}}", fmt::join(measured.launch->global_size, ", "));
+    facts[side + ".global_offset"] =
+        Format("{{{}}}", fmt::join(measured.launch->global_offset, ", "));
+  }
   if (const auto rate = measured.Rate()) {
     facts[side + ".rate"] = FormatRate(*rate);
-    if (const auto peak = run.board.peak_bytes_per_second; peak && *rate <= *peak)
+    const auto peak = run.board.peak_bytes_per_second;
+    if (peak && *rate <= *peak && !measured.in_cache && !measured.IsLaunchBound())
       facts[side + ".share_of_peak"] = Format("{:.0f}%", 100 * *rate / *peak);
   }
   const Measurement* copy = run.Measured(run.inquiry.yardstick);
-  if (copy == nullptr || copy->throttled) return;
+  if (copy == nullptr || copy->throttled || copy->IsLaunchBound()) return;
   // A copy's rate counts each byte twice: read, and written.
   const double bytes = std::min(1e18, copy->Rate().value_or(0) * measured.Time() / 2e9);
   facts[side + ".as_copied_bytes"] = FormatBytes(static_cast<uint64_t>(bytes));
@@ -69,15 +80,16 @@ std::string Sentence(const Run& run, const Question& question, const Answer& ans
   if (subject != nullptr) AddSide(facts, "subject", run, *subject);
   if (against != nullptr) AddSide(facts, "against", run, *against);
   std::string pattern;
-  if (answer.verdict == Answer::kFaster && subject != nullptr && against != nullptr) {
-    facts["faster"] = FormatRatio(1 / answer.ratio);
+  if (answer.verdict == Verdict::kFaster && subject != nullptr && against != nullptr) {
+    facts["faster"] = FormatRatio(1 / answer.cost.ratio);
     facts["than"] = facts["faster"] + " faster than";
     facts["time_saved"] = FormatTime(against->Time() - subject->Time());
     pattern = question.if_faster;
-  } else if (answer.verdict == Answer::kSlower) {
-    facts["than"] = FormatRatio(answer.ratio) + " slower than";
+  } else if (answer.verdict == Verdict::kSlower && against != nullptr) {
+    facts["time_lost"] = FormatTime(against->Time() * (answer.cost.ratio - 1));
+    facts["than"] = FormatRatio(answer.cost.ratio) + " slower than";
     pattern = question.if_slower;
-  } else if (answer.verdict == Answer::kSame) {
+  } else if (answer.verdict == Verdict::kSame) {
     facts["than"] = "about as fast as";
     pattern = question.if_same;
   }

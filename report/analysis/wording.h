@@ -1,10 +1,12 @@
 // A question's sentence is a template. "{subject}" and "{against}" are the two sides' words, and
 // "{than}" is "2.0× slower than" or "about as fast as". Only when the subject is faster are there
-// "{faster}", the ratio, and "{time_saved}". Each side has these facts, as "{subject.rate}":
+// "{faster}", the ratio, and "{time_saved}"; only when it is slower, "{time_lost}". Each side has
+// these facts, as "{subject.rate}":
 //
-//   time, rate, size, preparation
+//   time, rate, size, preparation, global_size, global_offset
 //   share_of_peak     of the memory's
 //   vector_width      if that is more than 1
+//   elements          for each work-item, if that is more than 1
 //   as_copied_bytes   what the run's yardstick moves in the same time
 //
 // A part in [brackets] is left out if one of its facts is not known.

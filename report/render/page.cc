@@ -45,10 +45,15 @@ std::string DeviceText(const ShownDevice& device, const ShownDevices& devices,
   }
   std::vector<std::string> series;
   history.ForEachSeries([&](const Series& one) { series.push_back(JsonText(SeriesJson(one))); });
-  const Json json = {{"title", device.title},      {"driver", now.driver.Title()},
-                     {"date", now.Date()},         {"findings", Findings(now)},
-                     {"problems", problems},       {"tiles", Tiles(device)},
-                     {"cases", TableRows(device)}, {"maps", HeatMaps(device, devices)}};
+  const Json json = {{"title", device.title},
+                     {"driver", now.driver.Title()},
+                     {"date", now.Date()},
+                     {"findings", Findings(now)},
+                     {"open", OpenQuestions(now)},
+                     {"problems", problems},
+                     {"tiles", Tiles(device)},
+                     {"cases", TableRows(device)},
+                     {"maps", HeatMaps(device, devices)}};
   return WithArray(WithArray(JsonText(json), "series", series), "runs", runs);
 }
 

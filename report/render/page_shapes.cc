@@ -37,11 +37,6 @@ Json HeatMap(const Measurement& measured) {
   return map;
 }
 
-bool WasTuned(const Measurement& measured) {
-  constexpr size_t kShortSearch = 12;
-  return measured.trials.size() > kShortSearch;
-}
-
 // How to use the device's chosen shape, and what the other devices' choices cost on it.
 std::vector<std::string> ShapeAdvice(const ShownDevice& device, const std::string& name,
                                      const ShownDevices& devices) {
@@ -69,7 +64,7 @@ Json HeatMaps(const ShownDevice& device, const ShownDevices& devices) {
     if (measured == nullptr || measured->trials.empty() || !measured->config) continue;
     maps.push_back(HeatMap(*measured));
     maps.back().update({{"name", outcome->name()},
-                        {"tuned", WasTuned(*measured)},
+                        {"tuned", measured->tuned},
                         {"advice", ShapeAdvice(device, outcome->name(), devices)}});
   }
   return maps;

@@ -33,7 +33,35 @@ class Footnotes {
   std::vector<std::string> remarks_;
 };
 
-Row CaseRow(const Run& run, const Outcome& outcome, Footnotes& footnotes) {
+// The cases that slowdowns are against, each under a letter.
+class Baselines {
+ public:
+  std::string Mark(const std::string& name) {
+    if (std::ranges::find(names_, name) == names_.end()) names_.push_back(name);
+    return Letters(std::ranges::find(names_, name) - names_.begin());
+  }
+
+  std::string Key() const {
+    std::vector<std::string> parts;
+    parts.reserve(names_.size());
+    for (const std::string& name : names_)
+      parts.push_back(Format("({}) {}", Letters(parts.size()), name));
+    return "Each slowdown is against the case that its letter names: " + Join(parts, ", ") + ".";
+  }
+
+  bool empty() const { return names_.empty(); }
+
+ private:
+  // "a" to "z", and then "aa" to "zz".
+  static std::string Letters(size_t place) {
+    std::string letters(place / 26 + 1, static_cast<char>('a' + place % 26));
+    return letters;
+  }
+
+  std::vector<std::string> names_;
+};
+
+Row CaseRow(const Run& run, const Outcome& outcome, Footnotes& footnotes, Baselines& baselines) {
   if (const NotMeasured* missing = outcome.not_measured()) {
     const std::string marks = outcome.IsFault() ? "" : footnotes.Mark({missing->reason});
     return {outcome.name(), missing->StatusName(), "", "", "", "", "", "", "", marks};
@@ -45,14 +73,14 @@ Row CaseRow(const Run& run, const Outcome& outcome, Footnotes& footnotes) {
   const auto peak = run.board.peak_bytes_per_second;
   const double index_rate =
       static_cast<double>(measured.index_bytes.value_or(0)) / measured.Time() * 1e9;
-  const bool on_device = !measured.transfer;
+  const bool on_device = !measured.transfer && !measured.IsLaunchBound();
   return {outcome.name(),
           FormatTime(measured.Time()),
           FormatShare(measured.Spread()),
           rate ? figure(*rate) : "",
           measured.index_bytes ? figure(index_rate) : "",
           rate && peak && on_device ? Format("{:.0f}%", 100 * (*rate + index_rate) / *peak) : "",
-          slowdown ? FormatRatio(*slowdown) : "",
+          slowdown ? FormatRatio(*slowdown) + " " + baselines.Mark(measured.baseline) : "",
           measured.size ? FormatBytes(*measured.size) : "",
           measured.trials.empty() || !measured.config ? "" : measured.config->Text(),
           footnotes.Mark(measured.warnings) + footnotes.Mark(measured.notes)};
@@ -108,26 +136,25 @@ std::vector<std::string> Problems(const Run& run) {
 
 Document Summarise(const Run& run) {
   Footnotes footnotes;
-  Section results{
-      .heading = "Results, each from a checked output",
-      .lines = {"Slowdown is against stream output for a pattern, and otherwise against the first "
-                "case of its kind. +index is the traffic of indices, on top of GB/s. A shape is "
-                "vector width x vectors per work-item x group size."},
-      .table = {{"case", ">time", ">noise", ">GB/s", ">+index", ">of peak", ">slowdown", ">array",
-                 ">shape", ""}}};
+  Baselines baselines;
+  Section results{.heading = "Results, each from a checked output",
+                  .lines = {"+index is the traffic of indices, on top of GB/s. A shape is "
+                            "vector width x vectors per work-item x group size."},
+                  .table = {{"case", ">time", ">noise", ">GB/s", ">+index", ">of peak", ">slowdown",
+                             ">array", ">shape", ""}}};
   for (size_t i = 0; i < run.outcomes.size(); ++i) {
     if (i > 0 && run.outcomes[i].id.family() != run.outcomes[i - 1].id.family())
       results.table.emplace_back();
-    results.table.push_back(CaseRow(run, run.outcomes[i], footnotes));
+    results.table.push_back(CaseRow(run, run.outcomes[i], footnotes, baselines));
   }
   Section notes = footnotes.Notes();
-  if (const auto count = std::ranges::count(Answers(run), "", &Answer::text)) {
-    notes.lines.push_back(
-        Format("Noise or throttling leaves {} comparison{} open. Try --rounds 10, on a quiet and "
-               "cool machine.",
-               count, count == 1 ? "" : "s"));
-  }
-  return {Heading(run), results, notes, {"Problems", Problems(run)}, {"Findings", Findings(run)}};
+  if (!baselines.empty()) notes.lines.insert(notes.lines.begin(), baselines.Key());
+  return {Heading(run),
+          results,
+          notes,
+          {"Problems", Problems(run)},
+          {"Open questions", OpenQuestions(run)},
+          {"Findings", Findings(run)}};
 }
 
 }  // namespace malibench

@@ -27,6 +27,13 @@ python_test(
 )
 
 python_test(
+    name = "moving_board_test",
+    size = "large",
+    data = _STAND_IN,
+    tags = ["host"],
+)
+
+python_test(
     name = "questions_test",
     size = "large",
     data = _STAND_IN,

@@ -290,7 +290,7 @@ class Heat(stand_in.StandInTest):
         )
 
     def test_a_board_that_cools_is_measured_again(self):
-        self.board(600, 75)
+        self.board(480, 75)
         process = self.start(
             "--filter", "copy/driver", "--out", "out.json", "--cool-down", "200", *BRIEF
         )
@@ -298,4 +298,5 @@ class Heat(stand_in.StandInTest):
         self.board(600, 55)
         self.finish(process)
         row = Results(self.folder / "out.json").rows["copy/driver"]
-        self.assertEqual((row["throttled"], row["celsius"]), (False, 55))
+        self.assertEqual((row["throttled"], row["rested"], row["celsius"]), (False, True, 55))
+        self.assertIn("this device throttles", self.malibench("show", "out.json"))

@@ -8,7 +8,7 @@ import signal
 import time
 
 import stand_in
-from product import BRIEF, POCL, Results, processes_with, wait_until
+from product import BRIEF, POCL, Results, processes_with, wait_until, write_tree
 
 THREE = "copy/driver|gather/element/bytes:16|launch/round-trip"
 
@@ -29,6 +29,22 @@ class Survival(stand_in.StandInTest):
             self.assertIn(reason, results.missing["gather/element/bytes:16"]["reason"])
             self.assertTrue(results.own["complete"])
         self.nothing_is_left_running()
+
+    def test_a_crash_beside_others_costs_only_its_case_and_their_question_is_still_weighed(self):
+        self.faults("crash:gather")
+        results = self.measure("^(stream/output|(gather|scatter)/pattern:random)$", *BRIEF, code=1)
+        self.assertEqual(list(results.rows), ["stream/output", "scatter/pattern:random"])
+        self.assertIn("signal 11", results.missing["gather/pattern:random"]["reason"])
+        (contrast,) = results.rows["scatter/pattern:random"]["contrasts"]
+        self.assertEqual(contrast["against"], "stream/output")
+
+    def test_cases_that_do_not_fit_together_meet_in_pairs(self):
+        cases = "^(stream/output|(gather|scatter)/pattern:random)$"
+        write_tree(self.root, {"/proc/meminfo": "MemTotal: 2097152 kB\nMemAvailable: 320 kB\n"})
+        results = self.measure(cases, *BRIEF)
+        self.assertIn("Comparing gather/pattern:random with scatter/pattern:random", self.errors)
+        self.assertEqual(sum(len(row["contrasts"]) for row in results.rows.values()), 3)
+        self.assertEqual({len(row["round_times"]) for row in results.rows.values()}, {1})
 
     def test_a_crash_in_the_compiler_costs_only_its_build(self):
         self.faults("crash:compiler")

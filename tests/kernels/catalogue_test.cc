@@ -20,7 +20,7 @@ Plan PlanNamed(const std::string& name, uint64_t array_bytes) {
 TEST(Catalogue, TheQuickSuiteIsSmallAndHasEveryFamily) {
   std::set<std::string> families;
   for (const Case& known : Select({})) families.insert(known.id.family());
-  EXPECT_LE(Select({}).size(), 60U);
+  EXPECT_LE(Select({}).size(), 62U);
   EXPECT_THAT(families, ElementsAre("branch", "copy", "domain", "fanout", "gather", "image",
                                     "launch", "scatter", "stencil", "stream", "transfer"));
 }

@@ -14,3 +14,14 @@ unit_test(
     srcs = ["board_test.cc"],
     deps = [":board"],
 )
+
+cc_library(
+    name = "rig",
+    testonly = True,
+    hdrs = ["rig.h"],
+    visibility = ["//tests:__subpackages__"],
+    deps = [
+        ":board",
+        "//bench/measure",
+    ],
+)

@@ -32,6 +32,10 @@ function deviceCard(device, index) {
       element('details', '', element('summary', '', `${rest.length} more findings`), bullets(rest)),
     );
   }
+  if (device.open.length > 0) {
+    const title = element('summary', '', `Open questions (${device.open.length})`);
+    made.append(element('details', '', title, bullets(device.open)));
+  }
   made.classList.add('device');
   made.style.borderTopColor = colourOf(index);
   return made;

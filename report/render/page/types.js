@@ -63,6 +63,7 @@
  * @property {{figure: string, label: string}[]} tiles
  * @property {HeatMap[]} maps
  * @property {string[]} findings
+ * @property {string[]} open
  * @property {string[]} problems
  * @property {Case[]} cases The latest outcome of each.
  * @property {Series[]} series

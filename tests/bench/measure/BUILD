@@ -8,8 +8,22 @@ _DEPS = [
 unit_test(
     name = "method_test",
     size = "small",
-    srcs = ["method_test.cc"],
-    deps = _DEPS,
+    srcs = [
+        "method_test.cc",
+        "parts_test.cc",
+    ],
+    deps = _DEPS + ["//tests/simulation:rig"],
+)
+
+# Emulation and sanitizers would take minutes over it, and method_test runs the same code there.
+unit_test(
+    name = "scoring_test",
+    srcs = ["scoring_test.cc"],
+    tags = [
+        "host",
+        "no_sanitizers",
+    ],
+    deps = _DEPS + ["//tests/simulation:rig"],
 )
 
 unit_test(

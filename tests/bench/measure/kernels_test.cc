@@ -43,9 +43,23 @@ Params Sized(const Case& known, uint64_t elements) {
   return {4 * elements, known.fit ? std::min(known.fit->most, 1 + elements % 97) : 0, true};
 }
 
+std::vector<Outcome> SideBySide(const Cases& cases,
+                                const Settings& settings = {.size = 4 * 1009, .iterations = 3}) {
+  Sitting sitting;
+  for (const Case& known : cases) sitting.entrants.push_back({known.name()});
+  if (cases.size() > 1) sitting.pairings = {{cases[1].name(), cases[0].name()}};
+  return Measurer(TestDevice(), settings).Measure(cases, sitting);
+}
+
+Case TestCase(const std::string& name, const std::function<Plan(const Params&)>& plan,
+              const ShapeSteps& steps = {}) {
+  return {{"test", name}, plan, Preset::kQuick, kSmall, Shapes(steps)};
+}
+
+Plan RightCopy(const Params& params) { return CopyPlan(params); }
+
 Outcome Measured(const std::function<Plan(const Params&)>& plan, const ShapeSteps& steps = {}) {
-  return Measurer(TestDevice(), {.size = 4 * 1009, .iterations = 3})
-      .Measure({{"test", "case"}, plan, Preset::kQuick, kSmall, Shapes(steps)});
+  return SideBySide({TestCase("case", plan, steps)}).at(0);
 }
 
 std::string WrongBecause(const Outcome& outcome) {
@@ -147,7 +161,7 @@ TEST(Checks, StreamingStoresAreRightToo) {
 }
 
 TEST(Checks, ARightKernelIsMeasured) {
-  const Outcome outcome = Measured([](const Params& params) { return CopyPlan(params); });
+  const Outcome outcome = Measured(RightCopy);
   ASSERT_NE(outcome.measured(), nullptr) << outcome.not_measured()->reason;
   EXPECT_EQ(outcome.measured()->iterations, 3U);
   EXPECT_EQ(outcome.measured()->bytes, 8U * 1009);
@@ -194,13 +208,49 @@ TEST(Checks, TuningCatchesALoserThatIsWrongOnlyAtFullSize) {
     };
     return plan;
   };
-  const Outcome outcome = Measurer(TestDevice(), {.size = 4 * kMiB, .tune = true})
-                              .Measure({{"test", "case"},
-                                        slow_and_short_when_scalar,
-                                        Preset::kQuick,
-                                        kSmall,
-                                        Shapes({{1, 16}})});
+  const Outcome outcome = SideBySide({TestCase("case", slow_and_short_when_scalar, {{1, 16}})},
+                                     {.size = 4 * kMiB, .tune = true})
+                              .at(0);
   EXPECT_THAT(WrongBecause(outcome), HasSubstr("at shape 1x1x256"));
+}
+
+TEST(Sittings, ACaseThatSharesAnOutputGetsNoCreditForItsNeighboursWork) {
+  const auto idle = [](const Params& params) {
+    Plan plan = CopyPlan(params);
+    std::get<Kernel>(plan.steps[0]).arguments[2] = 0U;
+    return plan;
+  };
+  const auto outcomes = SideBySide({TestCase("right", RightCopy), TestCase("idle", idle)});
+  ASSERT_EQ(outcomes.size(), 1U);
+  EXPECT_EQ(outcomes[0].name(), "test/idle");
+  EXPECT_THAT(WrongBecause(outcomes[0]), HasSubstr("never written"));
+}
+
+TEST(Sittings, NoCaseIsBlamedForAnInputThatAnotherSpoilt) {
+  const auto vandal = [](const Params& params) {
+    Plan plan = CopyPlan(params);
+    plan.steps.emplace_back(
+        Kernel{BuiltIn("small.cl"), "mark", OneWorkItem(), {Read(plan.Arrays()[0]), 5U, 7U}});
+    return plan;
+  };
+  EXPECT_THAT(SideBySide({TestCase("right", RightCopy), TestCase("vandal", vandal)}), IsEmpty());
+}
+
+TEST(Sittings, AShapeThatWillNotBuildCostsOnlyItself) {
+  const auto narrow_only = [](const Params& params) {
+    Plan plan = CopyPlan(params);
+    Program& program = std::get<Kernel>(plan.steps[0]).program;
+    program.source = std::make_shared<const std::string>(
+        "#if WIDTH > 1\n#error too wide\n#endif\n" + *program.source);
+    return plan;
+  };
+  const auto outcomes =
+      SideBySide({TestCase("right", RightCopy), TestCase("narrow", narrow_only, {{1, 4}})});
+  ASSERT_EQ(outcomes.size(), 2U);
+  ASSERT_NE(outcomes[1].measured(), nullptr) << outcomes[1].not_measured()->reason;
+  EXPECT_EQ(outcomes[1].measured()->config, Shape(1, 1, 256));
+  EXPECT_THAT(outcomes[1].measured()->warnings, testing::Contains(HasSubstr("too wide")));
+  EXPECT_NE(outcomes[1].measured()->ContrastWith("test/right"), nullptr);
 }
 
 TEST(Plans, TakeTypedScalarsLocalMemoryAndThreeDimensions) {
@@ -236,7 +286,8 @@ TEST(Checks, AnEarlierPassCannotCoverForTheLast) {
   Executor executor(TestDevice(), plan);
   executor.Use(Shape(4, 1, 256));
   ++launches;
-  executor.Pass(true);
+  executor.Poison();
+  executor.Pass();
   EXPECT_THROW(executor.Verify(), WrongResult);
 }
 

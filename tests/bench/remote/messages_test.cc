@@ -7,8 +7,8 @@ namespace malibench {
 
 TEST(Messages, ARequestArrivesAsItWasSent) {
   const TimedRequest timed =
-      DecodeRequest(EncodeRequest({MeasureRequest{.name = "a/b", .work = 7}, 2.5}));
-  const auto& request = std::get<MeasureRequest>(timed.request);
+      DecodeRequest(EncodeRequest({MeasureRequest{{{{.name = "a/b", .work = 7}}}}, 2.5}));
+  const auto& request = std::get<MeasureRequest>(timed.request).sitting.entrants.at(0);
   EXPECT_EQ(request.name, "a/b");
   EXPECT_EQ(request.work, 7U);
   EXPECT_FALSE(request.shape.has_value());
@@ -38,6 +38,16 @@ TEST(Messages, AnErrorKeepsItsKind) {
   EXPECT_THROW(pass_on(NoDeviceError("gone")), NoDeviceError);
   EXPECT_THROW(pass_on(WorkerDied("signal")), WorkerDied);
   EXPECT_EQ(ErrorOf([&] { pass_on(NoDeviceError("gone")); }), "gone");
+}
+
+TEST(Messages, ADeathKeepsItsSeat) {
+  try {
+    DecodeReply(MeasureRequest(), EncodeReply([]() -> AnyReply { throw WorkerDied("signal", 3); }),
+                "xu4");
+    ADD_FAILURE() << "nothing was thrown";
+  } catch (const WorkerDied& death) {
+    EXPECT_EQ(death.seat, 3U);
+  }
 }
 
 TEST(Worker, RefusesWorkUntilADeviceIsOpen) {

@@ -1,0 +1,64 @@
+// One case's plan on the real device, as the method of measuring sees it.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "bench/measure/rig.h"
+#include "bench/measure/sizing.h"
+#include "bench/measure/timer.h"
+#include "kernels/plan/case.h"
+
+namespace malibench {
+
+class DeviceWork : public Workload {
+ public:
+  DeviceWork(Device& device, const Timer& timer, const Case& known, const Params& params,
+             ArrayPool& pool);
+
+  // A kernel that does nothing would win a search, so from now on each shape must first be right on
+  // small arrays.
+  void CheckEachShape();
+
+  Configuration Ready(const Configuration& wanted) override;
+  Reading Launch(const Configuration& config) override;
+  void Poison(const Configuration& config) override;
+  void Verify() override { executor_.Verify(); }
+  std::optional<double> PreparationTime(const Configuration& config) override;
+
+  Executor& executor() { return executor_; }
+  const Params& params() const { return params_; }
+  // How many commands one pass enqueues.
+  size_t commands() const { return commands_; }
+
+  // What was checked last, should it have come out wrong.
+  struct Suspect {
+    Params params;
+    Configuration shape;
+    std::string options;
+  };
+  const Suspect& suspect() const { return suspect_; }
+
+ private:
+  Device& device_;
+  const Timer& timer_;
+  const Case& known_;
+  Params params_;
+  Executor executor_;
+  Params trial_params_;
+  std::optional<Executor> trial_;
+  std::set<Configuration> tried_;
+  Suspect suspect_;
+  size_t commands_ = 1;
+};
+
+// The case's amount of work, grown while a launch stays short and the arrays fit.
+uint64_t FittedWork(Device& device, const Timer& timer, const Sizing& sizing, const Case& known,
+                    const Fit& fit);
+
+// Words to follow the message of a wrong result, which stays wrong whatever this finds.
+std::string Diagnose(Device& device, const Case& known, const DeviceWork::Suspect& suspect);
+
+}  // namespace malibench

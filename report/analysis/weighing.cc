@@ -1,0 +1,51 @@
+#include "report/analysis/weighing.h"
+
+#include <cmath>
+
+namespace malibench {
+namespace {
+
+// Release 0.1's rule, for its own files, which hold nothing but medians and noise.
+void WeighApart(const Measurement& subject, const Measurement& against, Answer& answer) {
+  constexpr double kAlike = 0.03;
+  constexpr double kQuiet = 0.08;
+  if (subject.throttled || against.throttled) return;
+  const double noise = subject.Spread() + against.Spread();
+  answer.cost.margin = std::min(Estimate::kUnbounded, std::exp(kAlike + noise));
+  if (std::abs(std::log(answer.cost.ratio)) > kAlike + noise) {
+    answer.verdict = answer.cost.ratio > 1 ? Verdict::kSlower : Verdict::kFaster;
+  } else if (noise < kQuiet) {
+    answer.verdict = Verdict::kSame;
+  }
+}
+
+}  // namespace
+
+bool IsHiddenByLaunches(const Run& run, const Question& question, const Answer& answer) {
+  const Measurement* subject = run.Measured(answer.subject);
+  const Measurement* against = run.Measured(answer.against);
+  if (subject == nullptr || against == nullptr) return false;
+  // A launch in the cheaper one only makes a real difference look smaller than it is.
+  const bool dearer = (answer.cost.ratio > 1 ? subject : against)->IsLaunchBound();
+  const bool either = subject->IsLaunchBound() || against->IsLaunchBound();
+  return dearer || (either && !question.by_time && answer.cost.Judge() == Verdict::kSame);
+}
+
+Answer Weigh(const Run& run, const Question& question, const std::string& subject,
+             const std::string& against) {
+  Answer answer{question.asks, subject, against};
+  const Measurement* first = run.Measured(subject);
+  const Measurement* second = run.Measured(against);
+  if (first == nullptr || second == nullptr) return answer;
+  const double per_time = question.by_time ? 1 : CostPerTime(*first, *second);
+  answer.cost.ratio = first->Time() / second->Time() * per_time;
+  if (question.timed_apart) {
+    WeighApart(*first, *second, answer);
+  } else if (const auto contrast = run.SideBySide(subject, against)) {
+    answer.cost = EstimateOf(contrast->rounds, run.inquiry.Comparisons()).Times(per_time);
+    if (!IsHiddenByLaunches(run, question, answer)) answer.verdict = answer.cost.Judge();
+  }
+  return answer;
+}
+
+}  // namespace malibench

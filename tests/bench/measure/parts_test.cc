@@ -1,0 +1,128 @@
+// The parts of measuring that need no device.
+#include "bench/measure/annotate.h"
+#include "bench/measure/measurer.h"
+#include "kernels/catalogue.h"
+#include "kernels/moves/moves.h"
+#include "tests/support/support.h"
+
+namespace malibench {
+namespace {
+
+Profile Gpu(uint64_t memory, bool shared) {
+  return {{.name = "GPU",
+           .type = "gpu",
+           .memory_bytes = memory,
+           .max_allocation_bytes = memory / 4,
+           .shares_host_memory = shared}};
+}
+
+Case Named(const std::string& name) { return Select({.filter = "^" + name + "$"}).at(0); }
+
+std::vector<Array> ArraysOf(const std::vector<std::string>& names) {
+  std::vector<Plan> plans;
+  plans.reserve(names.size());
+  for (const std::string& name : names) plans.push_back(Named(name).plan({kMiB}));
+  return DistinctArrays(plans);
+}
+
+}  // namespace
+
+TEST(Samples, FallBackToTheHostOnlyIfMostReadingsAreRejected) {
+  const auto believing = [](uint32_t every) {
+    Samples samples;
+    for (uint32_t turn = 0; turn < 12; ++turn)
+      samples.Add(turn, {{1, 9, turn % every == 0 ? 1U : 0U, 5}});
+    return samples.Summary().time;
+  };
+  EXPECT_EQ(believing(2), 5);
+  EXPECT_EQ(believing(4), 9);
+}
+
+TEST(Samples, AreNeverComparedAcrossTwoClocks) {
+  Samples on_device;
+  Samples on_host;
+  on_device.Add(0, {{1, 9, 1, 5}});
+  on_host.Add(0, {{1, 18, 0, 0}});
+  EXPECT_DOUBLE_EQ(on_host.Against(on_device).ratio, 2);
+}
+
+TEST(Timer, ALaunchExplainsALittleOfTheWaitAndNoMore) {
+  EXPECT_TRUE(ExplainsWait(5e3, 2.5e5, 2e5));
+  EXPECT_TRUE(ExplainsWait(30e6, 40e6, 2e5));
+  EXPECT_FALSE(ExplainsWait(1e6, 40e6, 2e5));
+}
+
+TEST(Timer, RejectsImpossibleStamps) {
+  const auto time = [](Stamps stamps) {
+    return DeviceTime({1e6, {stamps}}, Interval::kStartToEnd, 1);
+  };
+  EXPECT_EQ(time({1, 2, 1000, 1500}), 500);
+  EXPECT_EQ(time({}), std::nullopt);
+  EXPECT_EQ(time({1, 2, 1000, 1000}), std::nullopt);
+  EXPECT_EQ(time({1, 2, 13079693137503322112U, 34359738377}), std::nullopt);
+  EXPECT_EQ(time({1, 2, 1000, 5'000'000}), std::nullopt);
+}
+
+TEST(Pool, SharesEqualInputsAndScratchOutputsOnly) {
+  EXPECT_EQ(ArraysOf({"copy/best", "copy/driver"}).size(), 2U);
+  EXPECT_EQ(ArraysOf({"gather/pattern:random", "scatter/pattern:random"}).size(), 3U);
+  EXPECT_EQ(ArraysOf({"gather/pattern:random", "gather/pattern:reversed"}).size(), 4U);
+  EXPECT_EQ(ArraysOf({"fanout/fused/outputs:8"}).size(), 9U);
+  // What is prepared or updated in place must survive the others' launches.
+  EXPECT_EQ(ArraysOf({"scatter/remedy:inverse", "scatter/remedy:inverse"}).size(), 5U);
+  EXPECT_EQ(ArraysOf({"stencil/update:in-place", "stencil/update:in-place"}).size(), 4U);
+}
+
+TEST(Sizing, ALargeGpuGetsGibibyteHeadlines) {
+  const Sizing sizing(Gpu(80 * kGiB, false), 16 * kGiB, {});
+  for (const char* name : {"copy/best", "gather/pattern:identity", "stencil/vectorised"}) {
+    EXPECT_EQ(sizing.ParamsFor(Named(name)).array_bytes, kGiB);
+  }
+}
+
+TEST(Sizing, TheQuickSuiteLeavesAnXu4RoomToBreathe) {
+  const Sizing sizing(Gpu(2090344448, true), 2090344448, {});
+  for (const Case& known : Select({})) {
+    const Params params = sizing.ParamsFor(known);
+    EXPECT_LE(params.array_bytes, 32 * kMiB) << known.name();
+    EXPECT_LE(sizing.HostBytes(known.plan(params).Arrays()), 128 * kMiB) << known.name();
+  }
+  const auto filling = [](uint64_t bytes) { return std::vector{In("in", bytes / 4, Noise{})}; };
+  EXPECT_TRUE(sizing.FitsEasily(filling(256 * kMiB)));
+  EXPECT_FALSE(sizing.FitsEasily(filling(384 * kMiB)));
+  EXPECT_THROW(sizing.ParamsFor(Named("copy/sweep/size:1GiB")), Unsupported);
+}
+
+TEST(Sizing, ASizeThatCannotFitIsRefusedWithTheLargestThatCan) {
+  const Cases cases = {Named("copy/best"), Named("stencil/vectorised")};
+  const auto error = [&](uint64_t size, uint64_t available) {
+    return ErrorOf(
+        [&] { Sizing(Gpu(2 * kGiB, true), 2 * kGiB, size).CheckChosenSize(cases, available); });
+  };
+  EXPECT_THAT(error(900 * kGiB, kGiB), HasSubstr("--size 256MiB"));
+  EXPECT_EQ(error(256 * kMiB, kGiB), "nothing was thrown");
+  EXPECT_THAT(error(256 * kMiB, 400 * kMiB), HasSubstr("--size 100MiB"));
+}
+
+TEST(Remarks, ARateAboveThePeakIsFlaggedUnlessACacheExplainsIt) {
+  const auto remarked = [](uint64_t size) {
+    Measurement measurement{.round_times = {1}, .bytes = 2 * size};
+    RemarkOnRate(CopyPlan({size}), {.cache_bytes = kMiB}, {.peak_bytes_per_second = 13.2e9},
+                 measurement);
+    return measurement;
+  };
+  EXPECT_THAT(remarked(32 * kMiB).warnings, ElementsAre(HasSubstr("above the memory's peak")));
+  EXPECT_THAT(remarked(64 * kKiB).warnings, IsEmpty());
+  EXPECT_THAT(remarked(64 * kKiB).notes, ElementsAre(HasSubstr("fit in the cache")));
+}
+
+TEST(Remarks, AbsurdNoiseAndTheLaunchFloorAreMarked) {
+  Measurement measurement{
+      .round_times = {8e3}, .noise = 0.55, .iterations = 100, .bytes = 8192, .launch_floor = 7e3};
+  measurement.RemarkOnNoise();
+  RemarkOnRate(CopyPlan({4096}), {}, {}, measurement);
+  EXPECT_THAT(measurement.warnings, ElementsAre(HasSubstr("vary by more than 25%")));
+  EXPECT_THAT(measurement.notes, ElementsAre(HasSubstr("its rate is not the memory's")));
+}
+
+}  // namespace malibench
