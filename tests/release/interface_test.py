@@ -54,8 +54,9 @@ class Interface(ProductTest):
         self.assertEqual(printed["context"]["b"], "2")
         self.assertEqual(len(self.saved_cases()["copy/width:4"]["round_times"]), 2)
 
-    def test_the_quick_suite_is_the_same_and_no_case_is_lost(self):
-        self.assertCountEqual(self.malibench("list").split(), PINNED["cases"]["quick"])
+    def test_the_quick_suite_keeps_its_cases_and_no_case_is_lost(self):
+        added = ["copy/loads:scalar", "copy/loads:vector"]
+        self.assertCountEqual(self.malibench("list").split(), PINNED["cases"]["quick"] + added)
         for selection, arguments in [
             ("full", ["--preset", "full"]),
             ("suite", ["--suite", RELEASE / "suite.json"]),
