@@ -38,9 +38,9 @@ ExitCode PrintComparison(const CompareOptions& options) {
   }
   const Gate& gate = comparison.gate;
   if (gate.result == Gate::kRegression) return ExitCode::kFailed;
-  // A case that the new run never reached does not pass, with --gate or without.
-  if (gate.result == Gate::kPassed || (!options.gate && !comparison.cut_short))
-    return ExitCode::kOk;
+  if (gate.result == Gate::kPassed) return ExitCode::kOk;
+  // Scripts written for release 0.1 expect 1 for a case that the new run never reached.
+  if (!options.gate) return comparison.cut_short ? ExitCode::kFailed : ExitCode::kOk;
   if (same) throw InputError("the gate cannot decide. " + gate.reason);
   throw InputError(
       Format("the gate needs one device, not {} and {}. If a driver renamed it, pass --label.",

@@ -103,7 +103,8 @@ std::vector<Configuration> Search::NextWave(const Contestant& contestant, Progre
   const std::vector<Ranked*> ranking = Ranking(contestant);
   std::vector<Configuration> wave;
   size_t count = 7;
-  if (limits_.every_shape) {
+  // A climb could stop short in a small space too, and would save little.
+  if (limits_.every_shape || space.All().size() <= limits_.shapes) {
     wave = space.All();
   } else if (!ranking.empty()) {
     if (progress.centre == nullptr || ranking[0]->score < kGain * progress.centre->score)

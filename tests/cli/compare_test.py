@@ -248,7 +248,7 @@ class Gate(ProductTest):
         self.gate(2, "The new run is incomplete")
         self.drop(self.new, list(self.new.rows)[7:])
         self.gate(2, "The new run is incomplete")
-        self.malibench("compare", "old.json", "new.json", code=2)
+        self.malibench("compare", "old.json", "new.json", code=1)
         self.scale(self.new.rows["copy/best"], [2] * 10)
         self.assert_only_regression("copy/best", "slower")
 

@@ -67,6 +67,13 @@ TEST(Method, FindsTheBestShapeThoughEachBuildDropsTheClock) {
   EXPECT_NEAR(bench.Error(timed), 1, 0.02);
 }
 
+TEST(Method, FindsABestShapeBeyondAPlateauInASmallSpace) {
+  OneKernel bench({}, [](const Configuration& shape) {
+    return shape.Integer(kGroup, 1) == 32 ? 2e-3 : 2.2e-3;
+  });
+  EXPECT_EQ(bench.Sit(AnyGroup(16)).timed[0].config, Shape(16, 1, 32));
+}
+
 TEST(Method, ATuningTriesAndChecksEveryShape) {
   OneKernel bench({.stalls = true});
   const Timed timed = bench.Sit(AnyShape(), {.every_shape = true, .thorough = true}).timed[0];
