@@ -9,6 +9,7 @@ library(
     copts = ["-O3"],
     visibility = [
         "//bench/measure:__pkg__",
+        "//bench/search:__pkg__",
         "//kernels:__subpackages__",
         "//tests:__subpackages__",
     ],

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/plan/solver.h"
+
 namespace malibench {
 
 namespace {
@@ -30,7 +32,7 @@ void AddOnce(std::vector<Configuration>& configs, const Configuration& config) {
 }  // namespace
 
 bool Space::Allows(const Configuration& config) const {
-  return std::ranges::all_of(constraints, [&](const auto& holds) { return holds(config); });
+  return std::ranges::all_of(constraints, [&](const Constraint& one) { return one.holds(config); });
 }
 
 bool Space::Holds(const Configuration& config) const {
@@ -46,6 +48,31 @@ std::vector<Configuration> Space::All() const {
   }
   std::erase_if(all, [&](const Configuration& config) { return !Allows(config); });
   return all;
+}
+
+double Space::Combinations() const {
+  double product = 1;
+  for (const Axis& axis : axes) product *= static_cast<double>(axis.values.size());
+  return product;
+}
+
+std::optional<std::vector<Configuration>> Space::AllUpTo(size_t limit) const {
+  Solver solver(*this);
+  const auto points = solver.List(limit);
+  if (!points) return std::nullopt;
+  std::vector<Configuration> all;
+  all.reserve(points->size());
+  for (const Places& point : *points) all.push_back(solver.At(point));
+  return all;
+}
+
+std::optional<Configuration> Space::FirstAllowed() const {
+  Solver solver(*this);
+  std::mt19937 random(1);
+  const auto any = [](const Places&) { return true; };
+  auto found = solver.Near(Places(axes.size()), Solver::kSecond / 10, any);
+  if (!found) found = solver.Draw(random, 4 * Solver::kSecond, any);
+  return found ? std::optional(solver.At(*found)) : std::nullopt;
 }
 
 std::vector<Configuration> Space::Neighbours(const Configuration& config) const {

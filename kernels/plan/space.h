@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -16,10 +17,15 @@ struct Axis {
   std::vector<Value> values;  // Neighbours in this list are taken to be alike.
 };
 
+struct Constraint {
+  std::function<bool(const Configuration&)> holds;
+  std::vector<std::string> axes;  // Those that it reads. Empty means all.
+};
+
 // Every combination of the axes' values that the constraints allow.
 struct Space {
   std::vector<Axis> axes;
-  std::vector<std::function<bool(const Configuration&)>> constraints;
+  std::vector<Constraint> constraints;
   std::vector<Configuration> seeds;  // Where a search starts. The first is the default.
   // The moves to a neighbour, as an axis and a direction, with the likeliest gain first.
   std::vector<std::pair<std::string, int>> moves;
@@ -29,6 +35,12 @@ struct Space {
   bool Holds(const Configuration& config) const;
   // Lists the space, the last axis turning fastest, so it must be small.
   std::vector<Configuration> All() const;
+  // The product of the axes, whatever the constraints say.
+  double Combinations() const;
+  // In the order of All(). Nothing if there are more, or if it would take over a second to tell.
+  std::optional<std::vector<Configuration>> AllUpTo(size_t limit) const;
+  // The axes' first values, or else one near them. Nothing if a few seconds' search finds none.
+  std::optional<Configuration> FirstAllowed() const;
   // A value that is not on its axis, such as a group that a driver shrank, moves as the next lower.
   std::vector<Configuration> Neighbours(const Configuration& config) const;
   // With that axis held at the default's value.

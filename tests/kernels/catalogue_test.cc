@@ -84,7 +84,7 @@ TEST(Catalogue, EveryQuestionAndChartMentionsOnlyLiveCases) {
 
 TEST(Space, KeepsToItsConstraintsAndMovesOneStepAtATime) {
   Space space = Shapes({{1, 4}, {1, 2}, {64, 256}});
-  space.constraints = {[](const Configuration& shape) { return shape != Shape(4, 2, 64); }};
+  space.constraints = {{[](const Configuration& shape) { return shape != Shape(4, 2, 64); }}};
   EXPECT_EQ(space.All().size(), 7U);
   EXPECT_THAT(space.Neighbours(Shape(4, 1, 128)), ElementsAre(Shape(4, 1, 256), Shape(1, 1, 64)));
   EXPECT_EQ(space.Fixing(kGroup).All().size(), 4U);

@@ -1,0 +1,17 @@
+load("//toolchains:rules.bzl", "library")
+
+library(
+    name = "search",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    copts = ["-O3"],
+    visibility = [
+        "//bench/run:__pkg__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//base",
+        "//kernels/plan",
+        "//model",
+    ],
+)
