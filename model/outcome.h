@@ -63,6 +63,7 @@ struct Measurement {
   std::optional<double> launch_floor;  // What its launches would take if they did no work.
   bool in_cache = false;               // Its arrays fit the device's cache.
   std::vector<Contrast> contrasts;     // With the cases that it was timed beside.
+  std::optional<double> core_share;    // Of a processor's cores, while it ran.
   std::string baseline;
   std::vector<std::string> notes;
   std::vector<std::string> warnings;

@@ -14,7 +14,8 @@ MALIBENCH_JSON_FIELDS(Launch, kernel, build_options, local_size, global_size, gl
 MALIBENCH_JSON_FIELDS(Measurement, round_times, round_host_times, host_time, noise, iterations,
                       timer, bytes, index_bytes, flops, accesses, transfer, size, work, launch,
                       preparation_time, baseline, notes, warnings, throttled, gpu_mhz, memory_mhz,
-                      celsius, gpu_watts, tuned, launch_floor, in_cache, contrasts, rested);
+                      celsius, gpu_watts, tuned, launch_floor, in_cache, contrasts, rested,
+                      core_share);
 
 void to_json(Json& json, const Trial& self) {
   json = {{"shape", self.config}, {"time", self.time}, {"noise", self.noise}};

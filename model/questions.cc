@@ -22,7 +22,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Chart::Place, {{Chart::kMore, "more"},
 
 MALIBENCH_JSON_FIELDS(Mention, words, name);
 MALIBENCH_JSON_FIELDS(Question, asks, subject, against, kind, says, if_faster, if_slower, if_same,
-                      by_time, timed_apart);
+                      by_time, timed_apart, needs_every_core);
 MALIBENCH_JSON_FIELDS(Pairing, subject, against, asked, by_time);
 MALIBENCH_JSON_FIELDS(Chart, title, caption, points, quantity, against, along, place);
 MALIBENCH_JSON_FIELDS(Inquiry, questions, charts, yardstick);

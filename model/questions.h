@@ -43,6 +43,8 @@ struct Question {
   std::string if_slower;
   std::string if_same;
   bool by_time = false;  // Not byte for byte, though the two sides move different amounts.
+  // The subject's work-items get in each other's way only if they really run at once.
+  bool needs_every_core = false;
   // As release 0.1 asked it, of cases that were timed one after the other.
   bool timed_apart = false;
 };

@@ -112,6 +112,7 @@ Measurement Recorded(const Case& known, DeviceWork& work, const Timed& timed,
       .preparation_time = timed.preparation_time,
       .launch_floor = floor * scale,
       .in_cache = work.in_cache && plan.useful_bytes && plan.interval != Interval::kHost};
+  measurement.core_share = work.CoreShare();
   for (Trial& tried : measurement.trials) tried.time *= scale;
   RecordWork(known, work, measurement);
   RecordLaunch(work.executor(), timed.config, measurement);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <ctime>
 
 #include "base/error.h"
 #include "base/format.h"
@@ -14,6 +15,13 @@ namespace {
 std::string OptionsFor(const Profile& profile, const Plan& plan) {
   const bool past_cache = Footprint(plan.Arrays()) / 2 >= profile.info.cache_bytes;
   return past_cache ? profile.behaviour.options_past_cache : "";
+}
+
+// Of all this process's threads, the driver's included.
+double ProcessorSeconds() {
+  timespec time{};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
 }
 
 Configuration FirstThatRuns(Workload& work, const std::vector<Configuration>& seeds) {
@@ -66,9 +74,20 @@ Configuration DeviceWork::Ready(const Configuration& wanted) {
 
 Reading DeviceWork::Launch(const Configuration& config) {
   executor_.Use(config);
+  const bool on_processor = device_.profile().info.type == "cpu";
+  const double start = on_processor ? ProcessorSeconds() : 0;
   const PassTimes pass = executor_.Pass();
+  if (on_processor) {
+    processor_seconds_ += ProcessorSeconds() - start;
+    host_seconds_ += pass.host / 1e9;
+  }
   commands_ = std::max<size_t>(1, pass.stamps.size());
   return timer_.Read(pass, executor_.plan().interval);
+}
+
+std::optional<double> DeviceWork::CoreShare() const {
+  if (host_seconds_ == 0) return std::nullopt;
+  return processor_seconds_ / host_seconds_ / std::max(1U, device_.profile().info.compute_units);
 }
 
 void DeviceWork::Poison(const Configuration& config) {

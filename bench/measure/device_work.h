@@ -33,6 +33,9 @@ class DeviceWork : public Workload {
   // How many commands one pass enqueues.
   size_t commands() const { return commands_; }
 
+  // On a processor: the share of its cores that the launches had.
+  std::optional<double> CoreShare() const;
+
   // What was checked last, should it have come out wrong.
   struct Suspect {
     Params params;
@@ -52,6 +55,8 @@ class DeviceWork : public Workload {
   std::set<Configuration> tried_;
   Suspect suspect_;
   size_t commands_ = 1;
+  double processor_seconds_ = 0;
+  double host_seconds_ = 0;
 };
 
 // The case's amount of work, grown while a launch stays short and the arrays fit.

@@ -66,6 +66,7 @@ void Merge(Run& run, const Outcome& outcome, uint32_t round,
   AddContrasts(*earlier, *fresh, round);
   if (!IsDue(run, outcome.name(), round)) return;
   earlier->AddRound(*fresh);
+  earlier->core_share = std::min(earlier->core_share, fresh->core_share);
   if (fresh->rested) earlier->MarkRested();
   earlier->RemarkOnNoise();
 }

@@ -110,7 +110,8 @@ Family Declare() {
             .if_faster = "{subject} is {than} {against}."},
            {.asks = "What does contention cost an atomic scatter?",
             .subject = {{"Atomic scatter onto 16 counters", high}},
-            .against = {{"onto separate ones", low}}}},
+            .against = {{"onto separate ones", low}},
+            .needs_every_core = true}},
           {Bars("Remedies for a slow scatter", cases)}};
 }
 

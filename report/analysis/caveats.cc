@@ -80,6 +80,12 @@ std::string OpenText(const Run& run, const Question& question, const Answer& ans
         "{} At this size, launching is too much of the time of {} and {} to tell. Raise --size.",
         question.asks, answer.subject, answer.against);
   }
+  if (LackedCores(run, question, answer)) {
+    return Format(
+        "{} The work-items of {} seldom ran at once, since they did not have every core. Stop "
+        "other programs, or raise --size.",
+        question.asks, answer.subject);
+  }
   std::string known =
       Format("{} costs between {} and {} as much as {}.", answer.subject,
              FormatRatio(answer.cost.Low()), FormatRatio(answer.cost.High()), answer.against);

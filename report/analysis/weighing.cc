@@ -31,6 +31,13 @@ bool IsHiddenByLaunches(const Run& run, const Question& question, const Answer& 
   return dearer || (either && !question.by_time && answer.cost.Judge() == Verdict::kSame);
 }
 
+bool LackedCores(const Run& run, const Question& question, const Answer& answer) {
+  constexpr double kMostCores = 0.8;
+  const Measurement* subject = run.Measured(answer.subject);
+  return question.needs_every_core && subject != nullptr &&
+         subject->core_share.value_or(1) < kMostCores;
+}
+
 Answer Weigh(const Run& run, const Question& question, const std::string& subject,
              const std::string& against) {
   Answer answer{question.asks, subject, against};
@@ -43,7 +50,8 @@ Answer Weigh(const Run& run, const Question& question, const std::string& subjec
     WeighApart(*first, *second, answer);
   } else if (const auto contrast = run.SideBySide(subject, against)) {
     answer.cost = EstimateOf(contrast->rounds, run.inquiry.Comparisons()).Times(per_time);
-    if (!IsHiddenByLaunches(run, question, answer)) answer.verdict = answer.cost.Judge();
+    if (!IsHiddenByLaunches(run, question, answer) && !LackedCores(run, question, answer))
+      answer.verdict = answer.cost.Judge();
   }
   return answer;
 }

@@ -14,4 +14,7 @@ Answer Weigh(const Run& run, const Question& question, const std::string& subjec
 // The two differ in little but their launches, so that they can say nothing of the memory.
 bool IsHiddenByLaunches(const Run& run, const Question& question, const Answer& answer);
 
+// Other programs took so much of a processor that the subject's work-items seldom ran at once.
+bool LackedCores(const Run& run, const Question& question, const Answer& answer);
+
 }  // namespace malibench

@@ -115,6 +115,14 @@ TEST(Answers, NeverPassTheLaunchFloorOffAsTheMemorys) {
                                     HasSubstr("bound by its launch"))));
 }
 
+TEST(Answers, SayNothingOfContentionAmongWorkItemsThatTookTurns) {
+  auto run =
+      RunWith({{"scatter/atomic/contention:high", 10}, {"scatter/atomic/contention:low", 30}});
+  EXPECT_EQ(Answers(run).at(0).verdict, Verdict::kFaster);
+  Row(run, "scatter/atomic/contention:high").core_share = 0.5;
+  EXPECT_THAT(OpenQuestions(run), ElementsAre(HasSubstr("Stop other programs")));
+}
+
 TEST(Answers, CreditVectorsOnlyWithWhatScalarsCannotMatch) {
   EXPECT_THAT(Findings(RunWith(
                   {{"copy/width:1", 16}, {"copy/loads:scalar", 10}, {"copy/loads:vector", 10}})),
