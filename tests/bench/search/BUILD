@@ -1,10 +1,21 @@
-load("//toolchains:rules.bzl", "unit_test")
+load("//toolchains:rules.bzl", "library", "unit_test")
+
+library(
+    name = "recording",
+    srcs = ["recording.cc"],
+    hdrs = ["recording.h"],
+    visibility = ["//tests:__pkg__"],
+    deps = [
+        "//base",
+        "//bench/search",
+    ],
+)
 
 unit_test(
-    name = "explorer_test",
-    srcs = ["explorer_test.cc"],
+    name = "search_test",
+    srcs = glob(["*_test.cc"]),
     deps = [
-        "//bench/search",
+        ":recording",
         "//tests/support",
     ],
 )

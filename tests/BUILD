@@ -1,0 +1,7 @@
+load("//toolchains:rules.bzl", "binary")
+
+binary(
+    name = "replay",
+    srcs = ["replay.cc"],
+    deps = ["//tests/bench/search:recording"],
+)
