@@ -17,7 +17,8 @@ uint64_t ParseSize(std::string_view text) {
   const auto number = ParseNumber(text.substr(0, digits));
   const auto unit = units.find(Lower(Trim(text.substr(digits))));
   if (!number || unit == units.end() || *number * unit->second > 1e18) {
-    throw InputError(Format("'{}' is not a size. Write it like 32MiB, 1GB or 4096.", text));
+    throw InputError(
+        Format("'{}' is not a size. Write it like 32MiB, 1GB, 4096 or 1920x1080.", text));
   }
   return static_cast<uint64_t>(*number * unit->second);
 }

@@ -40,8 +40,8 @@ void AddMeasuringFlags(CLI::App& flags, RunJob& job) {
   SamplingOptions& sampling = job.sampling;
   AddSelectionFlags(flags, job.selection);
   AddDeviceFlags(flags, job.targets, job.driver);
-  AddValue(flags, "--size", "SIZE", "Of one array, such as 32MiB",
-           [&](Text text) { sampling.size = ParseSize(text); });
+  AddValue(flags, "--size", "SIZE", "Of one array, such as 32MiB, or a grid: 1920x1080",
+           [&](Text text) { SetSize(sampling, text); });
   AddText(flags, "--out", "PATH", "The results file, or a folder (malibench-results/)", job.out);
   AddText(flags, "--resume", "FILE", "Finish an incomplete run", job.resume);
   AddText(flags, "--label", "NAME", "Names the device in comparisons and history", job.label);

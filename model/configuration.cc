@@ -1,5 +1,7 @@
 #include "model/configuration.h"
 
+#include <algorithm>
+
 #include "base/format.h"
 #include "base/json.h"
 #include "base/text.h"
@@ -27,19 +29,28 @@ Configuration Configuration::With(const std::string& name, Value value) const {
 bool Configuration::IsShape() const {
   return values.contains(kWidth) && std::ranges::all_of(values, [](const auto& pair) {
            const auto& [name, value] = pair;
-           return (name == kWidth || name == kItems || name == kGroup) &&
+           return (name == kWidth || name == kItems || name == kGroup || name == kGroupColumns) &&
                   std::holds_alternative<int64_t>(value);
          });
 }
 
 std::string Configuration::Text() const {
   if (IsShape()) {
-    return Format("{}x{}x{}", Integer(kWidth, 1), Integer(kItems, 1), Integer(kGroup, 256));
+    const std::string group = GroupText(*this);
+    return Format("{}x{}x{}", Integer(kWidth, 1), Integer(kItems, 1),
+                  values.contains(kGroupColumns) ? "(" + group + ")" : group);
   }
   std::vector<std::string> parts;
   parts.reserve(values.size());
   for (const auto& [name, value] : values) parts.push_back(name + "=" + ValueText(value));
   return Join(parts, " ");
+}
+
+std::string GroupText(const Configuration& shape) {
+  const int64_t group = shape.Integer(kGroup, 256);
+  // A driver may have shrunk the group to less than one row.
+  const int64_t columns = std::min(group, shape.Integer(kGroupColumns, 0));
+  return columns > 0 ? Format("{}x{}", columns, group / columns) : Format("{}", group);
 }
 
 Configuration Shape(uint32_t width, uint32_t items, uint32_t group) {

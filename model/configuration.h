@@ -24,7 +24,7 @@ struct Configuration {
   Configuration With(const std::string& name, Value value) const;
 
   bool IsShape() const;
-  // "4x1x256" for a shape, and otherwise "LX=8 VEC=4".
+  // "4x1x256" or "4x1x(16x16)" for a shape, and otherwise "LX=8 VEC=4".
   std::string Text() const;
 };
 MALIBENCH_JSON(Configuration);
@@ -33,6 +33,11 @@ MALIBENCH_JSON(Configuration);
 inline constexpr const char* kWidth = "width";  // Elements in a vector.
 inline constexpr const char* kItems = "items";  // Vectors, or rows, for each work-item.
 inline constexpr const char* kGroup = "group";  // Work-items in a work-group.
+// The columns of a 2-D work-group. Without it, a kernel lays out its groups as it sees fit.
+inline constexpr const char* kGroupColumns = "group_columns";
+
+// "256", or "16x16" for a 2-D group.
+std::string GroupText(const Configuration& shape);
 
 Configuration Shape(uint32_t width, uint32_t items, uint32_t group);
 

@@ -8,6 +8,7 @@
 namespace malibench {
 
 using Extent = std::array<uint64_t, 3>;
+using GridSize = std::array<uint32_t, 2>;  // Columns and rows.
 
 struct Range {
   uint32_t dimensions = 1;

@@ -14,7 +14,7 @@
 
 namespace malibench {
 
-MALIBENCH_JSON_FIELDS(Settings, selection, size, rounds, seed, timeout, cool_down, min_time,
+MALIBENCH_JSON_FIELDS(Settings, selection, size, grid, rounds, seed, timeout, cool_down, min_time,
                       iterations, quirks, tune);
 // The part of a run that goes under "malibench" as it is.
 MALIBENCH_JSON_FIELDS(Run, version, commit, label, device, driver, quirks, settings, board,

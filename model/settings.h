@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "model/device_info.h"
+#include "model/range.h"
 #include "model/selection.h"
 
 namespace malibench {
@@ -12,6 +13,7 @@ namespace malibench {
 struct Settings {
   Selection selection;
   std::optional<uint64_t> size;
+  std::optional<GridSize> grid;  // For --size WxH. `size` is then that of as many 4-byte cells.
   uint32_t rounds = 1;
   uint32_t seed = 0;
   double timeout = 300;

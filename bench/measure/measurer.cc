@@ -46,7 +46,7 @@ struct Measurer::Table {
 Measurer::Measurer(Device& device, const Settings& settings, FocusListener listener)
     : device_(device),
       settings_(settings),
-      sizing_(device.profile(), HostMemoryBytes(), settings.size),
+      sizing_(device.profile(), HostMemoryBytes(), settings.size, settings.grid),
       world_(device, std::move(listener)),
       method_(world_, device.profile().info.type == "gpu", settings.cool_down) {}
 

@@ -105,7 +105,7 @@ std::vector<Configuration> Search::NextWave(const Contestant& contestant, Progre
   size_t count = 7;
   // A climb could stop short in a small space too, and would save little.
   if (limits_.every_shape || space.All().size() <= limits_.shapes) {
-    wave = space.All();
+    wave = limits_.every_shape ? space.AllWithExtras() : space.All();
   } else if (!ranking.empty()) {
     if (progress.centre == nullptr || ranking[0]->score < kGain * progress.centre->score)
       progress.centre = ranking[0];

@@ -24,6 +24,12 @@ uint64_t DefaultSize(const Profile& profile, uint64_t host_bytes) {
   return std::bit_floor(std::max(size, 4 * kKiB));
 }
 
+Params OnGrid(Params params, const Size& size, const GridSize& grid) {
+  params.array_bytes = uint64_t{size.cell_bytes} * grid[0] * grid[1];
+  params.grid = grid;
+  return params;
+}
+
 }  // namespace
 
 uint64_t Footprint(const std::vector<Array>& arrays) {
@@ -32,13 +38,15 @@ uint64_t Footprint(const std::vector<Array>& arrays) {
   return bytes;
 }
 
-Sizing::Sizing(const Profile& profile, uint64_t host_bytes, std::optional<uint64_t> chosen_size)
+Sizing::Sizing(const Profile& profile, uint64_t host_bytes, std::optional<uint64_t> chosen_size,
+               std::optional<GridSize> chosen_grid)
     : device_(profile.info),
       // A 32-bit process has room to map only so much.
       host_budget_(
           std::min<uint64_t>(host_bytes / 2, sizeof(void*) == 4 ? 1536 * kMiB : UINT64_MAX)),
       default_size_(DefaultSize(profile, host_bytes)),
-      chosen_size_(chosen_size) {}
+      chosen_size_(chosen_size),
+      chosen_grid_(chosen_grid) {}
 
 uint64_t Sizing::HostBytes(const std::vector<Array>& arrays) const {
   uint64_t bytes = 0;
@@ -75,6 +83,7 @@ Params Sizing::ParamsFor(const Case& known) const {
     }
     params.array_bytes =
         chosen_size_ && !known.size->exact ? limit : std::min(known.size->bytes, limit);
+    if (chosen_grid_ && !known.size->exact) params = OnGrid(params, *known.size, *chosen_grid_);
   }
   const bool free_size = known.size && !known.size->exact && !chosen_size_;
   uint64_t& amount = known.fit ? params.work : params.array_bytes;
@@ -90,12 +99,22 @@ void Sizing::CheckChosenSize(const Cases& cases, std::optional<uint64_t> availab
   uint64_t largest = *chosen_size_;
   std::string tightest;
   for (const Case& known : cases) {
-    const auto fits = [&](uint64_t size) {
-      const auto arrays = known.plan({.array_bytes = size, .trial = true}).Arrays();
-      return size <= 4 * kMaxElements && Fits(arrays) &&
+    if (!known.size || known.size->exact) continue;
+    const auto fits_with = [&](const Params& params) {
+      const auto arrays = known.plan(params).Arrays();
+      return params.array_bytes <= 4 * kMaxElements && Fits(arrays) &&
              HostBytes(arrays) <= available.value_or(UINT64_MAX);
     };
-    if (!known.size || known.size->exact || fits(largest)) continue;
+    if (chosen_grid_) {
+      if (fits_with(OnGrid({.trial = true}, *known.size, *chosen_grid_))) continue;
+      throw InputError(
+          Format("a grid of {}x{} does not fit in memory for {} on {}. Choose a smaller --size.",
+                 (*chosen_grid_)[0], (*chosen_grid_)[1], known.name(), device_.Title()));
+    }
+    const auto fits = [&](uint64_t size) {
+      return fits_with({.array_bytes = size, .trial = true});
+    };
+    if (fits(largest)) continue;
     // In whole MiB, so that the answer can be typed.
     uint64_t low = 0;
     for (uint64_t high = DivideUp(largest, kMiB); high - low > 1;) {

@@ -12,7 +12,8 @@ namespace malibench {
 class Sizing {
  public:
   // Defaults follow from total memory, never from free memory, so they do not vary between runs.
-  Sizing(const Profile& profile, uint64_t host_bytes, std::optional<uint64_t> chosen_size);
+  Sizing(const Profile& profile, uint64_t host_bytes, std::optional<uint64_t> chosen_size,
+         std::optional<GridSize> chosen_grid = std::nullopt);
 
   bool Fits(const std::vector<Array>& arrays) const;
   // With room to spare, as a sitting of many cases must.
@@ -32,6 +33,7 @@ class Sizing {
   uint64_t host_budget_;
   uint64_t default_size_;
   std::optional<uint64_t> chosen_size_;
+  std::optional<GridSize> chosen_grid_;
 };
 
 uint64_t Footprint(const std::vector<Array>& arrays);

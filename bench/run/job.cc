@@ -38,6 +38,7 @@ Run ResumedRun(const RunJob& job, const std::string& file) {
   // How long to wait changes nothing that is measured.
   run.settings.timeout = settings.timeout;
   run.settings.cool_down = settings.cool_down;
+  if (settings.grid != run.settings.grid) refuse("setting for size");
   const Json differences = Json::diff(run.settings, settings);
   if (!differences.empty())
     refuse("setting for " + differences[0]["path"].get<std::string>().substr(1));

@@ -13,7 +13,7 @@ Json ListCases(const Selection& selection) {
     Json entry = {{"name", known.name()},
                   {"family", known.id.family()},
                   {"preset", known.preset == Preset::kQuick ? "quick" : "full"},
-                  {"shapes", known.space.All().size()}};
+                  {"shapes", known.space.AllWithExtras().size()}};
     if (!known.baseline.name().empty()) entry["baseline"] = known.baseline.name();
     if (known.describe) known.describe(entry);
     list.push_back(entry);

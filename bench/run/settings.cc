@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/format.h"
+#include "base/text.h"
+#include "base/units.h"
 #include "bench/run/listing.h"
 
 namespace malibench {
@@ -24,7 +26,37 @@ Json ReadSuite(const std::string& file) {
   return suite;
 }
 
+GridSize ParseGrid(const std::string& text, const std::vector<std::string>& sides) {
+  // An image's gather keeps a column and a row in 16 bits each.
+  constexpr uint64_t kLongestSide = 65536;
+  constexpr uint64_t kMostCells = uint64_t{1} << 30;
+  const uint64_t columns = ParseCount(sides[0]).value_or(0);
+  const uint64_t rows = ParseCount(sides[1]).value_or(0);
+  if (sides.size() != 2 || columns == 0 || rows == 0) {
+    throw InputError(Format(
+        "'{}' is not a grid. Write WIDTHxHEIGHT, two whole numbers above zero, like 1920x1080.",
+        Excerpt(text)));
+  }
+  if (std::max(columns, rows) > kLongestSide || columns * rows > kMostCells) {
+    throw InputError(Format("the grid '{}' is too large. Keep to {} cells a side and 2^30 in all.",
+                            Excerpt(text), kLongestSide));
+  }
+  return {static_cast<uint32_t>(columns), static_cast<uint32_t>(rows)};
+}
+
 }  // namespace
+
+void SetSize(SamplingOptions& sampling, const std::string& text) {
+  const std::vector<std::string> sides = Split(Lower(text), 'x');
+  if (sides.size() < 2) {
+    sampling.size = ParseSize(text);
+    sampling.grid.reset();
+    return;
+  }
+  const GridSize grid = ParseGrid(text, sides);
+  sampling.size = uint64_t{4} * grid[0] * grid[1];
+  sampling.grid = grid;
+}
 
 Selection WithOptions(Selection selection, const SelectionOptions& options) {
   if (options.preset) selection.preset = options.preset == PresetChoice::kQuick ? "quick" : "full";
@@ -46,7 +78,10 @@ Selection WithOptions(Selection selection, const SelectionOptions& options) {
 Settings WithOptions(Settings settings, const DriverOptions& driver,
                      const SelectionOptions& selection, const SamplingOptions& sampling) {
   settings.selection = WithOptions(settings.selection, selection);
-  if (sampling.size) settings.size = sampling.size;
+  if (sampling.size) {
+    settings.size = sampling.size;
+    settings.grid = sampling.grid;
+  }
   if (settings.size && *settings.size < 4)
     throw InputError("--size must hold one element, of 4 bytes.");
   settings.rounds = sampling.rounds.value_or(settings.rounds);

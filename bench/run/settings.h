@@ -24,6 +24,7 @@ struct SelectionOptions {
 
 struct SamplingOptions {
   std::optional<uint64_t> size;
+  std::optional<GridSize> grid;
   std::optional<uint32_t> rounds;
   std::optional<uint32_t> seed;
   std::optional<double> cool_down;
@@ -35,6 +36,9 @@ struct DriverOptions {
   QuirkOverrides quirks;
   std::optional<double> timeout;
 };
+
+// Takes "32MiB" or "1920x1080". Throws InputError.
+void SetSize(SamplingOptions& sampling, const std::string& text);
 
 // Both throw InputError.
 Selection WithOptions(Selection selection, const SelectionOptions& options);

@@ -21,7 +21,7 @@ Rectangle Tile(const Grid& grid) {
 }
 
 Plan CopyArea(const Params& params, const Locate& locate, Method method) {
-  const Grid grid = Grid::Of(params.Elements());
+  const Grid grid = params.Cells();
   Rectangle area = locate(grid);
   if (area.x + area.width > grid.columns || area.y + area.height > grid.rows) {
     if (!params.trial) {
@@ -58,7 +58,9 @@ CaseId By(const char* way, const std::string& area) { return {"domain", way, {{"
 
 void AddArea(Cases& cases, const std::string& area, const Locate& locate, Preset by_kernel,
              Preset by_driver) {
-  const Space space = area == "column" ? AnyGroup() : AnyShape();
+  const Space space = area == "column" ? AnyGroup()
+                      : area == "row"  ? AnyShape()
+                                       : WithSquareGroups(AnyShape());
   cases.push_back(
       {By("kernel", area), Planner(locate, Method::kKernel), by_kernel, kMedium, space});
   cases.push_back({By("rect", area), Planner(locate, Method::kRect), by_driver, kMedium, Shapes(),

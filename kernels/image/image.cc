@@ -65,16 +65,14 @@ Family Declare() {
   for (const auto& [variant, move] :
        {std::pair("copy", &CopyPixels), {"gather", &GatherPixels}, {"even-odd", &EvenRows}}) {
     const auto in = [make = move](Storage storage) {
-      return [=](const Params& params) {
-        return make(Grid::Of(params.Elements(kPixelBytes)), storage);
-      };
+      return [=](const Params& params) { return make(params.Cells(kPixelBytes), storage); };
     };
     const Preset preset = QuickIf(move != &EvenRows);
     const CaseId buffer = Stored(variant, "buffer");
-    const Space shapes = Shapes({.groups = {64, 128, 256}});
-    cases.push_back({buffer, in(Storage::kBuffer), preset, kMedium, shapes});
-    cases.push_back(
-        {Stored(variant, "image"), in(Storage::kImage), preset, kMedium, shapes, buffer});
+    const Space shapes = WithSquareGroups(Shapes({.groups = {64, 128, 256}}));
+    const Size size{.bytes = kMedium.bytes, .cell_bytes = kPixelBytes};
+    cases.push_back({buffer, in(Storage::kBuffer), preset, size, shapes});
+    cases.push_back({Stored(variant, "image"), in(Storage::kImage), preset, size, shapes, buffer});
   }
   return {cases,
           {{.asks = "Is a copy faster between images or between buffers?",

@@ -12,6 +12,7 @@
 #include "base/json_fwd.h"
 #include "base/units.h"
 #include "kernels/plan/plan.h"
+#include "kernels/plan/range.h"
 #include "kernels/plan/space.h"
 #include "model/case_id.h"
 #include "model/questions.h"
@@ -25,8 +26,9 @@ constexpr Preset QuickIf(bool quick) { return quick ? Preset::kQuick : Preset::k
 
 // The size of one array.
 struct Size {
-  uint64_t bytes;      // The device may lower it, and --size replaces it,
-  bool exact = false;  // unless it is part of the case's name.
+  uint64_t bytes;           // The device may lower it, and --size replaces it,
+  bool exact = false;       // unless it is part of the case's name.
+  uint32_t cell_bytes = 4;  // What --size WxH counts.
 };
 inline constexpr Size kLarge{kGiB};
 inline constexpr Size kMedium{256 * kMiB};
@@ -44,12 +46,16 @@ struct Fit {
 
 struct Params {
   uint64_t array_bytes = 0;
-  uint64_t work = 0;   // For a case with a Fit.
-  bool trial = false;  // A small run, only to check a shape.
+  uint64_t work = 0;             // For a case with a Fit.
+  bool trial = false;            // A small run, only to check a shape.
+  std::optional<GridSize> grid;  // From --size WxH.
 
   uint32_t Elements(uint32_t element_bytes = 4) const {
     return static_cast<uint32_t>(
         std::clamp<uint64_t>(array_bytes / element_bytes, 1, kMaxElements));
+  }
+  Grid Cells(uint32_t cell_bytes = 4) const {
+    return grid ? Grid::Of(*grid) : Grid::Of(Elements(cell_bytes));
   }
 };
 

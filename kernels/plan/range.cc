@@ -8,8 +8,11 @@
 
 namespace malibench {
 
+Grid Grid::Of(const GridSize& size) {
+  return {size[0], size[1], static_cast<uint32_t>(RoundUp(size[0], kWidestVector))};
+}
+
 Grid Grid::Of(uint32_t elements) {
-  constexpr uint32_t kWidestVector = 16;
   const uint32_t columns = std::has_single_bit(elements)
                                ? std::min(elements, 2U << std::countr_zero(elements) / 2)
                                : static_cast<uint32_t>(std::sqrt(2.0 * elements));
@@ -44,7 +47,9 @@ RangeOf Area(Rectangle area, uint32_t group_columns) {
     const uint64_t top = area.y / items;
     const uint64_t across = DivideUp(area.x + area.width, width) - left;
     const uint64_t down = DivideUp(area.y + area.height, items) - top;
-    const uint64_t group_across = std::min<uint64_t>({group, group_columns, std::bit_ceil(across)});
+    const auto usual =
+        std::min<int64_t>(group_columns, static_cast<int64_t>(std::bit_ceil(across)));
+    const uint64_t group_across = std::min<uint64_t>(group, shape.Integer(kGroupColumns, usual));
     const uint64_t group_down = group / group_across;
     return Range{.dimensions = 2,
                  .global = {RoundUp(across, group_across), RoundUp(down, group_down), 1},

@@ -36,7 +36,8 @@ bool Space::Allows(const Configuration& config) const {
 }
 
 bool Space::Holds(const Configuration& config) const {
-  return OnAxes(axes, config) == config && Allows(config);
+  if (std::ranges::find(extras, config) != extras.end()) return true;
+  return config.values.size() == axes.size() && OnAxes(axes, config) == config && Allows(config);
 }
 
 std::vector<Configuration> Space::All() const {
@@ -47,6 +48,12 @@ std::vector<Configuration> Space::All() const {
     }
   }
   std::erase_if(all, [&](const Configuration& config) { return !Allows(config); });
+  return all;
+}
+
+std::vector<Configuration> Space::AllWithExtras() const {
+  std::vector<Configuration> all = All();
+  all.insert(all.end(), extras.begin(), extras.end());
   return all;
 }
 
@@ -112,6 +119,14 @@ Space Shapes(const ShapeSteps& steps) {
     AddOnce(space.seeds, OnAxes(space.axes, seed));
   }
   return space;
+}
+
+Space WithSquareGroups(Space shapes) {
+  for (const Configuration& shape : shapes.Fixing(kGroup).All()) {
+    for (const int64_t side : {8, 16})
+      shapes.extras.push_back(shape.With(kGroup, side * side).With(kGroupColumns, side));
+  }
+  return shapes;
 }
 
 ShapeSteps EveryStep() { return {{1, 2, 4, 8, 16}, {1, 2, 4, 8}, {32, 64, 128, 256, 512}}; }

@@ -29,12 +29,14 @@ struct Space {
   std::vector<Configuration> seeds;  // Where a search starts. The first is the default.
   // The moves to a neighbour, as an axis and a direction, with the likeliest gain first.
   std::vector<std::pair<std::string, int>> moves;
+  std::vector<Configuration> extras;  // Off the axes. Only `tune` tries them.
 
   bool Allows(const Configuration& config) const;
-  // Its values lie on the axes, and it is allowed.
+  // Its values lie on the axes and it is allowed, or it is an extra.
   bool Holds(const Configuration& config) const;
   // Lists the space, the last axis turning fastest, so it must be small.
   std::vector<Configuration> All() const;
+  std::vector<Configuration> AllWithExtras() const;
   // The product of the axes, whatever the constraints say.
   double Combinations() const;
   // In the order of All(). Nothing if there are more, or if it would take over a second to tell.
@@ -59,6 +61,8 @@ Space Shapes(const ShapeSteps& steps = {});
 ShapeSteps EveryStep();
 inline Space AnyShape() { return Shapes(EveryStep()); }
 inline Space AnyGroup(uint32_t width = 1) { return Shapes({{width}, {1}, EveryStep().groups}); }
+// For a kernel whose range is an Area: every width and item count also in groups of 8x8 and 16x16.
+Space WithSquareGroups(Space shapes);
 // For a single work-item.
 inline Space NoShape() { return Shapes({.groups = {1}}); }
 

@@ -14,7 +14,7 @@ constexpr Noise<float> kAcc{3};
 class Field {
  public:
   explicit Field(const Params& params)
-      : grid_(Grid::Of(params.Elements())),
+      : grid_(params.Cells()),
         gx_(In("gx", grid_.elements(), kGx)),
         gy_(In("gy", grid_.elements(), kGy)) {}
 
@@ -102,7 +102,9 @@ Plan DeepCopy(const Params& params) {
 }  // namespace
 
 Family Declare() {
-  const Space tiles = Shapes({.groups = {64, 128, 256}});
+  const Space shapes = WithSquareGroups(AnyShape());
+  const Space groups = WithSquareGroups(AnyGroup());
+  const Space tiles = WithSquareGroups(Shapes({.groups = {64, 128, 256}}));
   const auto update = [](const char* way) { return CaseId("stencil", "", {{"update", way}}); };
   const CaseId best("stencil", "vectorised");
   const CaseId branching("stencil", "branching");
@@ -110,13 +112,13 @@ Family Declare() {
   const CaseId tiled("stencil", "local-tile");
   const CaseId in_place = update("in-place");
   const Cases cases = {
-      {best, OutOfPlace("vectorised"), Preset::kQuick, kLarge, AnyShape()},
-      {branching, OutOfPlace("branching"), Preset::kQuick, kLarge, AnyGroup(), best},
-      {branch_free, OutOfPlace("branch_free"), Preset::kQuick, kLarge, AnyGroup(), best},
+      {best, OutOfPlace("vectorised"), Preset::kQuick, kLarge, shapes},
+      {branching, OutOfPlace("branching"), Preset::kQuick, kLarge, groups, best},
+      {branch_free, OutOfPlace("branch_free"), Preset::kQuick, kLarge, groups, best},
       {tiled, OutOfPlace("tiled"), Preset::kQuick, kLarge, tiles, best},
-      {in_place, InPlace, Preset::kQuick, kMedium, AnyShape()},
-      {update("ping-pong"), PingPong, Preset::kQuick, kMedium, AnyShape(), in_place},
-      {update("deep-copy"), DeepCopy, Preset::kQuick, kMedium, AnyShape(), in_place},
+      {in_place, InPlace, Preset::kQuick, kMedium, shapes},
+      {update("ping-pong"), PingPong, Preset::kQuick, kMedium, shapes, in_place},
+      {update("deep-copy"), DeepCopy, Preset::kQuick, kMedium, shapes, in_place},
   };
   return {cases,
           {{.asks = "Should a stencil give each work-item several cells?",

@@ -58,7 +58,7 @@ void DeviceHistory::Add(Run run) {
   for (const Outcome& outcome : run.outcomes) {
     if (!cases_.contains(outcome.name())) names_.push_back(outcome.name());
     std::vector<Point>& points = cases_[outcome.name()];
-    Newest& newest = by_size_[run.settings.size][outcome.name()];
+    Newest& newest = by_size_[{run.settings.size, run.settings.grid}][outcome.name()];
     if (date >= newest.date) newest = {date, dates_.size(), run.driver, outcome};
     if (const Measurement* measured = outcome.measured()) {
       points.push_back({dates_.size(), measured->Time(), measured->Spread(),
@@ -87,7 +87,8 @@ std::vector<const DeviceHistory::Newest*> DeviceHistory::OfFullestSize() const {
       if (found != newest.end() && found->second.driver == latest_.driver)
         cases.push_back(&found->second);
     }
-    const bool preferred = cases.size() == fullest.size() && size == latest_.settings.size;
+    const bool preferred = cases.size() == fullest.size() &&
+                           size == SizeSetting(latest_.settings.size, latest_.settings.grid);
     if (cases.size() > fullest.size() || preferred) fullest = std::move(cases);
   }
   return fullest;

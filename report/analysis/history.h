@@ -72,7 +72,8 @@ class DeviceHistory {
   std::vector<std::string> dates_;
   std::vector<std::string> names_;
   std::map<std::string, std::vector<Point>> cases_;
-  std::map<std::optional<uint64_t>, std::map<std::string, Newest>> by_size_;
+  using SizeSetting = std::pair<std::optional<uint64_t>, std::optional<GridSize>>;
+  std::map<SizeSetting, std::map<std::string, Newest>> by_size_;
 };
 
 // The history that a run belongs to, which may be a new one at the end. A run without a label that

@@ -279,7 +279,8 @@ std::optional<Contest> ContestFor(CaseVerdict& row, const Run& before, const Run
     JudgeByStatus(row, before, after);
     return std::nullopt;
   }
-  if (was->size != now->size || was->bytes != now->bytes) {
+  const bool other_grid = was->size && before.settings.grid != after.settings.grid;
+  if (was->size != now->size || was->bytes != now->bytes || other_grid) {
     // A slower device may be given smaller arrays, which must not hide that it is slower.
     row.suspect = CostRatio(*now, *was) - 1 > std::max(threshold, kLeastChangeWithoutTest);
     row.reason = "the sizes differ";

@@ -1,4 +1,4 @@
-#include <set>
+#include <map>
 
 #include "base/format.h"
 #include "report/render/page_parts.h"
@@ -8,23 +8,25 @@ namespace malibench {
 
 namespace {
 
-// A column for each group size, and a row for each width and item count.
+// A column for each group, the 2-D ones last, and a row for each width and item count.
 Json HeatMap(const Measurement& measured) {
   const double best = std::ranges::min(measured.trials, {}, &Trial::time).time;
-  std::set<int64_t> groups;
-  std::map<std::pair<int64_t, int64_t>, std::map<int64_t, const Trial*>> grid;
+  using Pair = std::pair<int64_t, int64_t>;
+  std::map<Pair, std::string> groups;
+  std::map<Pair, std::map<Pair, const Trial*>> grid;
   for (const Trial& trial : measured.trials) {
     const Configuration& shape = trial.config;
-    groups.insert(shape.Integer(kGroup, 1));
-    grid[{shape.Integer(kWidth, 1), shape.Integer(kItems, 1)}][shape.Integer(kGroup, 1)] = &trial;
+    const Pair group(shape.Integer(kGroupColumns, 0), shape.Integer(kGroup, 1));
+    groups[group] = GroupText(shape);
+    grid[{shape.Integer(kWidth, 1), shape.Integer(kItems, 1)}][group] = &trial;
   }
   Json map = {{"caption", Format("Time against the best of {} shapes tried. ★ is the one chosen.",
                                  measured.trials.size())},
               {"columns", {"width × items"}}};
-  for (const int64_t group : groups) map["columns"].push_back(Format("group {}", group));
+  for (const auto& [group, text] : groups) map["columns"].push_back("group " + text);
   for (auto& [row, trials] : grid) {
     Json cells = Json::array();
-    for (const int64_t group : groups) {
+    for (const auto& [group, text] : groups) {
       const Trial* trial = trials[group];
       cells.push_back(trial == nullptr
                           ? Json()

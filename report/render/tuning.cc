@@ -18,8 +18,8 @@ Section Tuning(const std::string& name, const Measurement& measured, const Confi
   Section section{name,
                   {Format("Best of {} shapes: width {}, {} per work-item, group {}: {}{}",
                           measured.trials.size(), shape.Integer(kWidth, 1),
-                          shape.Integer(kItems, 1), shape.Integer(kGroup, 1),
-                          FormatTime(measured.Time()), rate ? ", " + FormatRate(*rate) : "")}};
+                          shape.Integer(kItems, 1), GroupText(shape), FormatTime(measured.Time()),
+                          rate ? ", " + FormatRate(*rate) : "")}};
   std::vector<Trial> ranked = measured.trials;
   std::ranges::sort(ranked, {}, &Trial::time);
   const double best = measured.TimeAt(shape).value_or(ranked[0].time);
@@ -37,8 +37,8 @@ Section Tuning(const std::string& name, const Measurement& measured, const Confi
   // What one writes first: an element to a work-item, in groups of 64.
   const Trial naive = std::ranges::min(ranked, {}, [](const Trial& tried) {
     const int64_t group = tried.config.Integer(kGroup, 1);
-    return std::tuple(tried.config.Integer(kWidth, 1), tried.config.Integer(kItems, 1), group != 64,
-                      group);
+    return std::tuple(tried.config.Integer(kWidth, 1), tried.config.Integer(kItems, 1),
+                      tried.config.values.contains(kGroupColumns), group != 64, group);
   });
   section.lines.push_back(Format("Gain over the naive shape, {}: {}", naive.config.Text(),
                                  FormatRatio(naive.time / best)));

@@ -127,6 +127,37 @@ class Running(ProductTest):
             self.malibench("--filter", "copy/driver", *BRIEF)
         self.assertEqual(len(list(self.folder.glob("user/malibench-results/*"))), 3)
 
+    def test_a_grid_is_run_as_given_and_tuned_with_square_groups(self):
+        grid = ["--size", "70x33", "--benchmark_min_time=3x"]
+        cases = "stencil/local-tile|image/gather/storage:image"
+        self.malibench("tune", "--filter", cases, "--out", "out.json", *grid)
+        rows = Results(self.folder / "out.json").rows
+        for name, cell in [("stencil/local-tile", 4), ("image/gather/storage:image", 16)]:
+            row = rows[name]
+            self.assertEqual(row["size"], 70 * 33 * cell)
+            self.assertCountEqual(
+                [(one["shape"]["group"], one["shape"].get("group_columns")) for one in row["shapes"]],
+                [(64, None), (128, None), (256, None), (64, 8), (256, 16)],
+            )
+        self.assertEqual(rows["stencil/local-tile"]["bytes"], 16 * 70 * 33)
+        self.malibench("report", "out.json", "--out", "page.html")
+        self.assertIn('"group 256","group 8x8","group 16x16"', (self.folder / "page.html").read_text())
+
+        for size in ("70x33", "33X70"):
+            rows = self.measure("stencil/local-tile|copy/driver", *grid[2:], "--size", size).rows
+            for tried in rows["stencil/local-tile"]["shapes"]:
+                self.assertCountEqual(tried["shape"], ["width", "items", "group"])
+            self.assertEqual(rows["copy/driver"]["size"], 4 * 70 * 33)
+            (self.folder / "out.json").rename(self.folder / f"{size}.json")
+        self.assertIn("the sizes differ", self.malibench("compare", "70x33.json", "33X70.json"))
+
+    def test_a_bad_grid_is_named(self):
+        for size in ("0x5", "1920x", "x1080", "4x4x4", "-4x4", "1.5x2", "2Kx1K"):
+            self.refused("run", f"--size={size}", saying="Write WIDTHxHEIGHT")
+        for size in ("65537x1", "65536x65536", "4294967296x4294967296"):
+            self.refused("run", "--size", size, saying="too large")
+        self.refused("run", "--size", "65536x16384", saying="65536x16384 does not fit in memory")
+
     def test_tune_keeps_every_shape_and_says_how_to_use_the_best(self):
         printed = self.malibench("tune", "--filter", "copy/width:4", "--out", "out.json", *BRIEF)
         row = Results(self.folder / "out.json").rows["copy/width:4"]

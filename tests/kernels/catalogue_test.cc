@@ -90,6 +90,23 @@ TEST(Space, KeepsToItsConstraintsAndMovesOneStepAtATime) {
   EXPECT_EQ(space.Fixing(kGroup).All().size(), 4U);
 }
 
+TEST(Space, ASquareGroupIsLaunchedAsItIsWritten) {
+  const Space space = WithSquareGroups(AnyGroup(4));
+  const Configuration square = Shape(4, 1, 256).With(kGroupColumns, int64_t{16});
+  EXPECT_TRUE(space.Holds(square));
+  EXPECT_FALSE(AnyGroup(4).Holds(square));
+  const RangeOf narrow = Area(Grid::Of(GridSize{20, 33}), 4);
+  EXPECT_EQ(narrow(square).global, (Extent{16, 48, 1}));
+  // A driver may halve the group.
+  for (const auto& [group, text, local] : {std::tuple(256, "4x1x(16x16)", Extent{16, 16, 1}),
+                                           {64, "4x1x(16x4)", {16, 4, 1}},
+                                           {8, "4x1x(8x1)", {8, 1, 1}}}) {
+    const Configuration shape = square.With(kGroup, int64_t{group});
+    EXPECT_EQ(shape.Text(), text);
+    EXPECT_EQ(narrow(shape).local, local);
+  }
+}
+
 TEST(Check, NoToleranceReachesPoisonOrWhatIsNotFinite) {
   const auto accepts = [](float found, float expected) {
     return Accepts(Within{1e-3}, Element::kFloat, 0, std::bit_cast<uint32_t>(found),

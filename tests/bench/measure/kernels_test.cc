@@ -95,9 +95,11 @@ TEST_P(EachFamily, EveryCaseIsRightAtAwkwardSizes) {
 TEST_P(EachFamily, EveryKernelIsRightAtItsExtremeShapes) {
   std::set<std::string> seen;
   for (const Case& known : CasesOf(GetParam())) {
-    const std::vector<Configuration> all = known.space.All();
-    for (const Configuration& shape :
-         Exhaustive() ? all : std::vector{known.space.seeds[0], all.front(), all.back()}) {
+    const std::vector<Configuration> all = known.space.AllWithExtras();
+    for (const Configuration& shape : Exhaustive()
+                                          ? all
+                                          : std::vector{known.space.seeds[0], all.front(),
+                                                        known.space.All().back(), all.back()}) {
       // Enough to fill one group's slots, with a tail.
       const Plan plan = known.plan(Sized(
           known,
@@ -110,6 +112,17 @@ TEST_P(EachFamily, EveryKernelIsRightAtItsExtremeShapes) {
     }
   }
   EXPECT_FALSE(seen.empty());
+}
+
+TEST(Grids, EveryKernelOnOneIsRightWhenItIsNarrowOrFlat) {
+  for (const Case& known : Select({.filter = "^(stencil|domain|image)/"})) {
+    for (const GridSize grid : {GridSize{1, 1}, {1, 37}, {131, 1}, {35, 67}}) {
+      const Plan plan = known.plan({.grid = grid});
+      const Configuration shape = known.space.AllWithExtras().back();
+      EXPECT_EQ(ErrorOf([&] { Executor(TestDevice(), plan).Check(shape); }), "nothing was thrown")
+          << known.name() << " on " << grid[0] << "x" << grid[1];
+    }
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(, EachFamily, testing::ValuesIn([] {
