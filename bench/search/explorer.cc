@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 namespace malibench {
@@ -12,10 +13,11 @@ namespace {
 constexpr size_t kMostListed = 100'000;
 constexpr size_t kRandomStarts = 10;
 constexpr size_t kMostModelled = 256;  // A fit's cost grows with the cube of this.
+constexpr double kRootOfRank = 0.3;
 constexpr size_t kMostAssumed = 32;
-constexpr size_t kRandomCandidates = 200;
+constexpr size_t kRandomCandidates = 100;
 constexpr size_t kBestCentres = 4;
-constexpr size_t kMostCandidates = 1000;
+constexpr size_t kMostCandidates = 500;
 constexpr size_t kShortlisted = 100;
 constexpr size_t kMovesAround = 128;
 constexpr int64_t kEffortOfACandidate = 2000;
@@ -35,7 +37,7 @@ void Explorer::Tell(const Configuration& config, std::optional<double> time) {
   if (!point) return;
   tried_.insert(*point);
   std::erase(awaited_, *point);
-  observations_.push_back({*point, time && *time > 0 ? std::log(*time) : kFailure});
+  observations_.push_back({*point, time && *time > 0 ? *time : kFailure});
 }
 
 std::optional<Places> Explorer::DrawUntried(int64_t effort) {
@@ -56,26 +58,28 @@ void Explorer::Take(const Places& point, std::vector<Configuration>& batch) {
   batch.push_back(solver_.At(point));
 }
 
-// The best first. Of too many, it keeps the best and the latest. Costs are capped at the median,
-// failures included, so that the model spends nothing on how bad the bad ones are.
+// The best first, and of too many, the best and the latest. The model sees a root of each one's
+// rank in place of its time. That spreads out the leaders, spends little on how bad the bad ones
+// are, and gives failures a place: the last.
 std::vector<Explorer::Observation> Explorer::Evidence() const {
-  std::vector<const Observation*> ranked;
-  ranked.reserve(observations_.size());
-  for (const Observation& one : observations_) ranked.push_back(&one);
-  std::ranges::stable_sort(ranked, {}, &Observation::cost);
-  const auto measured = static_cast<size_t>(
-      std::ranges::count_if(ranked, [](const Observation* one) { return one->cost < kFailure; }));
+  std::vector<size_t> order(observations_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](size_t i) { return std::pair(observations_[i].cost, i); });
+  std::vector<double> ranks(order.size());
+  double measured = 0;
+  for (const size_t i : order) {
+    ranks[i] = measured + 0.5;
+    if (observations_[i].cost < kFailure) ++measured;
+  }
   if (measured == 0) return {};
-  constexpr double kLeastRange = 0.01;
-  const double median = ranked[std::min(ranked.size() / 2, measured - 1)]->cost;
-  const double cap = std::max(median, ranked[0]->cost + kLeastRange);
-  if (ranked.size() > kMostModelled) {
-    std::sort(ranked.begin() + kMostModelled / 2, ranked.end(), std::greater());
-    ranked.resize(kMostModelled);
+  if (order.size() > kMostModelled) {
+    std::sort(order.begin() + kMostModelled / 2, order.end(), std::greater());
+    order.resize(kMostModelled);
   }
   std::vector<Observation> evidence;
-  evidence.reserve(ranked.size());
-  for (const Observation* one : ranked) evidence.push_back({one->point, std::min(one->cost, cap)});
+  evidence.reserve(order.size());
+  for (const size_t i : order)
+    evidence.push_back({observations_[i].point, std::pow(ranks[i], kRootOfRank)});
   return evidence;
 }
 
@@ -87,7 +91,9 @@ void Explorer::FitModel(const std::vector<Observation>& evidence) {
     costs.push_back(one.cost);
   }
   const size_t news = observations_.size() - std::exchange(fitted_to_, observations_.size());
-  model_.Fit(points, costs, static_cast<int>(std::min<size_t>(news, 8)));
+  // By the time that steps are dear, the weights have nearly settled.
+  const size_t most_steps = points.size() < kMostModelled / 2 ? 8 : 2;
+  model_.Fit(points, costs, static_cast<int>(std::min(news, most_steps)));
   best_cost_ = costs[0];
   for (const Places& point : awaited_) model_.Assume(point);
 }

@@ -33,7 +33,7 @@ class Explorer {
  private:
   struct Observation {
     Places point;
-    double cost = 0;  // The logarithm of the time. Infinite for a failure.
+    double cost = 0;  // Its time, which is infinite for a failure. In Evidence(), from its rank.
   };
   using Gains = std::map<Places, double>;
 

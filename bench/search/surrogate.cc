@@ -12,9 +12,9 @@ namespace {
 
 constexpr double kWeightOfChange = 0.15;
 constexpr double kWeightOfDistance = 0.35;
-constexpr double kWeightOfPowerOfTwo = 0.1;
-constexpr double kUsualAxes = 10;    // With more, each counts for less.
-constexpr double kWeightSpread = 1;  // Of a weight's logarithm, before any evidence.
+constexpr double kWeightOfPowerOfTwo = 0.3;
+constexpr double kUsualAxes = 10;      // With more, each counts for less.
+constexpr double kWeightSpread = 0.7;  // Of a weight's logarithm, before any evidence.
 constexpr double kNoiseShare = 0.01;
 
 bool IsPowerOfTwo(const Value& value) {

@@ -28,6 +28,13 @@ Constraint SumOf(int one, int other, int modulus, int rest) {
           {AxisName(one), AxisName(other)}};
 }
 
+double Bowl(const Configuration& config) {
+  double cost = 0;
+  for (int axis = 0; axis < 5; ++axis)
+    cost += std::abs(static_cast<double>(At(config, axis) - 2 - axis));
+  return std::exp(cost / 10);
+}
+
 TEST(Solver, ListsWhatThePlainProductAllows) {
   std::mt19937 random(1);
   const auto below = [&](unsigned end) { return static_cast<int>(random() % end); };
@@ -78,6 +85,24 @@ TEST(Explorer, OffersEachAllowedConfigurationOnceAndTheDefaultFirst) {
     EXPECT_EQ(offered[1], all[7]);
     EXPECT_THAT(offered, testing::UnorderedElementsAreArray(all));
   }
+}
+
+TEST(Explorer, FindsTheBottomOfASparseSpaceThatItCannotList) {
+  Space space = Cube(12, 10);
+  space.constraints = {SumOf(0, 5, 10, 3), SumOf(1, 6, 10, 3), SumOf(6, 7, 10, 1)};
+  Explorer explorer(space, 1);
+  EXPECT_EQ(explorer.size(), std::nullopt);
+  std::set<Configuration> tried;
+  double best = 1e9;
+  while (tried.size() < 120) {
+    for (const Configuration& config : explorer.Ask(8)) {
+      ASSERT_TRUE(space.Holds(config) && tried.insert(config).second) << config.Text();
+      const bool fails = At(config, 9) == 4;
+      explorer.Tell(config, fails ? std::nullopt : std::optional(Bowl(config)));
+      if (!fails) best = std::min(best, Bowl(config));
+    }
+  }
+  EXPECT_LT(best, 1.11);  // Eleven points in 100,000 are as good.
 }
 
 }  // namespace
