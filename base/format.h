@@ -4,7 +4,14 @@
 
 #include <string>
 
+// GCC 14 wrongly finds an overrun in the library's big integers.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#endif
 #include "fmt/format.h"
+#pragma GCC diagnostic pop
 
 namespace malibench {
 

@@ -40,7 +40,7 @@ std::string Stem(std::string word) {
     before = word.size();
     for (const std::string_view ending : {"s", "ing", "ed", "er", "est", "ence", "ent", "e"}) {
       if (word.ends_with(ending) && word.size() >= kShortest + ending.size())
-        word.resize(word.size() - ending.size());
+        word.erase(word.size() - ending.size());
     }
     if (word.size() > kShortest && word.back() == word[word.size() - 2]) word.pop_back();
   }
