@@ -16,27 +16,38 @@ namespace malibench {
 
 namespace {
 
-using Send = std::function<void(const Json&)>;
+// What the child that has loaded a driver tells its parent, a step at a time, since it may die.
+struct Step {
+  std::optional<uint32_t> platform;  // The one that it is now in,
+  std::string name;                  // and the best name for it so far.
+  std::optional<FoundDevice> found;
+  std::optional<std::string> problem;
+  bool absent = false;
+  bool done = false;
+};
+MALIBENCH_JSON_FIELDS(Step, platform, name, found, problem, absent, done);
+
+using Send = std::function<void(const Step&)>;
 
 void ListPlatform(const OpenCl& api, cl_platform_id platform, DeviceAddress address,
                   const QuirkOverrides& overrides, const Send& send) {
   std::string name = Format("platform {}", address.platform);
   try {
-    send({{"platform", address.platform}, {"name", name}});
+    send({.platform = address.platform, .name = name});
     name = QueriedText(CL_QUERY(api, clGetPlatformInfo, platform, CL_PLATFORM_NAME));
-    send({{"platform", address.platform}, {"name", name}});
+    send({.platform = address.platform, .name = name});
     for (const DeviceQuery& device : Devices(api, platform)) {
       try {
         const Profile profile = ProfileOf(device, overrides);
-        send({{"found", FoundDevice{address, profile.info, profile.driver, profile.quirks,
-                                    device.WhyUnusable(), device.AllProperties()}}});
+        send({.found = FoundDevice{address, profile.info, profile.driver, profile.quirks,
+                                   device.WhyUnusable(), device.AllProperties()}});
       } catch (const ClError& error) {
-        send({{"problem", Format("{}, device {}: {}", name, address.device, error.what())}});
+        send({.problem = Format("{}, device {}: {}", name, address.device, error.what())});
       }
       ++address.device;
     }
   } catch (const ClError& error) {
-    send({{"problem", Format("{}: {}", name, error.what())}});
+    send({.problem = Format("{}: {}", name, error.what())});
   }
 }
 
@@ -46,16 +57,16 @@ void ListLibrary(DeviceAddress address, const QuirkOverrides& overrides, const S
     PrepareLoader(address);
     const OpenCl api(address.library);
     const std::vector<cl_platform_id> platforms = Platforms(api);
-    if (platforms.empty()) send({{"problem", "it has no platform"}});
+    if (platforms.empty()) send({.problem = "it has no platform"});
     for (; address.platform < platforms.size(); ++address.platform) {
       ListPlatform(api, platforms[address.platform], address, overrides, send);
     }
   } catch (const LibraryAbsent&) {
-    send({{"absent", true}});
+    send({.absent = true});
   } catch (const std::runtime_error& error) {
-    send({{"problem", error.what()}});
+    send({.problem = error.what()});
   }
-  send({{"done", true}});
+  send({.done = true});
 }
 
 std::vector<std::filesystem::path> IcdFiles() {
@@ -99,7 +110,7 @@ class Search {
       setpgid(0, 0);
       dup2(STDERR_FILENO, STDOUT_FILENO);
       ListLibrary(address, overrides_,
-                  [&](const Json& line) { WriteAll(pipe.write_end.get(), JsonText(line) + "\n"); });
+                  [&](const Step& step) { WriteAll(pipe.write_end.get(), JsonText(step) + "\n"); });
       return 0;
     });
     pipe.write_end.Close();
@@ -109,14 +120,14 @@ class Search {
     for (Stopwatch silence; !reader.closed() && silence.Seconds() < timeout_;) {
       LineReader::Await({&reader}, timeout_);
       while (const auto line = reader.Pop()) {
-        const Json message = ParseJson(*line);
+        const auto step = ParseJson(*line).get<Step>();
         silence = {};
-        if (message.contains("done")) return true;
-        if (message.contains("platform")) {
-          platform = message["platform"].get<uint32_t>();
-          where = source + ": " + message["name"].get<std::string>();
+        if (step.done) return true;
+        if (step.platform) {
+          platform = step.platform;
+          where = source + ": " + step.name;
         }
-        Record(source, message);
+        Record(source, step);
       }
     }
     const auto status = child.Wait(reader.closed() ? 5 : 0);
@@ -126,13 +137,11 @@ class Search {
     return false;
   }
 
-  void Record(const std::string& source, const Json& message) {
-    if (message.contains("absent")) found_.absent.push_back(source);
-    if (message.contains("problem")) {
-      found_.problems.push_back(source + ": " + message["problem"].get<std::string>());
-    }
-    if (!message.contains("found")) return;
-    auto device = message["found"].get<FoundDevice>();
+  void Record(const std::string& source, const Step& step) {
+    if (step.absent) found_.absent.push_back(source);
+    if (step.problem) found_.problems.push_back(source + ": " + *step.problem);
+    if (!step.found) return;
+    FoundDevice device = *step.found;
     for (const FoundDevice& known : found_.devices) {
       if (known.device.name != device.device.name) continue;
       // The same driver, reached a second way.
