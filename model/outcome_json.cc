@@ -10,12 +10,28 @@
 namespace malibench {
 
 MALIBENCH_JSON_FIELDS(Work, unit, nominal, run);
-MALIBENCH_JSON_FIELDS(Launch, kernel, build_options, local_size, global_size, global_offset);
 MALIBENCH_JSON_FIELDS(Measurement, round_times, round_host_times, host_time, noise, iterations,
                       timer, bytes, index_bytes, flops, accesses, transfer, size, work, launch,
                       preparation_time, baseline, notes, warnings, throttled, gpu_mhz, memory_mhz,
                       celsius, gpu_watts, tuned, launch_floor, in_cache, contrasts, rested,
                       core_share);
+
+void to_json(Json& json, const Launch& self) {
+  json = {{"kernel", self.kernel},
+          {"build_options", self.build_options},
+          {"local_size", self.local_size}};
+  if (self.global_size.empty()) return;  // Release 0.1 did not record the range.
+  json["global_size"] = self.global_size;
+  json["global_offset"] = self.global_offset;
+}
+
+void from_json(const Json& json, Launch& self) {
+  ReadField(json, "kernel", self.kernel);
+  ReadField(json, "build_options", self.build_options);
+  ReadField(json, "local_size", self.local_size);
+  ReadField(json, "global_size", self.global_size);
+  ReadField(json, "global_offset", self.global_offset);
+}
 
 void to_json(Json& json, const Trial& self) {
   json = {{"shape", self.config}, {"time", self.time}, {"noise", self.noise}};
