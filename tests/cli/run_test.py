@@ -136,12 +136,17 @@ class Running(ProductTest):
             row = rows[name]
             self.assertEqual(row["size"], 70 * 33 * cell)
             self.assertCountEqual(
-                [(one["shape"]["group"], one["shape"].get("group_columns")) for one in row["shapes"]],
+                [
+                    (one["shape"]["group"], one["shape"].get("group_columns"))
+                    for one in row["shapes"]
+                ],
                 [(64, None), (128, None), (256, None), (64, 8), (256, 16)],
             )
         self.assertEqual(rows["stencil/local-tile"]["bytes"], 16 * 70 * 33)
         self.malibench("report", "out.json", "--out", "page.html")
-        self.assertIn('"group 256","group 8x8","group 16x16"', (self.folder / "page.html").read_text())
+        self.assertIn(
+            '"group 256","group 8x8","group 16x16"', (self.folder / "page.html").read_text()
+        )
 
         for size in ("70x33", "33X70"):
             rows = self.measure("stencil/local-tile|copy/driver", *grid[2:], "--size", size).rows
