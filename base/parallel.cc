@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <exception>
 #include <thread>
 #include <vector>
 
@@ -15,8 +16,14 @@ void ParallelFor(uint64_t count, const std::function<void(uint64_t)>& body) {
   cpu_set_t cores;
   const int usable = sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
   std::atomic<uint64_t> next = 0;
+  std::atomic<bool> failed = false;
+  std::exception_ptr failure;
   const auto work = [&] {
-    for (uint64_t i = next++; i < count; i = next++) body(i);
+    try {
+      for (uint64_t i = next++; i < count && !failed; i = next++) body(i);
+    } catch (...) {
+      if (!failed.exchange(true)) failure = std::current_exception();
+    }
   };
   std::vector<std::thread> helpers;
   while (helpers.size() + 1 < std::min({count, static_cast<uint64_t>(usable), kMaxThreads})) {
@@ -24,6 +31,7 @@ void ParallelFor(uint64_t count, const std::function<void(uint64_t)>& body) {
   }
   work();
   for (std::thread& helper : helpers) helper.join();
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace malibench

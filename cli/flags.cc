@@ -59,6 +59,19 @@ uint32_t WholeNumberOf(const char* flag, const std::string& text, double least, 
   return static_cast<uint32_t>(number);
 }
 
+void AddManifestFlags(CLI::App& command, SelectionOptions& options) {
+  AddText(command, "--manifest", "FILE", "Your own kernel; 'malibench init' starts one",
+          options.manifest_file);
+  AddRepeated(command, "--set", "NAME=VALUE", "Replace one of its sizes, or pin a parameter",
+              [&](const std::string& text) {
+                const size_t equals = text.find('=');
+                if (equals == 0 || equals == std::string::npos)
+                  throw InputError(
+                      Format("--set takes NAME=VALUE, such as W=640, not '{}'.", Excerpt(text)));
+                options.sets[text.substr(0, equals)] = text.substr(equals + 1);
+              });
+}
+
 void AddSelectionFlags(CLI::App& command, SelectionOptions& options) {
   AddChoice<PresetChoice>(command, "--preset", {"quick", "full"},
                           "Which cases; quick unless others are chosen", options.preset);
@@ -66,6 +79,7 @@ void AddSelectionFlags(CLI::App& command, SelectionOptions& options) {
   AddText(command, "--ask", "WORDS", "The cases of the questions that match, such as 'in place'",
           options.ask);
   AddText(command, "--domain", "X,Y,W,H", "A 2-D copy over this part of the grid", options.domain);
+  AddManifestFlags(command, options);
   AddText(command, "--suite", "FILE", "A Spatter suite", options.suite_file);
   for (const auto& [key, kind, help] :
        {std::tuple("pattern", "SPEC", "A Spatter pattern, such as UNIFORM:8:1:NR or 3,0,7"),

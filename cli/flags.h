@@ -44,6 +44,7 @@ void AddChoice(CLI::App& command, const std::string& flag, const std::vector<std
 double NumberOf(const char* flag, const std::string& text, double least, double most);
 uint32_t WholeNumberOf(const char* flag, const std::string& text, double least, double most);
 
+void AddManifestFlags(CLI::App& command, SelectionOptions& options);
 void AddSelectionFlags(CLI::App& command, SelectionOptions& options);
 void AddMachineFlags(CLI::App& command, std::vector<std::string>& boards, DriverOptions& driver);
 void AddDeviceFlags(CLI::App& command, Targets& targets, DriverOptions& driver);

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "base/format.h"
 #include "base/terminal.h"
 #include "base/text.h"
@@ -24,6 +26,23 @@ void SetMinTime(SamplingOptions& sampling, const std::string& text) {
   } else {
     sampling.min_time =
         NumberOf(flag, text.ends_with('s') ? text.substr(0, text.size() - 1) : text, 0, 3600);
+  }
+}
+
+// A number of configurations, or a time with its unit.
+void SetBudget(SamplingOptions& sampling, const std::string& text) {
+  const size_t unit = text.empty() ? std::string::npos : std::string_view("smh").find(text.back());
+  const auto number =
+      ParseNumber(unit == std::string::npos ? text : text.substr(0, text.size() - 1));
+  if (!number || !(*number > 0 && *number < 1e6))
+    throw InputError(
+        Format("--budget takes a number of configurations or a time, such as 100, 90s, 5m or 2h, "
+               "not '{}'.",
+               Excerpt(text)));
+  if (unit == std::string::npos) {
+    sampling.budget_trials = WholeNumberOf("--budget", text, 1, kMaxAttempts);
+  } else {
+    sampling.budget_seconds = *number * std::pow(60, unit);
   }
 }
 
@@ -83,7 +102,14 @@ Command MeasuringCommand(CLI::App& flags, const std::string& commit, bool tune) 
   const auto options = std::make_shared<RunOptions>();
   options->job = {.version = kVersion, .commit = commit, .tune = tune};
   AddMeasuringFlags(flags, options->job);
-  if (!tune) AddJsonFlag(flags, options->json);
+  AddJsonFlag(flags, options->json);
+  if (tune) {
+    AddValue(flags, "--budget", "100|5m",
+             "Configurations, or time, for each case (200 for a manifest)",
+             [&sampling = options->job.sampling](const std::string& text) {
+               SetBudget(sampling, text);
+             });
+  }
   return {&flags, [=] { return RunAndPrint(*options); },
           [=] { return ListOptions{options->job.selection, options->json}; }};
 }
@@ -97,8 +123,9 @@ Command AddRun(CLI::App& app, const std::string& commit) {
 }
 
 Command AddTune(CLI::App& app, const std::string& commit) {
-  CLI::App& flags = AddSubcommand(app, "tune", "Try every shape of the selected cases",
-                                  "--filter stencil/vectorised");
+  CLI::App& flags =
+      AddSubcommand(app, "tune", "Find the best shape or configuration of the selected cases",
+                    "--filter stencil/vectorised");
   return MeasuringCommand(flags, commit, /*tune=*/true);
 }
 

@@ -35,6 +35,7 @@ library(
     deps = [
         ":sources",
         "//base",
+        "//kernels/manifest",
         "//kernels/plan",
         "//model",
     ],

@@ -12,6 +12,7 @@
 #include "kernels/asking.h"
 #include "kernels/copy/copy.h"
 #include "kernels/domain/domain.h"
+#include "kernels/manifest/manifest.h"
 #include "kernels/spatter/cases.h"
 
 namespace malibench {
@@ -30,6 +31,7 @@ std::vector<Family> OwnFamilies(const Selection& selection) {
   std::vector<Family> families;
   if (!selection.domain.empty()) families.push_back(domain::DeclareOwn(selection.domain));
   if (!selection.suite.is_null()) families.push_back(SpatterFamily(selection.suite));
+  if (selection.manifest) families.push_back(manifest::Declare(*selection.manifest));
   return families;
 }
 

@@ -40,6 +40,10 @@ std::string Configuration::Text() const {
     return Format("{}x{}x{}", Integer(kWidth, 1), Integer(kItems, 1),
                   values.contains(kGroupColumns) ? "(" + group + ")" : group);
   }
+  return Named();
+}
+
+std::string Configuration::Named() const {
   std::vector<std::string> parts;
   parts.reserve(values.size());
   for (const auto& [name, value] : values) parts.push_back(name + "=" + ValueText(value));

@@ -26,6 +26,7 @@ struct Configuration {
   bool IsShape() const;
   // "4x1x256" or "4x1x(16x16)" for a shape, and otherwise "LX=8 VEC=4".
   std::string Text() const;
+  std::string Named() const;  // Always the latter.
 };
 MALIBENCH_JSON(Configuration);
 

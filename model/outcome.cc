@@ -9,6 +9,20 @@ namespace malibench {
 
 double Measurement::Time() const { return Median(round_times); }
 
+std::string Measurement::ConfigText() const {
+  if (!config) return "";
+  return check.empty() ? config->Text() : config->Named();
+}
+
+std::vector<Trial> SearchRecord::Ranking() const {
+  std::vector<Trial> trials;
+  for (const Attempt& attempt : attempts) {
+    if (!attempt.fault) trials.push_back({attempt.config, attempt.time, attempt.noise});
+  }
+  std::ranges::stable_sort(trials, {}, &Trial::time);
+  return trials;
+}
+
 std::optional<double> Measurement::Rate() const {
   if (!bytes) return std::nullopt;
   return static_cast<double>(*bytes) / Time() * 1e9;
@@ -74,6 +88,12 @@ void Measurement::RemarkOnNoise() {
   std::erase(notes, remark);
   std::erase(warnings, remark);
   if (Spread() > kAbsurd) (iterations >= kEnoughToTell ? warnings : notes).push_back(remark);
+}
+
+const char* CheckedAgainst(const std::string& check) {
+  return check == "expected"    ? "the expected data"
+         : check == "reference" ? "the reference kernel"
+                                : "the default configuration, built without optimisation";
 }
 
 const char* NotMeasured::StatusName() const {

@@ -14,6 +14,7 @@
 namespace malibench {
 
 inline constexpr size_t kMaxRounds = 1000;
+inline constexpr size_t kMaxAttempts = 5000;
 
 // A configuration that a search checked and timed.
 struct Trial {
@@ -64,6 +65,8 @@ struct Measurement {
   bool in_cache = false;               // Its arrays fit the device's cache.
   std::vector<Contrast> contrasts;     // With the cases that it was timed beside.
   std::optional<double> core_share;    // Of a processor's cores, while it ran.
+  // For a user's kernel, what it was held to: "expected", "reference" or "consistent".
+  std::string check;
   std::string baseline;
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
@@ -75,6 +78,7 @@ struct Measurement {
   std::optional<double> gpu_watts;
 
   double Time() const;
+  std::string ConfigText() const;
   std::optional<double> Rate() const;  // Useful bytes a second.
   double Spread() const;               // The larger of the noise within rounds and between them.
   std::optional<double> TimeAt(const Configuration& other) const;
@@ -91,6 +95,9 @@ struct Measurement {
 };
 MALIBENCH_JSON(Measurement);
 
+// "the reference kernel", for a Measurement's `check`.
+const char* CheckedAgainst(const std::string& check);
+
 struct NotMeasured {
   enum Status : uint8_t { kUnsupported, kWrongResult, kFailed };
   Status status = kFailed;
@@ -99,11 +106,38 @@ struct NotMeasured {
   const char* StatusName() const;
 };
 
+// One configuration of a user's kernel, as a search found it.
+struct Attempt {
+  Configuration config;
+  std::optional<NotMeasured> fault;
+  double time = 0;
+  double noise = 0;
+};
+MALIBENCH_JSON(Attempt);
+
+// The search of a user's kernel. Until it is finished, the outcome is that of the best so far.
+struct SearchRecord {
+  std::vector<Attempt> attempts;  // In order, the default first.
+  bool finished = false;
+  double seconds = 0;
+  double combinations = 0;          // Before `require`.
+  std::optional<uint64_t> allowed;  // If they are few enough to count.
+  // From timing the finalists and the default side by side.
+  uint32_t finalists = 0;
+  std::optional<PairedTurns> gain;  // The winner's time over the default's, if it is another.
+  std::vector<Configuration> ties;
+
+  // The attempts that were measured, the fastest first.
+  std::vector<Trial> Ranking() const;
+};
+MALIBENCH_JSON(SearchRecord);
+
 // Only a verified case has a Measurement, so no code can print a time for any other.
 struct Outcome {
   CaseId id;
   std::variant<NotMeasured, Measurement>
       result;  // In this order, so that the default is a failure.
+  std::optional<SearchRecord> search;
 
   const std::string& name() const { return id.name(); }
   const Measurement* measured() const { return std::get_if<Measurement>(&result); }

@@ -33,6 +33,9 @@ void from_json(const Json& json, Launch& self) {
   ReadField(json, "global_offset", self.global_offset);
 }
 
+MALIBENCH_JSON_FIELDS(SearchRecord, finished, seconds, combinations, allowed, finalists, gain,
+                      ties);
+
 void to_json(Json& json, const Trial& self) {
   json = {{"shape", self.config}, {"time", self.time}, {"noise", self.noise}};
 }
@@ -47,10 +50,16 @@ namespace {
 
 bool IsTime(double nanoseconds) { return nanoseconds > 1e-6 && nanoseconds < 1e24; }
 
+bool IsSound(const PairedTurns& round) {
+  return IsTime(round.ratio * 1e9) && round.error >= 0 && round.spread >= 0 && round.spread < 100;
+}
+
 Measurement ReadMeasurement(const Json& row) {
   auto measurement = row.get<Measurement>();
   ReadField(row, "shape", measurement.config);
   ReadField(row, "shapes", measurement.trials);
+  ReadField(row, "config", measurement.config);
+  ReadField(row, "check", measurement.check);
   double time = 0;
   ReadField(row, "real_time", time);
   if (row.value("time_unit", "") != "ns") throw InputError("'time_unit' must be \"ns\"");
@@ -68,11 +77,7 @@ Measurement ReadMeasurement(const Json& row) {
     throw InputError("its noise or its bytes are out of range");
   }
   for (const Contrast& contrast : measurement.contrasts) {
-    const auto is_sound = [](const PairedTurns& round) {
-      return IsTime(round.ratio * 1e9) && round.error >= 0 && round.spread >= 0 &&
-             round.spread < 100;
-    };
-    if (contrast.rounds.empty() || !std::ranges::all_of(contrast.rounds, is_sound))
+    if (contrast.rounds.empty() || !std::ranges::all_of(contrast.rounds, IsSound))
       throw InputError(Format("its contrast with '{}' is out of range", Excerpt(contrast.against)));
   }
   return measurement;
@@ -87,32 +92,62 @@ NotMeasured ReadNotMeasured(const Json& row) {
   throw InputError("unknown status " + Excerpt(JsonText(row["status"])));
 }
 
+void ReadSearch(const Json& row, Outcome& outcome) {
+  ReadField(row, "search", outcome.search);
+  if (!outcome.search) return;
+  SearchRecord& search = *outcome.search;
+  ReadField(row, "trials", search.attempts);
+  if (search.attempts.empty() || search.attempts.size() > kMaxAttempts)
+    throw InputError(Format("its search must have from 1 to {} trials", kMaxAttempts));
+  if (search.gain && !IsSound(*search.gain)) throw InputError("its gain is out of range");
+  if (auto* measurement = std::get_if<Measurement>(&outcome.result))
+    measurement->trials = search.Ranking();
+}
+
 }  // namespace
 
+void to_json(Json& json, const Attempt& self) {
+  json = {{"config", self.config}, {"status", self.fault ? self.fault->StatusName() : "measured"}};
+  json.update(self.fault ? Json{{"reason", self.fault->reason}}
+                         : Json{{"time", self.time}, {"noise", self.noise}});
+}
+
+void from_json(const Json& json, Attempt& self) {
+  ReadField(json, "config", self.config);
+  ReadField(json, "time", self.time);
+  ReadField(json, "noise", self.noise);
+  if (json.at("status") != "measured") self.fault = ReadNotMeasured(json);
+  if (!self.fault && !IsTime(self.time)) throw InputError("a trial's time must be above 0");
+}
+
 void to_json(Json& json, const Outcome& self) {
+  json = {{"name", self.name()}, {"id", self.id}};
+  if (self.search) json.update({{"search", *self.search}, {"trials", self.search->attempts}});
   if (const NotMeasured* missing = self.not_measured()) {
-    json = {{"name", self.name()},
-            {"id", self.id},
-            {"status", missing->StatusName()},
-            {"reason", missing->reason}};
+    json.update({{"status", missing->StatusName()}, {"reason", missing->reason}});
     return;
   }
   const Measurement& measurement = *self.measured();
-  json = {{"name", self.name()},
-          {"id", self.id},
-          {"run_name", self.name()},
-          {"run_type", "iteration"},
-          {"repetitions", 1},
-          {"repetition_index", 0},
-          {"threads", 1},
-          {"real_time", measurement.Time()},
-          {"cpu_time", measurement.Time()},
-          {"time_unit", "ns"}};
+  json.update({{"run_name", self.name()},
+               {"run_type", "iteration"},
+               {"repetitions", 1},
+               {"repetition_index", 0},
+               {"threads", 1},
+               {"real_time", measurement.Time()},
+               {"cpu_time", measurement.Time()},
+               {"time_unit", "ns"}});
   if (const auto rate = measurement.Rate()) json["bytes_per_second"] = *rate;
   if (measurement.flops)
     json["flops_per_second"] = static_cast<double>(*measurement.flops) / measurement.Time() * 1e9;
-  if (measurement.config) json["shape"] = *measurement.config;
-  json["shapes"] = measurement.trials;
+  if (measurement.check.empty()) {
+    if (measurement.config) json["shape"] = *measurement.config;
+    json["shapes"] = measurement.trials;
+  } else {
+    const Attempt only{
+        measurement.config.value_or(Configuration()), {}, measurement.Time(), measurement.noise};
+    json.update({{"check", measurement.check}, {"config", only.config}});
+    if (!self.search) json["trials"] = Json::array({only});
+  }
   const Json fields = measurement;
   for (const auto& field : fields.items()) {
     if (!field.value().is_null()) json[field.key()] = field.value();
@@ -131,6 +166,7 @@ void from_json(const Json& json, Outcome& self) {
     } else {
       self.result = ReadMeasurement(json);
     }
+    ReadSearch(json, self);
   } catch (const std::exception& error) {
     throw InputError(Format("case '{}': {}", Excerpt(name), error.what()));
   }

@@ -12,7 +12,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Question::Kind, {{Question::kRatio, "ratio"},
                                               {Question::kFigure, "figure"},
                                               {Question::kExtremes, "extremes"},
                                               {Question::kLockStep, "lock-step"},
-                                              {Question::kCacheEdge, "cache-edge"}})
+                                              {Question::kCacheEdge, "cache-edge"},
+                                              {Question::kTuningGain, "tuning-gain"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Chart::Quantity, {{Chart::kRate, "rate"},
                                                {Chart::kTime, "time"},
                                                {Chart::kSlowdown, "slowdown"}})

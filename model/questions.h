@@ -25,11 +25,12 @@ using Mentions = std::vector<Mention>;
 
 struct Question {
   enum Kind : uint8_t {
-    kRatio,      // The cheapest of `subject` over the cheapest of `against`.
-    kFigure,     // The subject's own figure. It is a finding, and no comparison.
-    kExtremes,   // The dearest of `subject` over the cheapest of them.
-    kLockStep,   // `subject` has branches whose side changes every 1, 2, 4... work-items.
-    kCacheEdge,  // `subject` has growing arrays: up to which do the caches help?
+    kRatio,       // The cheapest of `subject` over the cheapest of `against`.
+    kFigure,      // The subject's own figure. It is a finding, and no comparison.
+    kExtremes,    // The dearest of `subject` over the cheapest of them.
+    kLockStep,    // `subject` has branches whose side changes every 1, 2, 4... work-items.
+    kCacheEdge,   // `subject` has growing arrays: up to which do the caches help?
+    kTuningGain,  // The subject's best configuration over its default one.
   };
 
   std::string asks;  // In plain words. It also tells one question from another.

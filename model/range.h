@@ -15,6 +15,11 @@ struct Range {
   Extent global{1, 1, 1};
   std::optional<Extent> local;  // Without it, the driver chooses.
   Extent offset{0, 0, 0};
+
+  bool IsWholeGroups() const {
+    return !local || (global[0] % (*local)[0] == 0 && global[1] % (*local)[1] == 0 &&
+                      global[2] % (*local)[2] == 0);
+  }
 };
 
 constexpr uint64_t Volume(const Extent& extent) { return extent[0] * extent[1] * extent[2]; }

@@ -7,7 +7,7 @@
 
 namespace malibench {
 
-MALIBENCH_JSON_FIELDS(Selection, preset, filter, suite, domain, ask);
+MALIBENCH_JSON_FIELDS(Selection, preset, filter, suite, domain, ask, manifest);
 MALIBENCH_JSON_FIELDS(DeviceInfo, name, vendor, type, compute_units, ordinal, memory_bytes,
                       max_allocation_bytes, shares_host_memory, max_group_size, max_item_sizes,
                       max_image_width, max_image_height, alignment_bytes, timer_resolution_ns,

@@ -15,7 +15,7 @@
 namespace malibench {
 
 MALIBENCH_JSON_FIELDS(Settings, selection, size, grid, rounds, seed, timeout, cool_down, min_time,
-                      iterations, quirks, tune);
+                      iterations, quirks, tune, budget_trials, budget_seconds);
 // The part of a run that goes under "malibench" as it is.
 MALIBENCH_JSON_FIELDS(Run, version, commit, label, device, driver, quirks, settings, board,
                       warnings, complete, stopped, inquiry, findings);

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "base/json.h"
+#include "model/user_kernel.h"
 
 namespace malibench {
 
@@ -13,6 +15,7 @@ struct Selection {
   Json suite;          // Spatter entries, or null.
   std::string domain;  // "X,Y,WIDTH,HEIGHT", or empty.
   std::string ask;     // Words of the questions whose cases are wanted, or empty.
+  std::optional<UserKernel> manifest;
 
   bool operator==(const Selection&) const = default;
 };

@@ -22,6 +22,9 @@ struct Settings {
   std::optional<uint64_t> iterations;
   QuirkOverrides quirks;
   bool tune = false;
+  // Of a tuning, for each case.
+  std::optional<uint32_t> budget_trials;
+  std::optional<double> budget_seconds;
 };
 MALIBENCH_JSON(Settings);
 

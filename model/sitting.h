@@ -26,4 +26,14 @@ struct Sitting {
 };
 MALIBENCH_JSON(Sitting);
 
+// Configurations of one user's kernel, to be timed side by side.
+struct Contest {
+  std::string name;
+  std::vector<Configuration> configs;  // With none, the case is only made ready.
+  // In a final all are checked, and sampled in full. Otherwise the first is on trial, and the
+  // second is its yardstick.
+  bool is_final = false;
+};
+MALIBENCH_JSON(Contest);
+
 }  // namespace malibench

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 
 namespace malibench {
@@ -7,12 +8,32 @@ namespace malibench {
 // Where an array lives.
 enum class Storage : uint8_t {
   kBuffer,
-  kImage,         // Four 32-bit channels a pixel.
+  kImage,
   kHostMemory,    // Plain memory, which kernels cannot see.
   kAllocHostPtr,  // A buffer made with CL_MEM_ALLOC_HOST_PTR.
   kUseHostPtr,    // A buffer made with CL_MEM_USE_HOST_PTR.
 };
 
-inline constexpr uint32_t kPixelBytes = 16;
+struct Pixel {
+  enum Channel : uint8_t { kUint32, kInt32, kFloat, kHalf, kUnorm8, kUint8 };
+  Channel channel = kUint32;
+  uint32_t channels = 4;  // Or 1.
+
+  constexpr uint32_t bytes() const {
+    return channels * (channel >= kUnorm8 ? 1 : channel == kHalf ? 2 : 4);
+  }
+};
+
+// Of the built-in kernels' images.
+inline constexpr uint32_t kPixelBytes = Pixel().bytes();
+
+struct ImageSampler {
+  enum Address : uint8_t { kNone, kClampToEdge, kClamp, kRepeat, kMirroredRepeat };
+  Address address = kClampToEdge;
+  bool linear = false;
+  bool normalized = false;
+
+  auto operator<=>(const ImageSampler&) const = default;
+};
 
 }  // namespace malibench

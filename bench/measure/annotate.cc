@@ -82,10 +82,30 @@ void RecordLaunch(const Executor& executor, const Configuration& shape, Measurem
     return std::vector(extent.begin(), extent.begin() + range.dimensions);
   };
   measurement.config = shape;
-  measurement.launch = {Format("{} in kernels/{}", kernel.name, kernel.program.file),
+  measurement.launch = {Format("{} in {}{}", kernel.name,
+                               executor.plan().as_given ? "" : "kernels/", kernel.program.file),
                         kernel.program.options(shape) + executor.options(),
                         range.local ? used(*range.local) : std::vector<uint64_t>(),
                         used(range.global), used(range.offset)};
+}
+
+void RemarkOnUserKernel(const Case& known, DeviceWork& work, Measurement& measurement) {
+  measurement.check = known.check;
+  if (known.check == "consistent") {
+    measurement.warnings.emplace_back(
+        "the weakest check: it agrees with its own default configuration, which may itself be "
+        "wrong. Add 'expect' or a [reference]");
+  } else {
+    measurement.notes.push_back(Format("checked against {}", CheckedAgainst(known.check)));
+  }
+  if (!work.executor().printed().empty())
+    measurement.warnings.emplace_back("it prints, and that is part of its time");
+  if (const auto safe = work.safe_launch_seconds(); safe && measurement.Time() > *safe * 1e9) {
+    measurement.warnings.push_back(
+        Format("a launch of over {} may meet this driver's time-out, and yours is never cut up. A "
+               "smaller size would be safe",
+               FormatTime(*safe * 1e9)));
+  }
 }
 
 }  // namespace
@@ -123,6 +143,7 @@ Measurement Recorded(const Case& known, DeviceWork& work, const Timed& timed,
                                           timed.losses.size(),
                                           Excerpt(OneLine(timed.losses[0]), 300)));
   }
+  if (plan.as_given) RemarkOnUserKernel(known, work, measurement);
   RemarkOnRate(plan, device, proceedings.board, measurement);
   measurement.RemarkOnNoise();
   return measurement;

@@ -3,34 +3,32 @@
 
 #include <map>
 #include <memory>
-#include <stdexcept>
 #include <vector>
 
 #include "bench/measure/array_pool.h"
+#include "bench/measure/comparing.h"
 
 namespace malibench {
-
-// The message names the first bad element.
-struct WrongResult : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
 
 class DeviceArrays {
  public:
   DeviceArrays(Device& device, const Plan& plan, ArrayPool& pool);
 
-  const Memory& operator[](const Array& array) const { return *memory_.at(array); }
+  Memory& operator[](const Array& array) const { return *memory_.at(array); }
 
   // Back to how they start: poison, or their initial contents.
-  void Reset(const std::vector<Array>& arrays);
+  void Reset(const std::vector<Array>& arrays, uint8_t poison = kPoisonByte);
+  // Only those that are updated in place, and as quickly as can be.
+  void Restore();
 
-  // Checks every element, and the guards. Throws WrongResult.
-  void Verify(const std::vector<Array>& arrays);
-  // Whether every input still holds what it was given.
-  bool InputsAreIntact();
+  // Each checks every element, and the guards. They throw WrongResult.
+  void Verify(const std::vector<Array>& arrays, uint8_t poison = kPoisonByte);
+  void VerifyInputs();
 
  private:
+  Device& device_;
   std::map<Array, std::shared_ptr<Memory>> memory_;
+  std::map<Array, Memory> originals_;
 };
 
 }  // namespace malibench

@@ -33,7 +33,14 @@ std::vector<BuildJob> BuildJobs(const Selection& selection) {
     for (const Case& known : cases) {
       const Plan plan = known.plan(known.AwkwardParams());
       for (const Configuration& shape : known.space.seeds) AddJobs(jobs, plan, shape, true);
-      for (const Configuration& shape : known.space.All()) AddJobs(jobs, plan, shape, false);
+      for (const Kernel& kernel :
+           known.check == "reference" ? KernelsIn(plan.reference) : std::vector<Kernel>())
+        jobs.push_back({kernel, kernel.program.options(plan.reference_config), /*seed=*/true});
+      // Of a user's space that is larger, only the default is built.
+      constexpr size_t kMostBuilds = 1000;
+      for (const Configuration& shape :
+           known.space.AllUpTo(kMostBuilds).value_or(known.space.seeds))
+        AddJobs(jobs, plan, shape, false);
     }
   }
   if (!everything) return jobs;

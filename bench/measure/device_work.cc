@@ -8,13 +8,14 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "base/sample.h"
+#include "model/outcome.h"
 
 namespace malibench {
 namespace {
 
 std::string OptionsFor(const Profile& profile, const Plan& plan) {
   const bool past_cache = Footprint(plan.Arrays()) / 2 >= profile.info.cache_bytes;
-  return past_cache ? profile.behaviour.options_past_cache : "";
+  return past_cache && !plan.as_given ? profile.behaviour.options_past_cache : "";
 }
 
 // Of all this process's threads, the driver's included.
@@ -48,6 +49,13 @@ DeviceWork::DeviceWork(Device& device, const Timer& timer, const Case& known, co
   loads_device = plan.interval == Interval::kStartToEnd;
   in_cache = Footprint(plan.Arrays()) <= device.profile().info.cache_bytes;
   host_floor = timer.floor().host;
+  if (!plan.as_given) return;
+  try {
+    executor_.LearnExpected();
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(
+        Format("nothing can be checked against {}: {}", CheckedAgainst(known.check), error.what()));
+  }
 }
 
 void DeviceWork::CheckEachShape() {
@@ -66,6 +74,8 @@ Configuration DeviceWork::Ready(const Configuration& wanted) {
     return shape;
   } catch (const Unsupported& lack) {
     throw ShapeLost(lack.what(), /*lacking=*/true);
+  } catch (const InputError& error) {
+    throw ShapeLost(error.what(), /*lacking=*/false);
   } catch (const ClError& error) {
     if (error.code() != CL_BUILD_PROGRAM_FAILURE) throw;
     throw ShapeLost(error.what(), /*lacking=*/false);
@@ -130,6 +140,8 @@ uint64_t FittedWork(Device& device, const Timer& timer, const Sizing& sizing, co
 std::string Diagnose(Device& device, const Case& known, const DeviceWork::Suspect& suspect) {
   const Plan plan = known.plan(suspect.params);
   if (KernelsIn(plan.steps).empty()) return "";
+  if (plan.as_given)
+    return ". 'malibench check --manifest' tells a fault of the kernel from one of the driver";
   const std::string where = Format(", at shape {}. ", suspect.shape.Text());
   try {
     Executor(device, plan, suspect.options + " -cl-opt-disable").Check(suspect.shape);

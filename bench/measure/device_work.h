@@ -30,6 +30,9 @@ class DeviceWork : public Workload {
 
   Executor& executor() { return executor_; }
   const Params& params() const { return params_; }
+  std::optional<double> safe_launch_seconds() const {
+    return device_.profile().behaviour.longest_launch_seconds;
+  }
   // How many commands one pass enqueues.
   size_t commands() const { return commands_; }
 

@@ -1,9 +1,12 @@
 #include "bench/measure/executor.h"
 
 #include <cmath>
+#include <utility>
 
+#include "base/error.h"
 #include "base/format.h"
 #include "base/text.h"
+#include "bench/measure/learning.h"
 
 namespace malibench {
 namespace {
@@ -25,6 +28,14 @@ Range Slice(Range range, uint64_t part, uint64_t parts) {
   return range;
 }
 
+bool Prints(const Plan& plan) {
+  const auto may_print = [](const Kernel& kernel) {
+    return Contains(*kernel.program.source, "printf");
+  };
+  return plan.as_given ? std::ranges::any_of(KernelsIn(plan.steps), may_print)
+                       : !plan.expected_text.empty();
+}
+
 Configuration Halved(const Configuration& shape) {
   return shape.With(kGroup, shape.Integer(kGroup, 1) / 2);
 }
@@ -35,7 +46,8 @@ Executor::Executor(Device& device, Plan plan, std::string options, ArrayPool& po
     : device_(device),
       plan_(Validated(std::move(plan))),
       options_(std::move(options)),
-      arrays_(device, plan_, pool) {}
+      arrays_(device, plan_, pool),
+      prints_(Prints(plan_)) {}
 
 const BuiltKernel& Executor::Built(const Kernel& kernel, const Configuration& shape) {
   return device_.Build(*kernel.program.source, kernel.program.options(shape) + options_,
@@ -63,6 +75,8 @@ void Executor::Launch(Batch& batch, const Kernel& kernel, const Range& range) {
       arguments.emplace_back(&arrays_[use->array]);
     } else if (const auto* scalar = std::get_if<Scalar>(&argument)) {
       arguments.emplace_back(scalar->bytes(now_.shape));
+    } else if (const auto* sampler = std::get_if<ImageSampler>(&argument)) {
+      arguments.emplace_back(*sampler);
     } else {
       arguments.emplace_back(std::get<LocalMemory>(argument).bytes(now_.shape));
     }
@@ -97,7 +111,7 @@ PassTimes Executor::Run(const std::vector<Step>& steps) {
     times.host = stopwatch.Seconds() * 1e9;
     times.stamps = batch.Check();
   };
-  if (plan_.expected_text.empty()) {
+  if (!prints_) {
     run();
   } else {
     printed_ = device_.output().During(run);
@@ -150,13 +164,60 @@ void Executor::RunAtAcceptedGroup(const std::vector<Step>& steps) {
   }
 }
 
+void Executor::RunAsGiven(const std::vector<Step>& steps) {
+  const auto& kernel = std::get<Kernel>(steps.at(0));
+  const BuiltKernel& built = Built(kernel, now_.shape);
+  const Range range = kernel.range(now_.shape);
+  const Extent group = range.local.value_or(Extent{1, 1, 1});
+  const double items =
+      static_cast<double>(group[0]) * static_cast<double>(group[1]) * static_cast<double>(group[2]);
+  // Some drivers run groups above the limit that they give for a kernel, so that is left to them.
+  if (items > static_cast<double>(device_.profile().info.max_group_size)) {
+    throw Unsupported(Format("a group of {:.0f} passes the device's limit of {}", items,
+                             device_.profile().info.max_group_size));
+  }
+  now_.bindings[&kernel] = {&built};
+  try {
+    Run(steps);
+  } catch (const GroupRefused& refusal) {
+    const std::string why =
+        !range.IsWholeGroups() ? "'local' does not divide 'global'"
+        : items > static_cast<double>(built.group_limit)
+            ? Format("a group of {:.0f} passes this kernel's limit of {}", items, built.group_limit)
+            : "the driver refused the launch, as it does if a group needs too many registers or "
+              "too much local memory";
+    throw Unsupported(Format("{} ({})", why, refusal.what()));
+  }
+}
+
+void Executor::LearnExpected() {
+  const std::vector<Array> outputs = ArraysWrittenBy(plan_.steps);
+  if (!plan_.reference.empty()) {
+    now_ = {plan_.reference_config};
+    LearnOutputs(arrays_, outputs, [&] { RunAsGiven(plan_.reference); });
+  }
+  RefuseIdleCheck(arrays_, outputs);
+}
+
+bool Executor::InputsAreIntact() {
+  try {
+    arrays_.VerifyInputs();
+    return true;
+  } catch (const WrongResult&) {
+    return false;
+  }
+}
+
 Configuration Executor::Use(const Configuration& wanted) {
   if (const auto known = setups_.find(wanted); known != setups_.end()) {
     now_ = known->second;
     return now_.shape;
   }
-  now_ = {Allowed(wanted)};
-  if (!setups_.contains(now_.shape)) {
+  now_ = {plan_.as_given ? wanted : Allowed(wanted)};
+  if (plan_.as_given) {
+    arrays_.Restore();
+    RunAsGiven(plan_.steps);
+  } else if (!setups_.contains(now_.shape)) {
     if (!plan_.preparation.empty()) RunAtAcceptedGroup(plan_.preparation);
     RunAtAcceptedGroup(plan_.steps);
   }
@@ -167,7 +228,11 @@ Configuration Executor::Use(const Configuration& wanted) {
 
 PassTimes Executor::Prepare() { return Run(plan_.preparation); }
 
-PassTimes Executor::Pass() { return Run(plan_.steps); }
+PassTimes Executor::Pass() {
+  // A user's data might otherwise drift into infinities or denormals, which take another time.
+  if (!std::exchange(poisoned_, false) && plan_.as_given) arrays_.Restore();
+  return Run(plan_.steps);
+}
 
 void Executor::Poison() {
   if (!plan_.preparation.empty()) {
@@ -175,11 +240,20 @@ void Executor::Poison() {
     Prepare();
   }
   arrays_.Reset(ArraysWrittenBy(plan_.steps));
+  poisoned_ = true;
 }
 
 void Executor::Verify() {
   arrays_.Verify(ArraysWrittenBy(plan_.preparation));
-  arrays_.Verify(ArraysWrittenBy(plan_.steps));
+  const std::vector<Array> outputs = ArraysWrittenBy(plan_.steps);
+  // A changed input would also make the outputs wrong, and is the better lead.
+  if (plan_.as_given) arrays_.VerifyInputs();
+  arrays_.Verify(outputs);
+  if (plan_.as_given) {
+    arrays_.Reset(outputs, kSecondPoisonByte);
+    Run(plan_.steps);
+    arrays_.Verify(outputs, kSecondPoisonByte);
+  }
   // Work-items print in any order, and a driver may add lines of its own.
   for (const std::string& line : Split(plan_.expected_text, '\n')) {
     if (line.empty() || Contains(printed_, line + "\n")) continue;

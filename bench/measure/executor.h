@@ -47,7 +47,11 @@ class Executor {
   // All of the above, once.
   void Check(const Configuration& wanted);
 
-  bool InputsAreIntact() { return arrays_.InputsAreIntact(); }
+  bool InputsAreIntact();
+  // For a user's kernel, before anything else: runs its reference, and makes sure of the check.
+  void LearnExpected();
+  Memory& MemoryOf(const Array& array) const { return arrays_[array]; }
+  const std::string& printed() const { return printed_; }
 
  private:
   struct Binding {
@@ -67,6 +71,7 @@ class Executor {
   PassTimes Run(const std::vector<Step>& steps);
   void PlanSlices(const Kernel& kernel);
   void RunAtAcceptedGroup(const std::vector<Step>& steps);
+  void RunAsGiven(const std::vector<Step>& steps);
 
   Device& device_;
   Plan plan_;
@@ -74,6 +79,8 @@ class Executor {
   DeviceArrays arrays_;
   Setup now_;
   std::map<Configuration, Setup> setups_;
+  bool prints_;
+  bool poisoned_ = false;
   std::string printed_;
   std::vector<std::string> warnings_;
 };

@@ -48,7 +48,8 @@ Measurer::Measurer(Device& device, const Settings& settings, FocusListener liste
       settings_(settings),
       sizing_(device.profile(), HostMemoryBytes(), settings.size, settings.grid),
       world_(device, std::move(listener)),
-      method_(world_, device.profile().info.type == "gpu", settings.cool_down) {}
+      method_(world_, device.profile().info.type == "gpu", settings.cool_down),
+      tryouts_(device, settings_, world_, method_) {}
 
 Params Measurer::ParamsFor(const Case& known, const Entrant& entrant) {
   Params params = sizing_.ParamsFor(known);
@@ -120,16 +121,18 @@ void Measurer::Sit(Table& table) {
         .cost_per_time = 1 / static_cast<double>(bytes.value_or(1)),
         .time_scale = TimeScale(known, *place.work),
         .moves_bytes = bytes.has_value()});
+    if (!contestant.settled && !known.check.empty()) contestant.settled = known.space.seeds[0];
     if (!contestant.settled && known.space.All().size() == 1)
       contestant.settled = known.space.All()[0];
     world_.Focus(place.seat);
     if (!contestant.settled) place.work->CheckEachShape();
   }
   const std::vector<Match> matches = table.Matches();
-  const Proceedings proceedings = method_.Sit(
-      contestants, matches,
-      {behaviour.shapes_to_search, settings_.tune, settings_.tune || settings_.rounds > 1},
-      {settings_.iterations, settings_.min_time, table.sitting.comparisons});
+  const Proceedings proceedings =
+      method_.Sit(contestants, matches,
+                  {behaviour.shapes_to_search, settings_.tune, settings_.budget_trials,
+                   settings_.budget_seconds, settings_.tune || settings_.rounds > 1},
+                  {settings_.iterations, settings_.min_time, table.sitting.comparisons});
 
   for (size_t i = 0; i < contestants.size(); ++i) {
     const Case& known = table.cases[contestants[i].seat];
@@ -166,6 +169,7 @@ std::vector<Outcome> Measurer::Blame(Table& table, const WrongResult& wrong) {
 
 std::vector<Outcome> Measurer::Measure(const Cases& cases, const Sitting& sitting) {
   Table table{cases, sitting};
+  tryouts_.Release();
   const auto only = [&](NotMeasured::Status status, const std::exception& error) {
     return std::vector<Outcome>{{cases[world_.seat()].id, NotMeasured{status, error.what()}}};
   };

@@ -8,6 +8,7 @@
 #include "bench/measure/device_work.h"
 #include "bench/measure/device_world.h"
 #include "bench/measure/method.h"
+#include "bench/measure/tryouts.h"
 #include "model/settings.h"
 #include "model/sitting.h"
 
@@ -18,6 +19,7 @@ class Measurer {
   Measurer(Device& device, const Settings& settings, FocusListener listener = [](size_t) {});
 
   const Sizing& sizing() const { return sizing_; }
+  Tryouts& tryouts() { return tryouts_; }
 
   // `cases` are the entrants'. There is an outcome for each that was seated or is unsupported. A
   // fault ends the sitting, and only the case at fault then has one; or none has, if the blame is
@@ -39,6 +41,7 @@ class Measurer {
   Sizing sizing_;
   DeviceWorld world_;
   Method method_;
+  Tryouts tryouts_;
   std::map<std::string, uint64_t> fitted_work_;
 };
 

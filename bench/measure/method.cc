@@ -91,7 +91,7 @@ Proceedings Method::Sit(const std::vector<Contestant>& contestants,
   std::set<const Candidate*> checked;
   for (size_t i = 0; i < contestants.size(); ++i) {
     Candidate& fastest = sampler->Fastest(i);
-    if (checked.insert(&fastest).second)
+    if (!contestants[i].vouched_for && checked.insert(&fastest).second)
       CheckLikeTimed(launcher_, fastest, proceedings.timed[i].timing);
   }
   // A tuning reports the losers too.

@@ -25,6 +25,7 @@ Candidate& Sampler::Fastest(size_t place) const {
 
 bool Sampler::WantsMore(const Entry& entry, uint32_t turn) const {
   constexpr double kMostSeconds = 0.25;
+  if (limits_.glance) return turn < 3;
   if (limits_.launches) return entry.samples.launches() < *limits_.launches;
   if (turn < kFirstLook) return true;
   if (limits_.seconds) return entry.samples.seconds() < *limits_.seconds;

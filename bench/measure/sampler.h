@@ -17,6 +17,7 @@ struct SamplingLimits {
   std::optional<uint64_t> launches;
   std::optional<double> seconds;
   uint32_t comparisons = 1;
+  bool glance = false;  // Three turns, which are enough to rank a trial.
 };
 
 // Two places in the sampler's field, on which a question hangs.

@@ -1,6 +1,7 @@
 #include "bench/measure/search.h"
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 #include <utility>
 
@@ -83,7 +84,7 @@ std::vector<Ranked*> Search::Ranking(const Contestant& contestant) {
 std::vector<std::string> Search::Losses(const Contestant& contestant) {
   std::vector<std::string> losses;
   for (const auto& [wanted, loss] : tables_[contestant.work].lost) {
-    if (!loss.unsupported && contestant.space.Holds(wanted))
+    if (!loss.unsupported && !contestant.settled && contestant.space.Holds(wanted))
       losses.push_back(wanted.Text() + ": " + loss.what());
   }
   return losses;
@@ -95,7 +96,8 @@ std::vector<Configuration> Search::NextWave(const Contestant& contestant, Progre
   constexpr double kGain = 0.993;
   const Space& space = contestant.space;
   if (progress.tried == 0) {
-    const auto seeds = contestant.settled ? std::vector{*contestant.settled} : space.seeds;
+    auto seeds = contestant.settled ? std::vector{*contestant.settled} : space.seeds;
+    seeds.resize(std::min(seeds.size(), limits_.budget_shapes.value_or(SIZE_MAX)));
     progress.tried = seeds.size();
     return seeds;
   }
@@ -106,6 +108,18 @@ std::vector<Configuration> Search::NextWave(const Contestant& contestant, Progre
   // A climb could stop short in a small space too, and would save little.
   if (limits_.every_shape || space.All().size() <= limits_.shapes) {
     wave = limits_.every_shape ? space.AllWithExtras() : space.All();
+    if (limits_.budget_shapes || limits_.budget_seconds) {
+      const size_t limit = limits_.budget_shapes.value_or(SIZE_MAX);
+      const bool late =
+          launcher_.world().Now() - start_ > limits_.budget_seconds.value_or(INFINITY);
+      count = late ? 0 : std::min<size_t>(2, limit - std::min(limit, progress.tried));
+      for (const Ranked* row : std::views::reverse(ranking)) {
+        const std::vector<Configuration> near = space.Neighbours(row->candidate.config);
+        std::ranges::stable_partition(wave, [&](const Configuration& one) {
+          return std::ranges::find(near, one) != near.end();
+        });
+      }
+    }
   } else if (!ranking.empty()) {
     if (progress.centre == nullptr || ranking[0]->score < kGain * progress.centre->score)
       progress.centre = ranking[0];

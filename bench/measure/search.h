@@ -22,11 +22,15 @@ struct Contestant {
   double cost_per_time = 1;              // Makes its time one for a byte, where it moves bytes.
   double time_scale = 1;                 // Makes its time the one that is reported.
   bool moves_bytes = false;
+  bool vouched_for = false;  // It is only a yardstick, which was checked before.
 };
 
 struct SearchLimits {
   size_t shapes = 12;  // For each case. A climb that is still gaining may try 2.5 times as many.
   bool every_shape = false;
+  // They cut `every_shape` short. The likeliest shapes then go first.
+  std::optional<size_t> budget_shapes;
+  std::optional<double> budget_seconds;
   bool thorough = false;  // The choice will be repeated, so a poor one would cost more.
 };
 
@@ -71,6 +75,7 @@ class Search {
 
   Launcher& launcher_;
   SearchLimits limits_;
+  double start_ = launcher_.world().Now();
   std::map<Workload*, Table> tables_;
   std::vector<Workload*> order_;
 };

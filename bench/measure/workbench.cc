@@ -49,12 +49,38 @@ Survey Workbench::TakeSurvey() {
   return {BenchmarkContext(board).get<Json::object_t>(), board};
 }
 
+const Case& Workbench::Named(const std::string& name) const {
+  return cases_.at(std::ranges::find(cases_, name, &Case::name) - cases_.begin());
+}
+
 std::vector<Outcome> Workbench::Measure(const Sitting& sitting) {
   Cases cases;
-  for (const Entrant& entrant : sitting.entrants)
-    cases.push_back(
-        cases_.at(std::ranges::find(cases_, entrant.name, &Case::name) - cases_.begin()));
+  for (const Entrant& entrant : sitting.entrants) cases.push_back(Named(entrant.name));
   return measurer_.Measure(cases, sitting);
+}
+
+void Workbench::Vet() {
+  for (const Case& known : cases_) {
+    if (!known.check.empty()) VetUserCase(*device_, measurer_.sizing(), known);
+  }
+}
+
+std::vector<Outcome> Workbench::Hold(const Contest& contest, const std::string& binary) {
+  const Case& known = Named(contest.name);
+  if (!binary.empty()) {
+    const Program program = KernelsIn(known.plan({}).steps)[0].program;
+    device_->Adopt(*program.source, program.options(contest.configs.at(0)), binary);
+  }
+  return measurer_.tryouts().Hold(known, contest);
+}
+
+std::string Workbench::Binary(const std::string& name, const Configuration& config) {
+  const Program program = KernelsIn(Named(name).plan({}).steps)[0].program;
+  try {
+    return device_->Binary(*program.source, program.options(config));
+  } catch (const std::runtime_error&) {
+    return "";  // Its trial will meet the same error, and record it.
+  }
 }
 
 ProbeResult Workbench::Probe(const std::string& name) { return RunProbe(*device_, name); }

@@ -22,6 +22,11 @@ class Workbench {
   // Throws InputError for a size or a domain that cannot work.
   Survey TakeSurvey();
   std::vector<Outcome> Measure(const Sitting& sitting);
+  // For a user's kernel; tryouts.h explains them. `binary` is the first configuration's, or empty.
+  void Vet();
+  std::vector<Outcome> Hold(const Contest& contest, const std::string& binary);
+  std::string Binary(const std::string& name, const Configuration& config);
+
   ProbeResult Probe(const std::string& name);
 
   // The selection's builds, none of them tried yet. Build takes an index into them.
@@ -29,6 +34,7 @@ class Workbench {
   BuildResult Build(uint32_t index);
 
  private:
+  const Case& Named(const std::string& name) const;
   const std::vector<BuildJob>& Jobs();
 
   Selection selection_;

@@ -14,6 +14,7 @@ library(
         "//bench/measure",
         "//model",
         "//platform/opencl",
+        "//platform/sensors",
         "//platform/vendors",
     ],
 )

@@ -1,95 +1,10 @@
-#include <sys/mman.h>
-#include <unistd.h>
-
-#include <atomic>
-#include <csignal>
-#include <map>
-
-#include "base/files.h"
-#include "base/format.h"
-#include "base/process.h"
+#include "bench/remote/builders.h"
 #include "bench/remote/machine.h"
 #include "bench/remote/worker.h"
+#include "bench/remote/worker_process.h"
 
 namespace malibench {
 namespace {
-
-// The seat that a worker is busy with, in memory that its supervisor can read after a crash.
-class SharedSeat {
- public:
-  SharedSeat() {
-    void* page =
-        mmap(nullptr, sizeof(*seat_), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (page == MAP_FAILED) throw std::bad_alloc();
-    seat_ = new (page) std::atomic<uint32_t>(0);
-  }
-  SharedSeat(const SharedSeat&) = delete;
-  SharedSeat& operator=(const SharedSeat&) = delete;
-  ~SharedSeat() { munmap(seat_, sizeof(*seat_)); }
-
-  std::atomic<uint32_t>& operator*() const { return *seat_; }
-
- private:
-  std::atomic<uint32_t>* seat_;
-};
-
-int ServeAsWorker(LineReader requests, const Descriptor& replies, const SharedSeat& seat) {
-  setpgid(0, 0);                  // Ctrl-C is for the supervisor, which must save the file first.
-  std::signal(SIGTTOU, SIG_IGN);  // That makes this a background process, which still writes.
-  dup2(STDERR_FILENO, STDOUT_FILENO);
-  Worker worker([&](size_t focus) { *seat = static_cast<uint32_t>(focus); });
-  while (!requests.closed()) {
-    LineReader::Await({&requests}, 1);
-    while (const auto line = requests.Pop()) {
-      const std::string reply =
-          EncodeReply([&] { return worker.Answer(DecodeRequest(*line).request); });
-      std::fflush(nullptr);
-      WriteAll(replies.get(), reply + "\n");
-    }
-  }
-  _exit(0);  // A driver may hang or crash in its own clean-up.
-}
-
-class WorkerProcess {
- public:
-  WorkerProcess()
-      : child_([this] {
-          requests_.write_end.Close();
-          return ServeAsWorker(LineReader(std::move(requests_.read_end)), replies_.write_end,
-                               seat_);
-        }),
-        reader_(std::move(replies_.read_end)) {
-    requests_.read_end.Close();
-    replies_.write_end.Close();
-  }
-
-  AnyReply Call(const TimedRequest& timed, const std::function<void()>& while_waiting) {
-    const double timeout = timed.timeout_seconds;
-    *seat_ = 0;
-    WriteAll(requests_.write_end.get(), EncodeRequest(timed) + "\n");
-    // Each short wait is charged to the seat that is at work when it ends.
-    std::map<uint32_t, double> spent;
-    for (Stopwatch wait;;) {
-      LineReader::Await({&reader_}, reader_.closed() ? 0.01 : 0.05);
-      const auto line = reader_.Pop();
-      if (line && !reader_.closed()) return DecodeReply(timed.request, *line, "a worker");
-      if (const auto status = child_.Wait(0))
-        throw WorkerDied("the driver " + DescribeExit(*status), *seat_);
-      const uint32_t seat = *seat_;
-      spent[seat] += std::exchange(wait, {}).Seconds();
-      if (spent[seat] >= timeout)
-        throw WorkerDied(Format("timed out after {:g} s; --timeout allows longer", timeout), seat);
-      while_waiting();
-    }
-  }
-
- private:
-  SharedSeat seat_;
-  Pipe requests_;
-  Pipe replies_;
-  Child child_;
-  LineReader reader_;
-};
 
 class ThisMachine : public Machine {
  public:
@@ -97,13 +12,33 @@ class ThisMachine : public Machine {
       : while_waiting_(std::move(while_waiting)) {}
 
   AnyReply Call(const TimedRequest& timed) override {
-    // Discovery starts processes of its own, and loads no driver into this one.
-    if (std::holds_alternative<DiscoverRequest>(timed.request))
+    // Discovery starts processes of its own, and neither it nor storing loads a driver into this
+    // one.
+    if (std::holds_alternative<DiscoverRequest>(timed.request) ||
+        std::holds_alternative<StoreRequest>(timed.request))
       return Worker().Answer(timed.request);
-    if (std::holds_alternative<OpenRequest>(timed.request)) worker_.emplace();
+    if (std::holds_alternative<OpenRequest>(timed.request)) {
+      worker_.emplace();
+      open_ = timed;
+    }
     if (!worker_) throw WorkerDied("no device is open");
+    if (const auto* ahead = std::get_if<BuildAheadRequest>(&timed.request)) {
+      if (!builders_) builders_.emplace(open_, while_waiting_);
+      builders_->Build(*ahead, timed.timeout_seconds);
+      return ReplyTo<BuildAheadRequest>{builders_->count()};
+    }
+    TimedRequest sent = timed;
+    if (auto* request = std::get_if<ContestRequest>(&sent.request);
+        request != nullptr && builders_) {
+      if (!request->contest.configs.empty())
+        request->binary = builders_->TakeBinary(request->contest.configs[0]);
+      if (request->contest.is_final) builders_.reset();
+    }
+    // The next device's search needs builders of its own.
+    if (std::holds_alternative<SurveyRequest>(timed.request)) builders_.reset();
     try {
-      return worker_->Call(timed, while_waiting_);
+      worker_->Send(sent);
+      return worker_->Await(sent, while_waiting_);
     } catch (...) {
       worker_.reset();
       throw;
@@ -113,6 +48,8 @@ class ThisMachine : public Machine {
  private:
   std::function<void()> while_waiting_;
   std::optional<WorkerProcess> worker_;
+  TimedRequest open_;
+  std::optional<Builders> builders_;
 };
 
 }  // namespace

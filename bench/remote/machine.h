@@ -20,7 +20,10 @@ class Machine {
     return std::get<ReplyTo<Asked>>(Call({request, timeout_seconds})).value;
   }
 
-  // The same, for code that only passes requests on.
+  // Makes a file of the desk's readable on this machine, and returns its path here.
+  virtual std::string Place(const InputFile& file) { return file.path; }
+
+  // As Ask, for code that only passes requests on.
   virtual AnyReply Call(const TimedRequest& timed) = 0;
 };
 

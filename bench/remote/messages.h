@@ -77,6 +77,53 @@ struct MeasureRequest {
   MALIBENCH_MESSAGE_FIELDS(MeasureRequest, sitting);
 };
 
+// Refuses a manifest that does not suit the device, or its own kernels.
+struct VetRequest {
+  struct Reply {};
+  static constexpr const char* kName = "vet";
+};
+
+// The time-out holds for each configuration. Tryouts::Hold explains the reply.
+struct ContestRequest {
+  using Reply = std::vector<Outcome>;
+  static constexpr const char* kName = "contest";
+  Contest contest;
+  std::string binary;  // In hexadecimal. The machine adds it, if it has built the first one ahead.
+  MALIBENCH_MESSAGE_FIELDS(ContestRequest, contest, binary);
+};
+
+// The machine builds these in other processes. It replies, when they are done, with how many it
+// could build at once.
+struct BuildAheadRequest {
+  using Reply = uint32_t;
+  static constexpr const char* kName = "build-ahead";
+  std::string name;
+  std::vector<Configuration> configs;
+  MALIBENCH_MESSAGE_FIELDS(BuildAheadRequest, name, configs);
+};
+
+// What each of those processes is asked. The reply is in hexadecimal, and empty if the build
+// failed.
+struct BinaryRequest {
+  using Reply = std::string;
+  static constexpr const char* kName = "binary";
+  std::string name;
+  Configuration config;
+  MALIBENCH_MESSAGE_FIELDS(BinaryRequest, name, config);
+};
+
+// Needs no open device. Adds a piece to a file, or with none only asks. The reply is the file's
+// path once the machine has it whole, and otherwise empty.
+struct StoreRequest {
+  using Reply = std::string;
+  static constexpr const char* kName = "store";
+  std::string hash;
+  uint64_t bytes = 0;
+  std::optional<uint64_t> offset;
+  std::string piece;  // In hexadecimal.
+  MALIBENCH_MESSAGE_FIELDS(StoreRequest, hash, bytes, offset, piece);
+};
+
 struct ListProbesRequest {
   using Reply = std::vector<std::string>;
   static constexpr const char* kName = "list-probes";
@@ -102,8 +149,10 @@ struct BuildRequest {
   MALIBENCH_MESSAGE_FIELDS(BuildRequest, index);
 };
 
-using Request = std::variant<DiscoverRequest, OpenRequest, SurveyRequest, MeasureRequest,
-                             ListProbesRequest, ProbeRequest, ListBuildsRequest, BuildRequest>;
+using Request =
+    std::variant<DiscoverRequest, OpenRequest, SurveyRequest, MeasureRequest, VetRequest,
+                 ContestRequest, BuildAheadRequest, BinaryRequest, StoreRequest, ListProbesRequest,
+                 ProbeRequest, ListBuildsRequest, BuildRequest>;
 
 // Keeps apart the replies of two requests that share a reply type.
 template <typename Asked>

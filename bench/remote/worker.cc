@@ -1,7 +1,9 @@
 #include "bench/remote/worker.h"
 
+#include "base/bytes.h"
 #include "bench/measure/driver_probes.h"
 #include "bench/measure/workbench.h"
+#include "bench/remote/file_store.h"
 #include "platform/opencl/discovery.h"
 #include "platform/vendors/quirks.h"
 
@@ -30,6 +32,20 @@ struct Handlers {
   std::vector<Outcome> operator()(const MeasureRequest& request) const {
     return Opened().Measure(request.sitting);
   }
+  VetRequest::Reply operator()(const VetRequest&) const {
+    Opened().Vet();
+    return {};
+  }
+  std::vector<Outcome> operator()(const ContestRequest& request) const {
+    return Opened().Hold(request.contest, FromHex(request.binary));
+  }
+  uint32_t operator()(const BuildAheadRequest&) const {
+    throw std::logic_error("a worker has no builders");
+  }
+  std::string operator()(const BinaryRequest& request) const {
+    return ToHex(Opened().Binary(request.name, request.config));
+  }
+  std::string operator()(const StoreRequest& request) const { return Store(request); }
   std::vector<std::string> operator()(const ListProbesRequest&) const { return ProbeNames(); }
   ProbeResult operator()(const ProbeRequest& request) const { return Opened().Probe(request.name); }
   std::vector<BuildResult> operator()(const ListBuildsRequest&) const {

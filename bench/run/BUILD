@@ -12,7 +12,9 @@ library(
     deps = [
         "//base",
         "//bench/remote",
+        "//bench/search",
         "//kernels",
+        "//kernels/manifest",
         "//model",
     ],
 )

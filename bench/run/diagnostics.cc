@@ -51,6 +51,7 @@ ExitCode DiagnoseEach(const Targets& targets, const Settings& settings,
     std::vector<Diagnosis> diagnoses;
     for (const FoundDevice& found : devices) {
       Session session(machine, found, settings);
+      session.Vet();
       diagnoses.push_back({board, found.device.Title(), examine(session, settings)});
       show(diagnoses, diagnoses.size() == devices.size());
     }

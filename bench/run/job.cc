@@ -12,7 +12,7 @@ namespace {
 
 Run NewRun(const RunJob& job) {
   Settings defaults{.seed = std::random_device()() % 1'000'000'000, .tune = job.tune};
-  if (job.tune) defaults.timeout = 3600;
+  if (job.tune && !job.selection.manifest_file) defaults.timeout = 3600;
   return {.context = job.context,
           .version = job.version,
           .commit = job.commit,
@@ -37,6 +37,21 @@ Run ResumedRun(const RunJob& job, const std::string& file) {
   settings.tune = settings.tune || job.tune;
   // How long to wait changes nothing that is measured.
   run.settings.timeout = settings.timeout;
+  run.settings.budget_trials = settings.budget_trials;
+  run.settings.budget_seconds = settings.budget_seconds;
+  auto& kernel = run.settings.selection.manifest;
+  if (const auto& now = settings.selection.manifest; kernel && now && kernel->sets == now->sets) {
+    // The files may have moved, but must be the same.
+    const auto changed =
+        std::ranges::mismatch(now->files, kernel->files, {}, &InputFile::hash, &InputFile::hash)
+            .in1;
+    if (changed != now->files.end()) {
+      throw InputError(Format(
+          "cannot resume {}: {} has changed since it began. Put it back, or start a new run.", file,
+          changed->name));
+    }
+    kernel = now;
+  }
   run.settings.cool_down = settings.cool_down;
   if (settings.grid != run.settings.grid) refuse("setting for size");
   const Json differences = Json::diff(run.settings, settings);
@@ -54,8 +69,11 @@ std::string WantedDevice(const RunJob& job, const Run& start, const Discovery& d
   return "";
 }
 
-Destination DestinationFor(const RunJob& job) {
+Destination DestinationFor(const RunJob& job, const Selection& selection) {
   if (job.resume) return {*job.resume, false};
+  for (const InputFile& file : selection.manifest.value_or(UserKernel()).files) {
+    if (job.out) ProtectInputs(*job.out, {file.path});
+  }
   if (job.out && job.selection.suite_file) ProtectInputs(*job.out, {*job.selection.suite_file});
   return ChooseDestination(job.out, job.targets.boards.size() > 1 || job.targets.device == "all");
 }
@@ -68,7 +86,7 @@ ExitCode CarryOut(const RunJob& job, const Conclude& conclude, const ShowRun& sh
     const Discovery discovery = DiscoverOn(machine, start.settings);
     const std::vector<FoundDevice> devices =
         ChooseDevices(discovery, WantedDevice(job, start, discovery));
-    const Destination destination = DestinationFor(job);
+    const Destination destination = DestinationFor(job, start.settings.selection);
     ExitCode code = ExitCode::kOk;
     for (size_t i = 0; i < devices.size() && code != ExitCode::kInterrupted; ++i) {
       Run run = start;

@@ -12,8 +12,8 @@ Json ListCases(const Selection& selection) {
   for (const Case& known : Select(selection)) {
     Json entry = {{"name", known.name()},
                   {"family", known.id.family()},
-                  {"preset", known.preset == Preset::kQuick ? "quick" : "full"},
-                  {"shapes", known.space.AllWithExtras().size()}};
+                  {"preset", known.preset == Preset::kQuick ? "quick" : "full"}};
+    if (known.check.empty()) entry["shapes"] = known.space.AllWithExtras().size();
     if (!known.baseline.name().empty()) entry["baseline"] = known.baseline.name();
     if (known.describe) known.describe(entry);
     list.push_back(entry);

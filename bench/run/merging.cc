@@ -35,7 +35,7 @@ void WarnOfThrottling(Run& run) {
 
 bool IsDue(const Run& run, const std::string& name, uint32_t round) {
   const Outcome* outcome = run.Find(name);
-  return outcome == nullptr ||
+  return outcome == nullptr || (outcome->search && !outcome->search->finished) ||
          (outcome->measured() != nullptr && outcome->measured()->round_times.size() <= round);
 }
 
@@ -60,7 +60,7 @@ void Merge(Run& run, const Outcome& outcome, uint32_t round,
   auto* earlier = std::get_if<Measurement>(&known->result);
   if (earlier == nullptr) return;
   if (fresh == nullptr) {
-    *known = outcome;
+    known->result = outcome.result;
     return;
   }
   AddContrasts(*earlier, *fresh, round);

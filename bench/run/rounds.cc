@@ -10,6 +10,7 @@
 #include "bench/run/merging.h"
 #include "bench/run/progress.h"
 #include "bench/run/seating.h"
+#include "bench/run/tuner.h"
 #include "kernels/catalogue.h"
 
 namespace malibench {
@@ -91,6 +92,9 @@ class Rounds {
     // A fault wastes what the others did in its sitting, so after two each case sits alone.
     constexpr int kMostSetbacks = 2;
     int setbacks = 0;
+    const Case& first = *std::ranges::find(cases_, group[0], &Case::name);
+    if (run_.settings.tune && !first.check.empty() && round_ == 0 && IsDue(run_, group[0], 0))
+      return TuneUserKernel(session_, run_, first, save_);
     for (Names due = Due(group); !due.empty();) {
       if (patience_.Exhausted()) {
         run_.stopped = patience_.Why();

@@ -75,6 +75,7 @@ FinishedRun RunOnDevice(Machine& machine, const FoundDevice& device, Run run,
                         const Destination& destination, const Conclude& conclude) {
   Session session(machine, device, run.settings);
   Begin(run, device, session);
+  session.Vet();
   std::filesystem::path file = destination.path;
   const auto save = [&] {
     conclude(run);

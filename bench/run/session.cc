@@ -10,6 +10,9 @@ double DiscoveryTimeout(const Settings& settings) {
 }
 
 void Session::Open() {
+  if (auto& manifest = settings_.selection.manifest; manifest && !std::exchange(placed_, true)) {
+    for (InputFile& file : manifest->files) file.path = machine_.Place(file);
+  }
   try {
     machine_.Ask(OpenRequest{device_.address, device_.device.name, settings_},
                  DiscoveryTimeout(settings_));
@@ -23,6 +26,15 @@ void Session::Open() {
     throw NoDeviceError(Format("cannot open {}: {}.", device_.device.Title(), death.what()));
   }
   ever_open_ = true;
+}
+
+void Session::Vet() {
+  if (!settings_.selection.manifest) return;
+  try {
+    Ask(VetRequest());
+  } catch (const WorkerDied&) {
+    return;  // The compiler's crash or hang will be the outcome of that configuration.
+  }
 }
 
 AnyReply Session::Call(const TimedRequest& timed) {

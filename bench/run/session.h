@@ -19,8 +19,9 @@ class Session {
 
   // Throws NoDeviceError if the device cannot be opened at all, and WorkerDied from then on.
   template <typename Asked>
-  typename Asked::Reply Ask(const Asked& request) {
-    return std::get<ReplyTo<Asked>>(Call({request, settings_.timeout})).value;
+  typename Asked::Reply Ask(const Asked& request, std::optional<double> timeout_seconds = {}) {
+    return std::get<ReplyTo<Asked>>(Call({request, timeout_seconds.value_or(settings_.timeout)}))
+        .value;
   }
 
   // For what must be known before any work can start. A worker's death throws NoDeviceError.
@@ -28,6 +29,9 @@ class Session {
   typename Asked::Reply Require(const Asked& request, double timeout_seconds) {
     return std::get<ReplyTo<Asked>>(CallOrGiveUp({request, timeout_seconds})).value;
   }
+
+  // Throws InputError if the user's manifest does not suit the device, or its own kernels.
+  void Vet();
 
   // The next request gets a fresh worker.
   void Renew() { open_ = false; }
@@ -40,6 +44,7 @@ class Session {
   Machine& machine_;
   FoundDevice device_;
   Settings settings_;
+  bool placed_ = false;
   bool open_ = false;
   bool ever_open_ = false;
 };

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "bench/run/listing.h"
+#include "kernels/manifest/manifest.h"
 
 namespace malibench {
 namespace {
@@ -44,6 +45,13 @@ GridSize ParseGrid(const std::string& text, const std::vector<std::string>& side
   return {static_cast<uint32_t>(columns), static_cast<uint32_t>(rows)};
 }
 
+// For a resumed run.
+UserKernel GatheredAgain(const UserKernel& earlier,
+                         const std::map<std::string, std::string>& sets) {
+  if (earlier.files.empty()) throw InputError("the run names no manifest. Give --manifest.");
+  return manifest::Gather(earlier.files[0].path, sets.empty() ? earlier.sets : sets);
+}
+
 }  // namespace
 
 void SetSize(SamplingOptions& sampling, const std::string& text) {
@@ -71,6 +79,13 @@ Selection WithOptions(Selection selection, const SelectionOptions& options) {
   }
   if (options.suite_file) selection.suite = ReadSuite(*options.suite_file);
   if (!options.spatter_entry.empty()) selection.suite = Json::array({Json(options.spatter_entry)});
+  if (options.manifest_file) {
+    selection.manifest = manifest::Gather(*options.manifest_file, options.sets);
+  } else if (selection.manifest) {
+    selection.manifest = GatheredAgain(*selection.manifest, options.sets);
+  } else if (!options.sets.empty()) {
+    throw InputError("--set changes a size or a parameter of a manifest. Give --manifest too.");
+  }
   ListCases(selection);
   return selection;
 }
@@ -84,6 +99,13 @@ Settings WithOptions(Settings settings, const DriverOptions& driver,
   }
   if (settings.size && *settings.size < 4)
     throw InputError("--size must hold one element, of 4 bytes.");
+  if (settings.size && settings.selection.manifest && ListCases(settings.selection).size() == 1)
+    throw InputError(
+        "--size is for the built-in cases. Change a manifest's sizes with --set NAME=VALUE.");
+  if (sampling.budget_trials || sampling.budget_seconds) {
+    settings.budget_trials = sampling.budget_trials;
+    settings.budget_seconds = sampling.budget_seconds;
+  }
   settings.rounds = sampling.rounds.value_or(settings.rounds);
   settings.seed = sampling.seed.value_or(settings.seed);
   settings.cool_down = sampling.cool_down.value_or(settings.cool_down);

@@ -19,6 +19,8 @@ struct SelectionOptions {
   std::optional<std::string> ask;
   std::optional<std::string> domain;
   std::optional<std::string> suite_file;
+  std::optional<std::string> manifest_file;
+  std::map<std::string, std::string> sets;
   std::map<std::string, std::string> spatter_entry;  // A suite of one, by Spatter's own keys.
 };
 
@@ -30,6 +32,8 @@ struct SamplingOptions {
   std::optional<double> cool_down;
   std::optional<double> min_time;
   std::optional<uint64_t> iterations;
+  std::optional<uint32_t> budget_trials;
+  std::optional<double> budget_seconds;
 };
 
 struct DriverOptions {

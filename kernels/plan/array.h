@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "kernels/plan/check.h"
 #include "kernels/plan/data.h"
@@ -17,6 +18,12 @@ namespace malibench {
 // Kernels index with 32 bits, which is faster on every GPU.
 inline constexpr uint64_t kMaxElements = uint64_t{1} << 31;
 
+// What a reference kernel left in an output.
+struct Learnt {
+  std::vector<std::byte> bytes;
+  std::vector<bool> left_alone;  // Empty if it wrote every element.
+};
+
 struct ArraySpec {
   std::string name;
   uint64_t count = 0;
@@ -26,7 +33,14 @@ struct ArraySpec {
   Check check;
   Storage storage = Storage::kBuffer;
   uint32_t image_width = 0;
+  Pixel pixel;
   std::string key;  // Inputs with one key and size hold the same, so cases can share them.
+
+  // For a user's kernel.
+  std::string origin;                          // The manifest's file and line.
+  std::function<bool(uint32_t i)> left_alone;  // It must keep what it held.
+  std::shared_ptr<Learnt> learnt;              // To be filled before `expected` is called.
+  bool allow_non_finite = false;               // In what is learnt.
 
   uint64_t bytes() const { return count * BytesOf(type); }
 };
@@ -58,6 +72,15 @@ Array InOut(std::string name, uint64_t count, const Initial& initial, const Expe
   Array array = In(std::move(name), count, initial);
   array->expected = Tabulate(expected);
   return array;
+}
+
+// It must end as the plan's reference leaves it.
+inline void LearnFromReference(ArraySpec& array) {
+  array.learnt = std::make_shared<Learnt>();
+  array.expected = [learnt = array.learnt, size = BytesOf(array.type)](uint32_t first,
+                                                                       std::span<std::byte> bytes) {
+    std::memcpy(bytes.data(), &learnt->bytes[size_t{first} * size], bytes.size());
+  };
 }
 
 inline Array StoredIn(Storage storage, Array array) {

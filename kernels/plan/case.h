@@ -70,6 +70,8 @@ struct Case {
   // Cases that name one twin have the same plan and size, and differ only in their spaces. They
   // share their search and their samples, so that one kernel at one shape has one time.
   CaseId twin;
+  // For a user's kernel, as in Measurement. Its space may be far too large to list.
+  std::string check;
   std::function<void(Json&)> describe;  // Adds keys to `list --json`.
 
   const std::string& name() const { return id.name(); }

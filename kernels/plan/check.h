@@ -11,9 +11,13 @@ namespace malibench {
 
 struct Exact {};
 
-// |found - expected| <= tolerance * max(1, |expected|)
+// |found - expected| <= max(absolute, tolerance * max(1, |expected|))
 struct Within {
   double tolerance = 0;
+  double absolute = 0;
+
+  // A NaN is near only a NaN, and an infinity only itself.
+  bool Holds(double found, double expected) const;
 };
 
 // Where several work-items write one element: are these bits a legal outcome too?

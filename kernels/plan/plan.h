@@ -10,6 +10,7 @@
 
 #include "kernels/plan/array.h"
 #include "kernels/plan/range.h"
+#include "model/user_kernel.h"
 
 namespace malibench {
 
@@ -46,7 +47,7 @@ struct LocalMemory {
   std::function<uint64_t(const Configuration&)> bytes;
 };
 
-using Argument = std::variant<ArrayUse, Scalar, LocalMemory>;
+using Argument = std::variant<ArrayUse, Scalar, LocalMemory, ImageSampler>;
 
 struct Program {
   std::string file;  // To show to the user.
@@ -59,6 +60,10 @@ struct Kernel {
   std::string name;
   RangeOf range;
   std::vector<Argument> arguments;
+  // For a user's kernel: where the manifest names it, and what throws InputError if the arguments
+  // do not suit its signature.
+  std::string origin;
+  std::function<void(const Signature&)> vet;
 };
 
 // The driver moves all of `from` to the start of `to`: a copy, a write or a read, as their storage
@@ -108,6 +113,10 @@ struct Plan {
   std::vector<Step> proof;        // Runs last, untimed.
   std::string expected_text;      // What one pass must print.
   std::vector<std::string> notes;
+  // A user's launch is never sliced or shrunk, and nothing about it is taken on trust.
+  bool as_given = false;
+  std::vector<Step> reference;  // Runs once, to show what the outputs must hold.
+  Configuration reference_config;
 
   std::vector<Step> AllSteps() const;
   std::vector<Array> Arrays() const;

@@ -130,6 +130,9 @@ OpenCl::OpenCl(const std::string& library) {
 #define MALIBENCH_FIND(name) name = reinterpret_cast<decltype(name)>(Find(handle, #name));
   MALIBENCH_OPENCL_CALLS(MALIBENCH_FIND)
 #undef MALIBENCH_FIND
+#define MALIBENCH_FIND(name) name = reinterpret_cast<decltype(name)>(dlsym(handle, #name));
+  MALIBENCH_OPENCL_EXTRA_CALLS(MALIBENCH_FIND)
+#undef MALIBENCH_FIND
 }
 
 ClError::ClError(const std::string& call, cl_int code, const std::string& detail)

@@ -23,6 +23,10 @@ namespace malibench {
   X(clEnqueueCopyBuffer) X(clEnqueueCopyBufferRect) X(clEnqueueReadImage) X(clEnqueueWriteImage)  \
   X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) X(clFinish)                                    \
   X(clGetEventInfo) X(clGetEventProfilingInfo) X(clReleaseEvent)
+// Only a user's own kernel needs these, so a library that lacks one still loads.
+#define MALIBENCH_OPENCL_EXTRA_CALLS(X)                                                           \
+  X(clCreateSampler) X(clReleaseSampler) X(clGetKernelInfo) X(clGetKernelArgInfo)                 \
+  X(clGetProgramInfo) X(clCreateProgramWithBinary)
 // clang-format on
 
 // There is no file of that name, as against one that is there and will not load.
@@ -36,6 +40,7 @@ struct OpenCl {
 
 #define MALIBENCH_DECLARE(name) decltype(&::name) name;  // NOLINT(bugprone-macro-parentheses)
   MALIBENCH_OPENCL_CALLS(MALIBENCH_DECLARE)
+  MALIBENCH_OPENCL_EXTRA_CALLS(MALIBENCH_DECLARE)  // Null if missing.
 #undef MALIBENCH_DECLARE
 };
 

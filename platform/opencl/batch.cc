@@ -30,6 +30,9 @@ void Batch::Launch(const BuiltKernel& kernel, const std::vector<KernelArgument>&
       set(value->copy(aligned.data(), aligned.size()), aligned.data());
     } else if (const auto* local_bytes = std::get_if<uint64_t>(&argument)) {
       set(static_cast<size_t>(*local_bytes), nullptr);
+    } else if (const auto* wanted = std::get_if<ImageSampler>(&argument)) {
+      cl_sampler sampler = device_.SamplerFor(*wanted);
+      set(sizeof(cl_sampler), static_cast<const void*>(&sampler));
     } else {
       cl_mem memory = std::get<const Memory*>(argument)->handle();
       set(sizeof(cl_mem), static_cast<const void*>(&memory));

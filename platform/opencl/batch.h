@@ -19,8 +19,8 @@ struct Stamps {
   uint64_t ended = 0;
 };
 
-// Memory, the bytes of a value, or the size of local memory.
-using KernelArgument = std::variant<const Memory*, std::string, uint64_t>;
+// Memory, the bytes of a value, the size of local memory, or a sampler.
+using KernelArgument = std::variant<const Memory*, std::string, uint64_t, ImageSampler>;
 
 // The driver turned a launch down in a way that a smaller work-group may cure.
 struct GroupRefused : ClError {

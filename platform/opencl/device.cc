@@ -1,5 +1,6 @@
 #include "platform/opencl/device.h"
 
+#include "base/error.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "platform/sensors/cpus_and_memory.h"
@@ -108,6 +109,46 @@ const BuiltKernel& Device::Build(const std::string& source, const std::string& o
         name, BuiltKernel{std::move(kernel), limit, private_bytes, program.build_seconds});
   }
   return program.kernels.at(name);
+}
+
+std::string Device::Binary(const std::string& source, const std::string& options) {
+  constexpr size_t kLargest = 4 * kMiB;
+  if (api_.clGetProgramInfo == nullptr) return "";
+  const Program program = BuildProgram(source, options);
+  size_t size = 0;
+  CL_CALL(api_, clGetProgramInfo, program.handle.get(), CL_PROGRAM_BINARY_SIZES, sizeof(size),
+          &size, nullptr);
+  if (size == 0 || size > kLargest) return "";
+  std::string binary(size, '\0');
+  char* start = binary.data();
+  CL_CALL(api_, clGetProgramInfo, program.handle.get(), CL_PROGRAM_BINARIES, sizeof(start),
+          static_cast<void*>(&start), nullptr);
+  return binary;
+}
+
+// If the driver refuses it, Build starts from the source as usual.
+void Device::Adopt(const std::string& source, const std::string& options,
+                   const std::string& binary) {
+  if (api_.clCreateProgramWithBinary == nullptr) return;
+  const size_t size = binary.size();
+  const auto* start = reinterpret_cast<const unsigned char*>(binary.data());
+  Owned<cl_program> program(
+      api_.clCreateProgramWithBinary(context(), 1, &query_.device, &size, &start, nullptr, nullptr),
+      api_.clReleaseProgram);
+  if (program && api_.clBuildProgram(program.get(), 1, &query_.device, options.c_str(), nullptr,
+                                     nullptr) == CL_SUCCESS)
+    programs_.emplace(std::pair(options, source), Program{std::move(program)});
+}
+
+cl_sampler Device::SamplerFor(const ImageSampler& wanted) {
+  if (api_.clCreateSampler == nullptr) throw Unsupported("the driver has no samplers");
+  if (!samplers_.contains(wanted)) {
+    cl_sampler sampler = CL_CREATE(api_, clCreateSampler, context(), cl_bool{wanted.normalized},
+                                   CL_ADDRESS_NONE + wanted.address,
+                                   wanted.linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST);
+    samplers_.emplace(wanted, Owned<cl_sampler>(sampler, api_.clReleaseSampler));
+  }
+  return samplers_.at(wanted).get();
 }
 
 std::span<std::byte> Device::Staging() {

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "model/storage.h"
 #include "platform/opencl/discovery.h"
 #include "platform/vendors/printf_capture.h"
 #include "platform/vendors/quirks.h"
@@ -33,6 +34,12 @@ class Device {
   const BuiltKernel& Build(const std::string& source, const std::string& options,
                            const std::string& name);
 
+  // The program as the driver would store it, or nothing. With that, Adopt saves Build its work.
+  std::string Binary(const std::string& source, const std::string& options);
+  void Adopt(const std::string& source, const std::string& options, const std::string& binary);
+
+  cl_sampler SamplerFor(const ImageSampler& wanted);
+
   // Host memory that the device reaches quickly, for moving large arrays a piece at a time.
   std::span<std::byte> Staging();
 
@@ -54,6 +61,7 @@ class Device {
   Owned<cl_context> context_;
   Owned<cl_command_queue> queue_;
   std::map<std::pair<std::string, std::string>, Program> programs_;
+  std::map<ImageSampler, Owned<cl_sampler>> samplers_;
   Owned<cl_mem> staging_buffer_{nullptr, api_.clReleaseMemObject};
   std::span<std::byte> staging_;
 };

@@ -33,9 +33,11 @@ void WithMapped(Device& device, cl_mem buffer, cl_map_flags flags, size_t offset
   if (failure) std::rethrow_exception(failure);
 }
 
-Memory::Memory(Device& device, Storage storage, uint64_t bytes, uint32_t image_width, bool guarded)
+Memory::Memory(Device& device, Storage storage, uint64_t bytes, uint32_t image_width, Pixel pixel,
+               bool guarded)
     : device_(device),
       storage_(storage),
+      pixel_(pixel),
       bytes_(static_cast<size_t>(bytes)),
       guard_(guarded && storage == Storage::kBuffer ? GuardBytes(device.profile().info) : 0),
       mapped_(storage == Storage::kBuffer ? device.profile().behaviour.zero_copy
@@ -61,14 +63,17 @@ Memory::Memory(Device& device, Storage storage, uint64_t bytes, uint32_t image_w
 
 void Memory::CreateImage(uint32_t width) {
   const DeviceInfo& info = device_.profile().info;
-  row_bytes_ = size_t{width} * kPixelBytes;
+  row_bytes_ = size_t{width} * pixel_.bytes();
   const size_t height = bytes_ / row_bytes_;
   if (info.max_image_width == 0) throw Unsupported("the device has no images");
   if (width > info.max_image_width || height > info.max_image_height) {
     throw Unsupported(Format("an image of {}x{} passes the device's limit of {}x{}", width, height,
                              info.max_image_width, info.max_image_height));
   }
-  const cl_image_format format{CL_RGBA, CL_UNSIGNED_INT32};
+  constexpr std::array<cl_channel_type, 6> kChannels = {
+      CL_UNSIGNED_INT32, CL_SIGNED_INT32, CL_FLOAT, CL_HALF_FLOAT, CL_UNORM_INT8, CL_UNSIGNED_INT8};
+  const cl_image_format format{static_cast<cl_channel_order>(pixel_.channels == 4 ? CL_RGBA : CL_R),
+                               kChannels.at(pixel_.channel)};
   cl_image_desc description{};
   description.image_type = CL_MEM_OBJECT_IMAGE2D;
   description.image_width = width;
@@ -78,14 +83,14 @@ void Memory::CreateImage(uint32_t width) {
                            &format, &description, nullptr));
   } catch (const ClError& error) {
     if (error.code() != CL_IMAGE_FORMAT_NOT_SUPPORTED) throw;
-    throw Unsupported("the device has no images of four 32-bit integers a pixel");
+    throw Unsupported("the device has no images of this format");
   }
 }
 
 void Memory::Stage(bool writing, size_t offset, std::span<std::byte> piece) {
   const OpenCl& api = device_.api();
   const std::array<size_t, 3> origin{0, offset / row_bytes_, 0};
-  const std::array<size_t, 3> region{row_bytes_ / kPixelBytes, piece.size() / row_bytes_, 1};
+  const std::array<size_t, 3> region{row_bytes_ / pixel_.bytes(), piece.size() / row_bytes_, 1};
   if (storage_ == Storage::kImage && writing) {
     CL_CALL(api, clEnqueueWriteImage, device_.queue(), whole_.get(), CL_TRUE, origin.data(),
             region.data(), 0, 0, piece.data(), 0, nullptr, nullptr);

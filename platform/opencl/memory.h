@@ -20,7 +20,8 @@ class Memory {
 
   // Only a plain buffer can be guarded. Throws Unsupported for an image that the device cannot
   // make.
-  Memory(Device& device, Storage storage, uint64_t bytes, uint32_t image_width, bool guarded);
+  Memory(Device& device, Storage storage, uint64_t bytes, uint32_t image_width, Pixel pixel,
+         bool guarded);
 
   cl_mem handle() const { return part_ ? part_.get() : whole_.get(); }  // Null for host memory.
   cl_mem with_guards() const { return whole_.get(); }
@@ -45,6 +46,7 @@ class Memory {
 
   Device& device_;
   Storage storage_;
+  Pixel pixel_;
   size_t bytes_;
   size_t guard_;
   size_t row_bytes_ = 1;

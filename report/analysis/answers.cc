@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "base/units.h"
 #include "report/analysis/caveats.h"
+#include "report/analysis/tuning_gain.h"
 #include "report/analysis/weighing.h"
 #include "report/analysis/wording.h"
 
@@ -26,6 +27,8 @@ class Analyst {
         return LockStep();
       case Question::kCacheEdge:
         return CacheEdge();
+      case Question::kTuningGain:
+        return question_.subject.empty() ? std::nullopt : TuningGain(run_, question_);
       case Question::kFigure:
         break;
     }

@@ -64,6 +64,7 @@ std::string Caveats(const Run& run, const Question& question, const Answer& answ
     text += Format(" {} is bound by its launch: an empty one takes {}.", name,
                    FormatTime(side->launch_floor.value_or(0)));
   }
+  if (subject.check == "consistent") text += " It was checked only against itself.";
   const auto contrast = run.SideBySide(answer.subject, answer.against);
   if (contrast ? contrast->throttled : subject.throttled) text += " The device was throttled.";
   return text;

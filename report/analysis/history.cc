@@ -62,8 +62,7 @@ void DeviceHistory::Add(Run run) {
     if (date >= newest.date) newest = {date, dates_.size(), run.driver, outcome};
     if (const Measurement* measured = outcome.measured()) {
       points.push_back({dates_.size(), measured->Time(), measured->Spread(),
-                        measured->bytes.value_or(0),
-                        measured->config ? measured->config->Text() : "", measured->throttled,
+                        measured->bytes.value_or(0), measured->ConfigText(), measured->throttled,
                         measured->timer == "host", measured->size.value_or(0)});
     }
   }

@@ -12,6 +12,9 @@ using Facts = std::map<std::string, std::string>;
 
 void AddSide(Facts& facts, const std::string& side, const Run& run, const Measurement& measured) {
   facts[side + ".time"] = FormatTime(measured.Time());
+  if (measured.flops)
+    facts[side + ".flops"] =
+        FormatFigure(static_cast<double>(*measured.flops) / measured.Time()) + " GFLOP/s";
   if (measured.size) facts[side + ".size"] = FormatBytes(*measured.size);
   if (measured.preparation_time)
     facts[side + ".preparation"] = FormatTime(*measured.preparation_time);

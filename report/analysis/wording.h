@@ -3,7 +3,7 @@
 // "{faster}", the ratio, and "{time_saved}"; only when it is slower, "{time_lost}". Each side has
 // these facts, as "{subject.rate}":
 //
-//   time, rate, size, preparation, global_size, global_offset
+//   time, rate, flops, size, preparation, global_size, global_offset
 //   share_of_peak     of the memory's
 //   vector_width      if that is more than 1
 //   elements          for each work-item, if that is more than 1

@@ -24,7 +24,7 @@ struct Side {
   std::string Share() const { return share_of_copy ? Format("{:.0f}%", 100 * *share_of_copy) : ""; }
   std::string Slowdown() const { return slowdown ? FormatRatio(*slowdown) : ""; }
   std::string Size() const { return measured.size ? FormatBytes(*measured.size) : ""; }
-  std::string Shape() const { return measured.config ? measured.config->Text() : ""; }
+  std::string Shape() const { return measured.ConfigText(); }
   std::string Cost() const {
     return cost_of_other_shape ? FormatRatio(*cost_of_other_shape) : "not tried";
   }
@@ -88,7 +88,10 @@ Comparison CompareDevices(const Run& first, const Run& second) {
         {{"name", outcome.name()}, {"old", a.AsJson()}, {"new", b.AsJson()}, {"speed", speed}});
   }
   if (json["cases"].empty()) rates.lines = {"No case was measured in both runs."};
-  if (untried) shapes.lines = {"Results of 'malibench tune' hold every shape."};
+  if (untried)
+    shapes.lines = {
+        "'malibench tune' tries every built-in shape. To time one configuration of a manifest, run "
+        "it with --set for each parameter."};
   result.document = {heading, rates, shapes};
   return result;
 }

@@ -44,6 +44,14 @@ std::string ContextValue(const Run& run, const std::string& key) {
   return value.is_string() ? value.get<std::string>() : JsonText(value);
 }
 
+// Of a user's kernel. The manifest may go by another name in each run.
+std::map<std::string, std::string> FileHashes(const Run& run) {
+  std::map<std::string, std::string> hashes;
+  for (const InputFile& file : run.settings.selection.manifest.value_or(UserKernel()).files)
+    hashes.emplace(hashes.empty() ? "manifest" : "source or data " + file.name, file.hash);
+  return hashes;
+}
+
 // Rows of what, old and new.
 std::vector<Row> Changes(const Run& before, const Run& after) {
   std::vector<Row> rows;
@@ -62,6 +70,12 @@ std::vector<Row> Changes(const Run& before, const Run& after) {
   text("malibench", [](const Run& run) { return run.version + " " + run.commit; });
   for (const std::string& key : ContextKeys(before, after))
     text("context " + key, [&](const Run& run) { return ContextValue(run, key); });
+  auto files = FileHashes(before);
+  files.merge(FileHashes(after));
+  for (const auto& file : files)
+    text(file.first, [&](const Run& run) {
+      return FileHashes(run).try_emplace(file.first, "not used").first->second;
+    });
   text("quirks", QuirkNames);
   text("GPU governor", [](const Run& run) { return run.board.gpu.governor.value_or("unknown"); });
   text("memory governor",
@@ -78,9 +92,8 @@ std::vector<Row> Changes(const Run& before, const Run& after) {
       const Measurement& measured = *run.Measured(outcome.name());
       return measured.work && measured.bytes ? std::to_string(measured.work->run) : "";
     });
-    text("shape of " + outcome.name(), [&](const Run& run) {
-      return run.Measured(outcome.name())->config.value_or(Configuration{}).Text();
-    });
+    text("shape of " + outcome.name(),
+         [&](const Run& run) { return run.Measured(outcome.name())->ConfigText(); });
   }
   return rows;
 }

@@ -30,7 +30,7 @@ std::vector<std::string> MeasuredCells(const Run& run, const Measurement& measur
           Format("{}", measured.Spread()),
           Format("{}", measured.round_times.size()),
           NumberCell(measured.size),
-          measured.config ? measured.config->Text() : "",
+          TextCell(measured.ConfigText()),
           NumberCell(measured.gpu_mhz),
           NumberCell(measured.celsius),
           measured.throttled ? "true" : "false",

@@ -1,8 +1,10 @@
 #include <map>
+#include <ranges>
 
 #include "base/format.h"
 #include "report/render/page_parts.h"
 #include "report/render/tuning.h"
+#include "report/render/user_tuning.h"
 
 namespace malibench {
 
@@ -39,19 +41,37 @@ Json HeatMap(const Measurement& measured) {
   return map;
 }
 
+// A user's parameters make no grid, so the best configurations are listed.
+Json RankedList(const Measurement& measured) {
+  constexpr size_t kShown = 20;
+  const double best =
+      measured.TimeAt(measured.config.value_or(Configuration())).value_or(measured.trials[0].time);
+  Json map = {{"caption", Format("The fastest of {} measured configurations. ★ is the one chosen.",
+                                 measured.trials.size())},
+              {"columns", {"configuration", "time against it"}}};
+  for (const Trial& trial : measured.trials | std::views::take(kShown)) {
+    const Json cell = {
+        std::max(1.0, trial.time / best),
+        Format("{}{:.2f}×", trial.config == measured.config ? "★ " : "", trial.time / best)};
+    map["rows"].push_back({{"label", trial.config.Named()}, {"cells", Json::array({cell})}});
+  }
+  return map;
+}
+
 // How to use the device's chosen shape, and what the other devices' choices cost on it.
 std::vector<std::string> ShapeAdvice(const ShownDevice& device, const std::string& name,
                                      const ShownDevices& devices) {
   const Measurement& own = *device.Measured(name);
   const auto best = own.config ? own.TimeAt(*own.config) : std::nullopt;
   if (!best || !own.launch) return {};
-  std::vector<std::string> lines = {Format("{}: {}.", name, LaunchAdvice(*own.launch))};
+  std::vector<std::string> lines = {
+      Format("{}: {}.", name, (own.check.empty() ? LaunchAdvice : UserLaunchAdvice)(*own.launch))};
   for (const ShownDevice& other : devices) {
     const Measurement* theirs = other.Measured(name);
     if (theirs == nullptr || !theirs->config || theirs->config == own.config) continue;
     if (const auto time = own.TimeAt(*theirs->config)) {
       lines.push_back(Format("For {}, the best shape of {}, {}, takes {} as long here.", name,
-                             other.title, theirs->config->Text(), FormatRatio(*time / *best)));
+                             other.title, theirs->ConfigText(), FormatRatio(*time / *best)));
     }
   }
   return lines;
@@ -64,7 +84,7 @@ Json HeatMaps(const ShownDevice& device, const ShownDevices& devices) {
   for (const Outcome* outcome : device.Outcomes()) {
     const Measurement* measured = outcome->measured();
     if (measured == nullptr || measured->trials.empty() || !measured->config) continue;
-    maps.push_back(HeatMap(*measured));
+    maps.push_back(measured->check.empty() ? HeatMap(*measured) : RankedList(*measured));
     maps.back().update({{"name", outcome->name()},
                         {"tuned", measured->tuned},
                         {"advice", ShapeAdvice(device, outcome->name(), devices)}});

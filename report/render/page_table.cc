@@ -47,7 +47,7 @@ Json TableRows(const ShownDevice& device) {
            {"rate", NumberCellOf(measured.Rate(), RateFigure)},
            {"slowdown", NumberCellOf(alike ? run.Slowdown(measured) : std::nullopt, FormatRatio)},
            {"size", NumberCellOf(measured.size, FormatBytes)},
-           {"shape", measured.config ? measured.config->Text() : ""},
+           {"shape", measured.ConfigText()},
            {"throttled", measured.throttled},
            {"remarks", Join(remarks, "; ")}});
     }

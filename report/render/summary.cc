@@ -64,7 +64,7 @@ class Baselines {
 Row CaseRow(const Run& run, const Outcome& outcome, Footnotes& footnotes, Baselines& baselines) {
   if (const NotMeasured* missing = outcome.not_measured()) {
     const std::string marks = outcome.IsFault() ? "" : footnotes.Mark({missing->reason});
-    return {outcome.name(), missing->StatusName(), "", "", "", "", "", "", "", marks};
+    return {outcome.name(), missing->StatusName(), "", "", "", "", "", "", "", "", marks};
   }
   const Measurement& measured = *outcome.measured();
   const auto rate = measured.Rate();
@@ -74,16 +74,18 @@ Row CaseRow(const Run& run, const Outcome& outcome, Footnotes& footnotes, Baseli
   const double index_rate =
       static_cast<double>(measured.index_bytes.value_or(0)) / measured.Time() * 1e9;
   const bool on_device = !measured.transfer && !measured.IsLaunchBound();
-  return {outcome.name(),
-          FormatTime(measured.Time()),
-          FormatShare(measured.Spread()),
-          rate ? figure(*rate) : "",
-          measured.index_bytes ? figure(index_rate) : "",
-          rate && peak && on_device ? Format("{:.0f}%", 100 * (*rate + index_rate) / *peak) : "",
-          slowdown ? FormatRatio(*slowdown) + " " + baselines.Mark(measured.baseline) : "",
-          measured.size ? FormatBytes(*measured.size) : "",
-          measured.trials.empty() || !measured.config ? "" : measured.config->Text(),
-          footnotes.Mark(measured.warnings) + footnotes.Mark(measured.notes)};
+  return {
+      outcome.name(),
+      FormatTime(measured.Time()),
+      FormatShare(measured.Spread()),
+      rate ? figure(*rate) : "",
+      measured.flops ? FormatFigure(static_cast<double>(*measured.flops) / measured.Time()) : "",
+      measured.index_bytes ? figure(index_rate) : "",
+      rate && peak && on_device ? Format("{:.0f}%", 100 * (*rate + index_rate) / *peak) : "",
+      slowdown ? FormatRatio(*slowdown) + " " + baselines.Mark(measured.baseline) : "",
+      measured.size ? FormatBytes(*measured.size) : "",
+      measured.trials.empty() && measured.check.empty() ? "" : measured.ConfigText(),
+      footnotes.Mark(measured.warnings) + footnotes.Mark(measured.notes)};
 }
 
 }  // namespace
@@ -140,13 +142,17 @@ Document Summarise(const Run& run) {
   Section results{.heading = "Results, each from a checked output",
                   .lines = {"+index is the traffic of indices, on top of GB/s. A shape is "
                             "vector width x vectors per work-item x group size."},
-                  .table = {{"case", ">time", ">noise", ">GB/s", ">+index", ">of peak", ">slowdown",
-                             ">array", ">shape", ""}}};
+                  .table = {{"case", ">time", ">noise", ">GB/s", ">GFLOP/s", ">+index", ">of peak",
+                             ">slowdown", ">array", ">shape", ""}}};
   for (size_t i = 0; i < run.outcomes.size(); ++i) {
     if (i > 0 && run.outcomes[i].id.family() != run.outcomes[i - 1].id.family())
       results.table.emplace_back();
     results.table.push_back(CaseRow(run, run.outcomes[i], footnotes, baselines));
   }
+  const auto is_users = [](const Outcome& outcome) {
+    return outcome.measured() == nullptr || !outcome.measured()->check.empty();
+  };
+  if (std::ranges::all_of(run.outcomes, is_users)) results.lines.clear();
   Section notes = footnotes.Notes();
   if (!baselines.empty()) notes.lines.insert(notes.lines.begin(), baselines.Key());
   return {Heading(run),

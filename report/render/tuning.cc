@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "report/render/summary.h"
+#include "report/render/user_tuning.h"
 
 namespace malibench {
 
@@ -58,7 +59,11 @@ Document SummariseTuning(const Run& run) {
   Document document = {Heading(run)};
   for (const Outcome& outcome : run.outcomes) {
     const Measurement* measured = outcome.measured();
-    if (measured != nullptr && measured->config && measured->launch && !measured->trials.empty()) {
+    if (outcome.search) {
+      std::ranges::copy(DescribeSearch(run, outcome, *outcome.search),
+                        std::back_inserter(document));
+    } else if (measured != nullptr && measured->config && measured->launch &&
+               !measured->trials.empty()) {
       document.push_back(Tuning(outcome.name(), *measured, *measured->config, *measured->launch));
       for (const std::string& warning : measured->warnings) {
         document.back().lines.push_back("Warning: " + warning);

@@ -95,4 +95,22 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memobj, void* mapp
   return REAL(clEnqueueUnmapMemObject)(queue, memobj, mapped_ptr, waits, wait_list, event);
 }
 
+cl_sampler clCreateSampler(cl_context context, cl_bool normalized_coords,
+                           cl_addressing_mode addressing_mode, cl_filter_mode filter_mode,
+                           cl_int* error) {
+  return REAL(clCreateSampler)(context, normalized_coords, addressing_mode, filter_mode, error);
+}
+
+cl_int clReleaseSampler(cl_sampler sampler) { return REAL(clReleaseSampler)(sampler); }
+
+cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info property, size_t room, void* out,
+                       size_t* needed) {
+  return REAL(clGetKernelInfo)(kernel, property, room, out, needed);
+}
+
+cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info property, size_t room,
+                          void* out, size_t* needed) {
+  return REAL(clGetKernelArgInfo)(kernel, index, property, room, out, needed);
+}
+
 }  // extern "C"

@@ -1,0 +1,137 @@
+#include "bench/measure/comparing.h"
+
+#include <array>
+#include <cstring>
+#include <mutex>
+
+#include "base/format.h"
+#include "base/parallel.h"
+
+namespace malibench {
+namespace {
+
+constexpr size_t kBlockBytes = 64 * kKiB;
+
+struct Mismatches {
+  uint64_t count = 0;
+  uint32_t first = UINT32_MAX;
+  uint64_t found = 0;
+  uint64_t expected = 0;
+
+  void Add(const Mismatches& more) {
+    const uint64_t total = count + more.count;
+    if (more.first < first) *this = more;
+    count = total;
+  }
+};
+
+bool IsUsers(const ArraySpec& array) { return !array.origin.empty(); }
+
+bool IsLeftAlone(const ArraySpec& array, uint32_t i) {
+  return array.left_alone && array.left_alone(i);
+}
+
+// An unwritten element holds each poison in turn, so a tolerance that cannot reach both is safe.
+bool IsAcceptable(const ArraySpec& array, const Mismatches& one, uint8_t poison) {
+  if (!IsUsers(array)) return Accepts(array.check, array.type, one.first, one.found, one.expected);
+  if (IsLeftAlone(array, one.first) || !IsNear(array, one.found, one.expected)) return false;
+  const uint8_t other = poison == kPoisonByte ? kSecondPoisonByte : kPoisonByte;
+  return array.initial || one.found != PoisonBits(array.type, poison) ||
+         !IsNear(array, PoisonBits(array.type, other), one.expected);
+}
+
+Mismatches CompareBlock(const ArraySpec& array, uint32_t first, std::span<const std::byte> found,
+                        uint8_t poison) {
+  const uint32_t size = BytesOf(array.type);
+  alignas(64) std::array<std::byte, kBlockBytes> expected;  // NOLINT(*-member-init): filled next.
+  array.expected(first, std::span(expected).first(found.size()));
+  for (uint32_t at = 0; array.left_alone && !array.initial && at < found.size(); at += size) {
+    if (array.left_alone(first + at / size)) std::memset(&expected[at], poison, size);
+  }
+  Mismatches mismatches;
+  if (std::memcmp(expected.data(), found.data(), found.size()) == 0) return mismatches;
+  for (uint32_t at = 0; at < found.size(); at += size) {
+    Mismatches one{1, first + at / size};
+    std::memcpy(&one.found, &found[at], size);
+    std::memcpy(&one.expected, &expected[at], size);
+    if (one.found != one.expected && !IsAcceptable(array, one, poison)) mismatches.Add(one);
+  }
+  return mismatches;
+}
+
+Mismatches Compare(const ArraySpec& array, Memory& memory, uint8_t poison) {
+  std::mutex mutex;
+  Mismatches wrong;
+  memory.Read(InBlocks(array, [&](uint32_t first, std::span<std::byte> found) {
+    const Mismatches more = CompareBlock(array, first, found, poison);
+    const std::scoped_lock lock(mutex);
+    wrong.Add(more);
+  }));
+  return wrong;
+}
+
+}  // namespace
+
+Memory::Visitor InBlocks(const ArraySpec& array, const Contents& body) {
+  return [element_bytes = BytesOf(array.type), body](uint64_t offset, std::span<std::byte> piece) {
+    ParallelFor(DivideUp(piece.size(), kBlockBytes), [&](uint64_t block) {
+      const auto start = static_cast<size_t>(block * kBlockBytes);
+      body(static_cast<uint32_t>((offset + start) / element_bytes),
+           piece.subspan(start, std::min(kBlockBytes, piece.size() - start)));
+    });
+  };
+}
+
+uint64_t PoisonBits(Element type, uint8_t poison) {
+  return 0x0101010101010101ULL * poison >> (64 - 8 * BytesOf(type));
+}
+
+bool IsNear(const ArraySpec& array, uint64_t found, uint64_t expected) {
+  const auto* within = std::get_if<Within>(&array.check);
+  return found == expected || (within != nullptr && within->Holds(NumberIn(array.type, found),
+                                                                  NumberIn(array.type, expected)));
+}
+
+std::string ElementText(const ArraySpec& array, uint64_t bits) {
+  if (!IsUsers(array)) return Format("{:#x}", bits);
+  if (array.type == Element::kUlong) return std::to_string(bits);
+  if (array.type == Element::kLong) return std::to_string(static_cast<int64_t>(bits));
+  const double number = NumberIn(array.type, bits);
+  return array.type == Element::kFloat ? Format("{}", static_cast<float>(number))
+                                       : Format("{}", number);
+}
+
+std::string WhyWrong(const ArraySpec& output, Memory& memory, uint8_t poison) {
+  const Mismatches wrong = Compare(output, memory, poison);
+  if (wrong.count == 0) return WhyStrayed(output, memory, poison);
+  const uint64_t unwritten = PoisonBits(output.type, poison);
+  const bool untouched =
+      IsUsers(output) ? IsLeftAlone(output, wrong.first) : wrong.expected == unwritten;
+  return Format(
+      "{}[{}] {}, but should be {} ({} of {} elements wrong)", output.name, wrong.first,
+      wrong.found == unwritten ? "was never written" : "is " + ElementText(output, wrong.found),
+      untouched ? "left untouched" : ElementText(output, wrong.expected), wrong.count,
+      output.count);
+}
+
+std::string WhyChanged(const ArraySpec& input, Memory& memory) {
+  ArraySpec unchanged = input;
+  unchanged.expected = input.initial;
+  const Mismatches wrong = Compare(unchanged, memory, kPoisonByte);
+  if (wrong.count == 0) return WhyStrayed(input, memory, kPoisonByte);
+  return Format(
+      "the input {}[{}] was changed from {} to {} ({} of {} elements changed). If the kernel "
+      "should write it, give it output = true",
+      input.name, wrong.first, ElementText(input, wrong.expected), ElementText(input, wrong.found),
+      wrong.count, input.count);
+}
+
+std::string WhyStrayed(const ArraySpec& array, Memory& memory, uint8_t poison) {
+  const auto byte = memory.DamagedGuard(poison);
+  if (!byte) return "";
+  const int64_t size = BytesOf(array.type);
+  return Format("{}[{}] was written, outside its {} elements", array.name,
+                (*byte < 0 ? *byte - size + 1 : *byte) / size, array.count);
+}
+
+}  // namespace malibench

@@ -1,0 +1,105 @@
+#include "bench/measure/tryouts.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/format.h"
+#include "bench/measure/annotate.h"
+#include "platform/opencl/signature.h"
+#include "platform/sensors/cpus_and_memory.h"
+
+namespace malibench {
+namespace {
+
+void VetMemory(const DeviceInfo& device, const Sizing& sizing, const Plan& plan) {
+  const std::vector<Array> arrays = plan.Arrays();
+  uint64_t needed = sizing.HostBytes(arrays);
+  for (const Array& array : arrays) needed += array->learnt ? array->bytes() : 0;
+  if (sizing.Fits(arrays) && needed <= AvailableHostMemoryBytes().value_or(UINT64_MAX)) return;
+  const Array largest =
+      std::ranges::max(arrays, {}, [](const Array& array) { return array->bytes(); });
+  throw InputError(Format(
+      "{}: '{}' takes {}, and all the arrays {}, which do not fit on {}. It has {}, and allows {} "
+      "in one array. Lower a size, with --set if you like.",
+      largest->origin, largest->name, FormatBytes(largest->bytes()), FormatBytes(Footprint(arrays)),
+      device.Title(), FormatBytes(device.memory_bytes), FormatBytes(device.max_allocation_bytes)));
+}
+
+void VetKernel(Device& device, const Kernel& kernel, const Configuration& config) {
+  try {
+    if (const auto signature = SignatureOf(device, *kernel.program.source,
+                                           kernel.program.options(config), kernel.name))
+      kernel.vet(*signature);
+  } catch (const ClError& error) {
+    // What does not build may be the driver's fault, or one configuration's: that is an outcome.
+    if (error.code() != CL_INVALID_KERNEL_NAME) return;
+    throw InputError(Format(
+        "{}: there is no kernel '{}' in {}. 'malibench init' on that file lists its kernels.",
+        kernel.origin, kernel.name, kernel.program.file));
+  }
+}
+
+}  // namespace
+
+std::vector<Outcome> Tryouts::HoldOrThrow(const Case& known, const Contest& contest) {
+  world_.Focus(0);
+  if (!work_) {
+    ArrayPool pool;
+    work_.emplace(device_, world_.timer(), known, Params(), pool);
+  }
+  std::vector<Contestant> contestants;
+  std::vector<Match> matches;
+  for (const Configuration& config : contest.configs) {
+    const size_t seat = contestants.size();
+    contestants.push_back({.seat = seat,
+                           .work = &*work_,
+                           .settled = config,
+                           .vouched_for = seat > 0 && !contest.is_final});
+    for (size_t earlier = 0; earlier < seat; ++earlier)
+      matches.push_back({earlier, seat, contest.is_final});
+  }
+  if (contestants.empty()) return {};
+  const SamplingLimits limits = contest.is_final
+                                    ? SamplingLimits{settings_.iterations, settings_.min_time,
+                                                     static_cast<uint32_t>(matches.size())}
+                                    : SamplingLimits{.glance = true};
+  const Proceedings proceedings = method_.Sit(contestants, matches, {}, limits);
+  std::vector<Outcome> outcomes;
+  outcomes.reserve(contestants.size());
+  for (const Timed& timed : proceedings.timed)
+    outcomes.push_back({known.id, Recorded(known, *work_, timed, proceedings, world_.timer(),
+                                           device_.profile().info)});
+  for (size_t i = 0; i < matches.size(); ++i) {
+    std::get<Measurement>(outcomes[matches[i].subject].result)
+        .contrasts.push_back({std::to_string(matches[i].against), {proceedings.paired[i]}});
+  }
+  return outcomes;
+}
+
+std::vector<Outcome> Tryouts::Hold(const Case& known, const Contest& contest) {
+  const auto ending_in = [&](NotMeasured::Status status, const std::exception& error) {
+    return std::vector<Outcome>(world_.seat() + 1, {known.id, NotMeasured{status, error.what()}});
+  };
+  try {
+    return HoldOrThrow(known, contest);
+  } catch (const WrongResult& wrong) {
+    return ending_in(NotMeasured::kWrongResult, wrong);
+  } catch (const ShapeLost& loss) {
+    return ending_in(loss.unsupported ? NotMeasured::kUnsupported : NotMeasured::kFailed, loss);
+  } catch (const Unsupported& lack) {
+    return ending_in(NotMeasured::kUnsupported, lack);
+  } catch (const std::exception& error) {
+    return ending_in(NotMeasured::kFailed, error);
+  }
+}
+
+void VetUserCase(Device& device, const Sizing& sizing, const Case& known) {
+  const Plan plan = known.plan({});
+  VetMemory(device.profile().info, sizing, plan);
+  VetKernel(device, KernelsIn(plan.steps)[0], plan.reference_config);
+  if (known.check == "consistent") return;
+  for (const Kernel& kernel : KernelsIn(plan.reference))
+    VetKernel(device, kernel, plan.reference_config);
+}
+
+}  // namespace malibench

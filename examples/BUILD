@@ -1,0 +1,8 @@
+filegroup(
+    name = "examples",
+    srcs = glob([
+        "*.cl",
+        "*.toml",
+    ]),
+    visibility = ["//:__subpackages__"],
+)

@@ -1,0 +1,268 @@
+#include "kernels/manifest/arguments.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "base/format.h"
+#include "base/text.h"
+#include "kernels/manifest/contents.h"
+
+namespace malibench::manifest {
+namespace {
+
+using Keys = std::vector<std::string>;
+
+struct ImageFormat {
+  const char* name;
+  Element element;
+  Pixel pixel;
+};
+
+constexpr auto kImageFormats = std::to_array<ImageFormat>({
+    {"rgba8", Element::kUchar, {Pixel::kUnorm8, 4}},
+    {"half4", Element::kHalf, {Pixel::kHalf, 4}},
+    {"float4", Element::kFloat, {Pixel::kFloat, 4}},
+    {"uchar4", Element::kUchar, {Pixel::kUint8, 4}},
+    {"uint4", Element::kUint, {Pixel::kUint32, 4}},
+    {"int4", Element::kInt, {Pixel::kInt32, 4}},
+    {"r8", Element::kUchar, {Pixel::kUnorm8, 1}},
+    {"half", Element::kHalf, {Pixel::kHalf, 1}},
+    {"float", Element::kFloat, {Pixel::kFloat, 1}},
+});
+
+const Keys& OutputKeys() {
+  static const Keys kKeys = {"tolerance", "absolute_tolerance", "expect", "expect_file",
+                             "written",   "allow_non_finite"};
+  return kKeys;
+}
+
+Keys ArrayKeys(Keys own) {
+  own.insert(own.end(), {"name", "type", "fill", "range", "file", "output"});
+  own.insert(own.end(), OutputKeys().begin(), OutputKeys().end());
+  return own;
+}
+
+DataType TypeOf(const Entry& entry) {
+  const auto type = DataTypeNamed(entry.Text());
+  if (!type) {
+    entry.Refuse(
+        Format("'{}' is not a type. Write one of OpenCL's, such as \"float\" or \"uchar4\", with "
+               "no *; or \"image2d\" or \"sampler\".",
+               Excerpt(entry.text)));
+  }
+  return *type;
+}
+
+uint64_t WithinLimit(const Entry& entry, double elements) {
+  if (elements < 1) entry.Refuse("this array is empty. Give it at least one element.");
+  if (elements > static_cast<double>(kMaxElements))
+    entry.Refuse(Format("this array has {:.0f} elements, and the limit is {}. Make it smaller.",
+                        elements, kMaxElements));
+  return static_cast<uint64_t>(elements);
+}
+
+std::string ScalarBytes(const Formula& formula, const Configuration& config, Element type) {
+  const Number number = formula.At(config);
+  const bool huge = !IsReal(type) && !(std::abs(number.real) < 0x1p63);
+  const uint64_t bits = huge ? 0 : BitsOf(number, type);
+  if (!IsReal(type) && (huge || NumberIn(type, bits) != number.AsReal()))
+    formula.entry().Refuse(
+        Format("{} does not fit the type {}. Change one of them.", number.Text(), NameOf(type)));
+  return {reinterpret_cast<const char*>(&bits), BytesOf(type)};
+}
+
+void ReadScalar(Declared& declared, const Names& names) {
+  declared.entry.Allow({"name", "type", "value"}, "a scalar argument");
+  const Entry& value = *declared.entry.Find("value");
+  const DataType type = declared.type;
+  std::vector<Formula> lanes;
+  for (const Entry& item : value.Items()) lanes.push_back(names.OfParameters(item));
+  if (lanes.size() != type.lanes)
+    value.Refuse(Format("a {} takes {} value{}, and this has {}.", type.Name(), type.lanes,
+                        type.lanes > 1 ? "s in a list" : "", lanes.size()));
+  declared.kind = Declared::kScalar;
+  declared.value = Scalar(type.element, [=](const Configuration& config) {
+    std::string bytes;
+    for (const Formula& lane : lanes) bytes += ScalarBytes(lane, config, type.element);
+    bytes.resize(type.bytes());
+    return bytes;
+  });
+}
+
+void ReadLocal(Declared& declared, const Names& names) {
+  declared.entry.Allow({"name", "type", "local", "count"}, "local memory");
+  const Formula count = names.OfParameters(
+      declared.entry.Need("count", "Say how many elements of local memory a group needs."));
+  declared.kind = Declared::kLocal;
+  declared.value = LocalMemory{[count, size = declared.type.bytes()](const Configuration& config) {
+    return WithinLimit(count.entry(), static_cast<double>(count.CountAt(config))) * size;
+  }};
+}
+
+void ReadSampler(Declared& declared) {
+  const Entry& entry = declared.entry;
+  entry.Allow({"name", "type", "filter", "address", "normalized"}, "a sampler");
+  ImageSampler sampler{.normalized = entry.IsSet("normalized")};
+  if (const Entry* filter = entry.Find("filter"))
+    sampler.linear = filter->OneOf({"nearest", "linear"}) == 1;
+  if (const Entry* address = entry.Find("address")) {
+    sampler.address = static_cast<ImageSampler::Address>(
+        address->OneOf({"none", "clamp_to_edge", "clamp", "repeat", "mirrored_repeat"}));
+    if (sampler.address >= ImageSampler::kRepeat && !sampler.normalized)
+      address->Refuse("repeating needs normalized = true.");
+  }
+  declared.kind = Declared::kSampler;
+  declared.value = sampler;
+}
+
+void ReadImage(Declared& declared, const Names& names) {
+  const Entry& entry = declared.entry;
+  entry.Allow(ArrayKeys({"format", "width", "height"}), "an image");
+  Keys formats;
+  for (const ImageFormat& format : kImageFormats) formats.emplace_back(format.name);
+  const ImageFormat& format = kImageFormats.at(
+      entry.Need("format", "Write format = \"rgba8\", \"half4\" or \"float4\".").OneOf(formats));
+  const auto side = [&](const char* key) {
+    return static_cast<double>(names.OfSizes(entry.Need(key, "Give it in pixels.")).CountAt({}));
+  };
+  declared.kind = Declared::kImage;
+  declared.array = {
+      .count = WithinLimit(entry, side("width") * side("height") * format.pixel.channels),
+      .type = format.element,
+      .storage = Storage::kImage,
+      .image_width = static_cast<uint32_t>(side("width")),
+      .pixel = format.pixel};
+}
+
+void ReadBuffer(Declared& declared, const Names& names, FileSet& files) {
+  const Entry& entry = declared.entry;
+  entry.Allow(ArrayKeys({"count", "value", "local"}), "an argument");
+  declared.array.type = declared.type.element;
+  const auto in_file = entry.Find("count") == nullptr
+                           ? CountInFile(entry, declared.type.element, files)
+                           : std::nullopt;
+  if (in_file) {
+    declared.array.count = WithinLimit(entry, static_cast<double>(*in_file));
+    return;
+  }
+  const Entry& count = entry.Need("count", "A buffer needs a 'count', and a scalar a 'value'.");
+  declared.array.count = WithinLimit(
+      count, static_cast<double>(names.OfSizes(count).CountAt({})) * declared.type.stored_lanes());
+}
+
+constexpr const char* kRaceCure =
+    "so work-items could race. Write to another buffer; or, if each work-item reads only what it "
+    "writes itself, pass it again with same_as and elementwise = true.";
+
+Declared ReadAlias(const Entry& entry, const std::vector<Declared>& earlier) {
+  entry.Allow({"name", "same_as", "output", "elementwise"}, "an argument with same_as");
+  const Entry& target = *entry.Find("same_as");
+  const auto first = std::ranges::find(earlier, target.Text(), &Declared::name);
+  if (first == earlier.end() || first->kind != Declared::kBuffer || first->same_as)
+    target.Refuse(Format("no earlier buffer is named '{}'.", Excerpt(target.text)));
+  if ((first->output || entry.IsSet("output")) && !entry.IsSet("elementwise"))
+    target.Refuse(
+        Format("'{}' is both a gathered input and an output, {}", first->name, kRaceCure));
+  if (entry.IsSet("output") && !first->output)
+    target.Refuse(Format("put output = true on '{}' itself, with its fill.", first->name));
+  return {.entry = entry,
+          .type = first->type,
+          .output = entry.IsSet("output"),
+          .same_as = first - earlier.begin()};
+}
+
+Declared ReadOne(const Entry& entry, const Names& names, FileSet& files) {
+  Declared declared{.entry = entry};
+  // A misspelt key must be named before what it fails to give is missed.
+  entry.Allow(ArrayKeys({"count", "value", "local", "same_as", "format", "width", "height",
+                         "filter", "address", "normalized"}),
+              "an argument");
+  const Entry& type = entry.Need("type", "Write one such as type = \"float\".");
+  if (type.Text() == "sampler" || type.text == "sampler_t") {
+    ReadSampler(declared);
+  } else if (type.text == "image2d" || type.text == "image2d_t") {
+    ReadImage(declared, names);
+  } else {
+    declared.type = TypeOf(type);
+    if (entry.Find("value") != nullptr) {
+      ReadScalar(declared, names);
+    } else if (entry.IsSet("local")) {
+      ReadLocal(declared, names);
+    } else {
+      ReadBuffer(declared, names, files);
+    }
+  }
+  declared.output = entry.IsSet("output");
+  for (const std::string& key : declared.output ? Keys() : OutputKeys()) {
+    if (const Entry* stray = entry.Find(key))
+      stray->Refuse(Format("'{}' is for an output. Add output = true.", key));
+  }
+  return declared;
+}
+
+void Name(Declared& declared, const std::vector<Declared>& earlier) {
+  const Entry* name = declared.entry.Find("name");
+  declared.array.name = declared.name =
+      name != nullptr ? name->Text() : Format("argument{}", earlier.size() + 1);
+  declared.array.origin = declared.entry.where;
+  const auto twin = std::ranges::find(earlier, declared.name, &Declared::name);
+  if (name == nullptr) return;
+  if (!IsIdentifier(declared.name))
+    name->Refuse("an argument's name must be letters, digits and _.");
+  if (twin == earlier.end()) return;
+  if (twin->output != declared.output)
+    name->Refuse(
+        Format("'{}' is both a gathered input and an output, {}", declared.name, kRaceCure));
+  name->Refuse(Format("two arguments are named '{}'. Rename one.", declared.name));
+}
+
+}  // namespace
+
+std::vector<Declared> ReadArguments(const Entry& manifest, const Names& names, FileSet& files) {
+  constexpr size_t kMaxArguments = 256;
+  const Entry& list =
+      manifest.Need("argument", "Add an [[argument]] table for each of the kernel's, in order.");
+  if (list.kind != Entry::kList)
+    list.Refuse("write [[argument]], with two brackets, above each argument.");
+  if (list.children.size() > kMaxArguments)
+    list.Refuse(Format("the limit is {} arguments.", kMaxArguments));
+  std::vector<Declared> all;
+  Arrays inputs;
+  for (const Entry& entry : list.children) {
+    Declared declared =
+        entry.Find("same_as") != nullptr ? ReadAlias(entry, all) : ReadOne(entry, names, files);
+    Name(declared, all);
+    if (!declared.value && !declared.same_as)
+      SetInitial(entry, names, files, static_cast<uint32_t>(all.size()), declared.array);
+    if (declared.array.initial) inputs[declared.name] = AsIndexable(declared.array);
+    all.push_back(std::move(declared));
+  }
+  for (Declared& declared : all) {
+    if (declared.output && !declared.same_as)
+      SetExpected(declared.entry, names, files, inputs, declared.array);
+  }
+  if (std::ranges::none_of(all, &Declared::output))
+    list.Refuse(
+        "no argument is an output, so nothing could be checked. Add output = true to each that the "
+        "kernel writes.");
+  return all;
+}
+
+std::vector<Argument> MakeArguments(const std::vector<Declared>& declared) {
+  std::vector<Argument> arguments;
+  for (const Declared& one : declared) {
+    if (one.value) {
+      arguments.push_back(*one.value);
+    } else if (one.same_as) {
+      arguments.push_back(arguments[*one.same_as]);
+    } else {
+      const auto array = std::make_shared<ArraySpec>(one.array);
+      if (one.output && !array->expected) LearnFromReference(*array);
+      arguments.emplace_back(one.output ? Write(array) : Read(array));
+    }
+  }
+  return arguments;
+}
+
+}  // namespace malibench::manifest

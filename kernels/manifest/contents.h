@@ -1,0 +1,28 @@
+// What an argument holds before the kernel runs, and what it must hold afterwards.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/manifest/file_set.h"
+#include "kernels/manifest/names.h"
+#include "kernels/plan/array.h"
+
+namespace malibench::manifest {
+
+// The elements in the argument's `file` or `expect_file`, if it has one.
+std::optional<uint64_t> CountInFile(const Entry& argument, Element type, FileSet& files);
+
+// Sets `array.initial` from `fill`, `range` or `file`. An output with none of them starts as
+// poison.
+void SetInitial(const Entry& argument, const Names& names, FileSet& files, uint32_t salt,
+                ArraySpec& array);
+
+// Sets the check, and what `expect`, `expect_file` and `written` say. With neither of the first
+// two, `array.expected` stays empty.
+void SetExpected(const Entry& argument, const Names& names, FileSet& files, const Arrays& inputs,
+                 ArraySpec& array);
+
+// The array's initial contents, for an expression to read.
+Indexable AsIndexable(const ArraySpec& array);
+
+}  // namespace malibench::manifest

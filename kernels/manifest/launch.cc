@@ -1,0 +1,138 @@
+#include "kernels/manifest/launch.h"
+
+#include <algorithm>
+
+#include "base/format.h"
+#include "base/text.h"
+#include "kernels/manifest/source.h"
+#include "kernels/manifest/vetting.h"
+
+namespace malibench::manifest {
+namespace {
+
+using Options = std::function<std::string(const Configuration&)>;
+
+const Entry& Inherited(const Entry& table, const Entry& manifest, const char* key,
+                       const char* cure) {
+  return table.Find(key) != nullptr ? *table.Find(key) : manifest.Need(key, cure);
+}
+
+// The folders of -I options, which are taken out of `options`: a board has no such folders.
+std::vector<std::string> TakeIncludeFolders(std::string& options) {
+  std::vector<std::string> folders;
+  std::vector<std::string> rest;
+  const std::vector<std::string> words = Words(options);
+  for (size_t i = 0; i < words.size(); ++i) {
+    if (!words[i].starts_with("-I")) {
+      rest.push_back(words[i]);
+    } else {
+      folders.push_back(words[i] == "-I" && i + 1 < words.size() ? words[++i] : words[i].substr(2));
+    }
+  }
+  options = Join(rest, " ");
+  return folders;
+}
+
+Options WithDefinitions(const std::vector<Axis>& axes, const Options& own) {
+  return [axes, own](const Configuration& config) {
+    const std::string given = own(config);
+    std::vector<std::string> words;
+    for (const Axis& axis : axes) {
+      if (!Contains(given, "-D" + axis.name + "=") && !Contains(given, "-D " + axis.name + "="))
+        words.push_back(Format("-D{}={}", axis.name, ValueText(config.values.at(axis.name))));
+    }
+    if (!given.empty()) words.push_back(given);
+    return Join(words, " ");
+  };
+}
+
+Program ReadProgram(const Entry& table, const Entry& manifest, const Names& names, FileSet& files) {
+  Entry options{.kind = Entry::kText};
+  for (const Entry* from : {&manifest, &table}) {
+    if (from->Find("options") != nullptr) options = *from->Find("options");
+  }
+  options.Text();
+  const std::vector<std::string> folders = TakeIncludeFolders(options.text);
+  const Entry& source = Inherited(table, manifest, "source", "Write source = \"my_kernel.cl\".");
+  std::vector<InputFile> sources;
+  std::vector<std::string> shown;
+  for (const Entry& item : source.Items()) {
+    const auto file = files.Find(item.Text());
+    if (!file)
+      item.Refuse(Format("there is no file {}. Paths are relative to the manifest.", item.text));
+    sources.push_back(*file);
+    shown.push_back(file->name);
+  }
+  if (sources.empty()) source.Refuse("'source' is empty. Name the kernel's file.");
+  return {Join(shown, ", "),
+          std::make_shared<const std::string>(JoinedSource(files, sources, folders)),
+          WithDefinitions(names.axes(), names.Template(options))};
+}
+
+std::vector<Formula> ReadExtent(const Entry* entry, const Names& names, size_t dimensions) {
+  std::vector<Formula> sides;
+  if (entry == nullptr) return sides;
+  for (const Entry& item : entry->Items()) sides.push_back(names.OfParameters(item));
+  if (sides.empty() || sides.size() > 3)
+    entry->Refuse(Format("'{}' takes one to three sizes.", entry->key));
+  if (dimensions != 0 && sides.size() != dimensions)
+    entry->Refuse(Format("'{}' has {} sizes, and 'global' has {}. Give them the same number.",
+                         entry->key, sides.size(), dimensions));
+  return sides;
+}
+
+RangeOf ReadRange(const Entry& table, const Names& names) {
+  // Beyond this a 32-bit board would run fewer work-items than the desk does.
+  constexpr uint64_t kLongestSide = UINT32_MAX;
+  const auto global = ReadExtent(
+      &table.Need("global", "Write the work-items, such as global = [\"W\", \"H\"]."), names, 0);
+  const auto local = ReadExtent(table.Find("local"), names, global.size());
+  const auto offset = ReadExtent(table.Find("offset"), names, global.size());
+  return [=](const Configuration& config) {
+    Range range{.dimensions = static_cast<uint32_t>(global.size())};
+    Extent group{1, 1, 1};
+    for (size_t i = 0; i < global.size(); ++i) {
+      range.global.at(i) = global[i].CountAt(config);
+      if (!offset.empty()) range.offset.at(i) = offset[i].CountAt(config, 0);
+      if (!local.empty()) group.at(i) = local[i].CountAt(config);
+      if (std::max(range.global.at(i) + range.offset.at(i), group.at(i)) > kLongestSide)
+        global[i].entry().Refuse(
+            Format("a side of the range passes the limit of {} work-items. Make it smaller.",
+                   kLongestSide));
+    }
+    if (!local.empty()) range.local = group;
+    return range;
+  };
+}
+
+}  // namespace
+
+Kernel ReadLaunch(const Entry& table, const Entry& manifest, const Names& names, FileSet& files,
+                  const std::vector<Declared>& declared, const Configuration& standard) {
+  const Entry& name =
+      Inherited(table, manifest, "kernel", "Name the function, such as kernel = \"blur\".");
+  if (!IsIdentifier(name.Text())) name.Refuse("'kernel' must be the name of a function.");
+  const Entry& ranges = table.Find("global") != nullptr ? table : manifest;
+  for (const char* key : {"local", "offset"}) {
+    if (&ranges != &table && table.Find(key) != nullptr)
+      table.Find(key)->Refuse(Format("'{}' needs a 'global' beside it.", key));
+  }
+  Kernel kernel{ReadProgram(table, manifest, names, files), name.text, ReadRange(ranges, names)};
+  kernel.origin = name.where;
+  kernel.vet = [declared, name, source = kernel.program.source](const Signature& signature) {
+    Vet(declared, name, *source, signature);
+  };
+  const Range range = kernel.range(standard);
+  const std::string options = kernel.program.options(standard);
+  // Only OpenCL C 2.0 and later can launch a part of a group.
+  if (!range.IsWholeGroups() && !Contains(options, "-cl-std=CL2") &&
+      !Contains(options, "-cl-std=CL3")) {
+    ranges.Find("local")->Refuse(
+        Format("'local' does not divide 'global'{}, and a range is never rounded. Use round_up in "
+               "'global', or rule it out in 'require'.",
+               standard.values.empty() ? "" : " with " + standard.Named()));
+  }
+  return kernel;
+}
+
+}  // namespace malibench::manifest

@@ -1,0 +1,185 @@
+#include "kernels/manifest/manifest.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/format.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "kernels/manifest/launch.h"
+
+namespace malibench::manifest {
+namespace {
+
+CaseId ReadId(const Entry& manifest, const Names& names) {
+  const Entry& name =
+      manifest.Find("name") != nullptr
+          ? *manifest.Find("name")
+          : manifest.Need("kernel", "Name the function, such as kernel = \"blur\".");
+  std::string plain = name.Text();
+  std::ranges::replace_if(plain, [](char c) { return c == '-' || c == '.'; }, '_');
+  if (plain.empty() || plain.size() > 64 || !IsIdentifier("_" + plain))
+    name.Refuse(
+        "a name has up to 64 letters, digits, '_', '-' and '.', since it becomes part of the "
+        "case's name.");
+  std::vector<Coordinate> axes;
+  for (const auto& [key, value] : names.changes()) axes.emplace_back(key, value);
+  return {"user", name.text, axes};
+}
+
+// A rule that has no value, as by dividing by zero, allows nothing.
+Constraint AsConstraint(const Formula& rule) {
+  return {[rule](const Configuration& config) {
+            try {
+              return rule.At(config).IsTrue();
+            } catch (const InputError&) {
+              return false;
+            }
+          },
+          rule.Parameters()};
+}
+
+Space ReadSpace(const Entry& manifest, const Names& names) {
+  constexpr size_t kMaxRules = 256;
+  Space space{.axes = names.axes()};
+  const Entry* require = manifest.Find("require");
+  const std::vector<Entry> rules = require != nullptr ? require->Items() : std::vector<Entry>();
+  if (rules.size() > kMaxRules) require->Refuse(Format("the limit is {} rules.", kMaxRules));
+  std::vector<const Entry*> of_parameters;
+  for (const Entry& entry : rules) {
+    const Formula rule = names.OfParameters(entry);
+    if (!rule.Parameters().empty()) {
+      space.constraints.push_back(AsConstraint(rule));
+      of_parameters.push_back(&entry);
+    } else if (!rule.At().IsTrue()) {
+      entry.Refuse(
+          Format("these sizes break \"{}\" in 'require', so no configuration is left. Change a "
+                 "size, or the rule.",
+                 Excerpt(entry.text)));
+    }
+  }
+  if (const auto first = space.FirstAllowed()) {
+    space.seeds = {*first};
+    return space;
+  }
+  // The rule to blame is the first with which nothing is left.
+  const std::vector<Constraint> all = std::exchange(space.constraints, {});
+  do {
+    space.constraints.push_back(all[space.constraints.size()]);
+  } while (space.constraints.size() < all.size() && space.FirstAllowed());
+  const Entry& culprit = *of_parameters[space.constraints.size() - 1];
+  culprit.Refuse(
+      Format("no configuration was found that 'require' allows: \"{}\" rules out the last. Loosen "
+             "it, or add values to [parameters].",
+             Excerpt(culprit.text)));
+}
+
+std::optional<uint64_t> ReadAmount(const Entry& manifest, const char* key, const Names& names) {
+  const Entry* entry = manifest.Find(key);
+  return entry != nullptr ? std::optional(names.OfSizes(*entry).CountAt({})) : std::nullopt;
+}
+
+// Their formulas may have no value, which the user should hear before anything runs.
+void TryValues(const std::vector<Declared>& declared, const Configuration& config) {
+  for (const Declared& one : declared) {
+    if (!one.value) continue;
+    if (const auto* scalar = std::get_if<Scalar>(&*one.value)) scalar->bytes(config);
+    if (const auto* local = std::get_if<LocalMemory>(&*one.value)) local->bytes(config);
+  }
+}
+
+Kernel Unoptimised(Kernel kernel) {
+  kernel.program.options = [own = kernel.program.options](const Configuration& config) {
+    return own(config) + " -cl-opt-disable";
+  };
+  return kernel;
+}
+
+Case ReadCase(FileSet& files, const std::map<std::string, std::string>& sets) {
+  const Entry manifest = ParseToml(TextOf(files.files()[0]), files.files()[0].name);
+  manifest.Allow({"name", "source", "kernel", "options", "global", "local", "offset", "require",
+                  "bytes", "flops", "sizes", "parameters", "argument", "reference"},
+                 "the top of a manifest");
+  const Names names(manifest, sets);
+  Case known{
+      .id = ReadId(manifest, names), .preset = Preset::kQuick, .space = ReadSpace(manifest, names)};
+  const Configuration standard = known.space.seeds[0];
+  const std::vector<Declared> declared = ReadArguments(manifest, names, files);
+  TryValues(declared, standard);
+  const Kernel kernel = ReadLaunch(manifest, manifest, names, files, declared, standard);
+
+  const bool learns = std::ranges::any_of(declared, [](const Declared& one) {
+    return one.output && !one.same_as && !one.array.expected;
+  });
+  const Entry* table = manifest.Find("reference");
+  if (table != nullptr)
+    table->Allow({"source", "kernel", "options", "global", "local", "offset"}, "[reference]");
+  const Kernel reference = table != nullptr
+                               ? ReadLaunch(*table, manifest, names, files, declared, standard)
+                               : Unoptimised(kernel);
+  const bool is_itself =
+      reference.name == kernel.name && *reference.program.source == *kernel.program.source;
+  known.check = !learns ? "expected" : is_itself ? "consistent" : "reference";
+
+  const Plan common{.useful_bytes = ReadAmount(manifest, "bytes", names),
+                    .operations = ReadAmount(manifest, "flops", names),
+                    .as_given = true,
+                    .reference_config = standard};
+  known.plan = [=](const Params&) {
+    const std::vector<Argument> arguments = MakeArguments(declared);
+    const auto step = [&](Kernel launched) {
+      launched.arguments = arguments;
+      return std::vector<Step>{launched};
+    };
+    Plan plan = common;
+    plan.steps = step(kernel);
+    if (learns) plan.reference = step(reference);
+    return plan;
+  };
+  known.describe = [check = known.check, standard,
+                    combinations = known.space.Combinations()](Json& json) {
+    json.update({{"check", check}, {"config", standard}, {"combinations", combinations}});
+  };
+  return known;
+}
+
+// Every worker is a fork of the process that read the manifest, so an edit during a run changes
+// nothing.
+std::optional<std::pair<UserKernel, Case>>& LastRead() {
+  static std::optional<std::pair<UserKernel, Case>> last;
+  return last;
+}
+
+}  // namespace
+
+UserKernel Gather(const std::string& file, const std::map<std::string, std::string>& sets) {
+  if (file.ends_with(".cl"))
+    throw InputError(
+        Format("{0} is a kernel, not a manifest. 'malibench init {0}' prints one for it.", file));
+  FileSet files(file);
+  const Case known = ReadCase(files, sets);
+  return LastRead().emplace(UserKernel{files.files(), sets}, known).first;
+}
+
+Family Declare(const UserKernel& kernel) {
+  if (kernel.files.empty()) throw InputError("the run names no manifest.");
+  auto& last = LastRead();
+  if (!last || last->first != kernel) {
+    FileSet files(kernel.files);
+    last.emplace(kernel, ReadCase(files, kernel.sets));
+  }
+  const Case& known = last->second;
+  const Mentions itself = {{known.name(), known.id}};
+  return {
+      {known},
+      {{.asks = Format("How fast is {}?", known.name()),
+        .subject = itself,
+        .kind = Question::kFigure,
+        .says =
+            "{subject} takes {subject.time}[, and moves {subject.rate}][, at {subject.flops}]."},
+       {.asks = Format("What does tuning gain for {}?", known.name()),
+        .subject = itself,
+        .kind = Question::kTuningGain}}};
+}
+
+}  // namespace malibench::manifest

@@ -1,0 +1,118 @@
+#include "kernels/manifest/source.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/format.h"
+#include "base/text.h"
+#include "base/units.h"
+
+namespace malibench::manifest {
+namespace {
+
+// What follows `#word`, if the line is that directive.
+std::optional<std::string_view> Directive(std::string_view line, std::string_view word) {
+  line = Trim(line);
+  if (!line.starts_with('#')) return std::nullopt;
+  line = Trim(line.substr(1));
+  if (!line.starts_with(word)) return std::nullopt;
+  return Trim(line.substr(word.size()));
+}
+
+class Joiner {
+ public:
+  Joiner(FileSet& files, const std::vector<std::string>& folders)
+      : files_(files), folders_(folders) {}
+
+  // NOLINTNEXTLINE(misc-no-recursion): no file is entered from within itself.
+  void Append(const InputFile& file) {
+    constexpr uint64_t kMaxSourceBytes = 16 * kMiB;
+    if (std::ranges::find(open_, file.path) != open_.end()) return;
+    open_.push_back(file.path);
+    const std::string text = TextOf(file);
+    const std::vector<std::string> lines = Split(text, '\n');
+    const std::vector<std::string> code = Split(WithoutComments(text), '\n');
+    const auto is_once = [](const std::string& line) {
+      return Directive(line, "pragma") == "once";
+    };
+    const bool once = std::ranges::any_of(code, is_once);
+    if (once)
+      joined += Format("#ifndef MALIBENCH_ONCE_{0}\n#define MALIBENCH_ONCE_{0}\n", file.hash);
+    GoOnAt(file, 1);
+    bool has_included = false;
+    for (size_t i = 0; i < lines.size(); ++i) {
+      if (const auto included = Included(file, code[i])) {
+        Append(*included);
+        has_included = true;
+        GoOnAt(file, i + 1);
+      }
+      // A comment may begin or end on a directive's line, so only the directive itself goes.
+      std::string line = lines[i];
+      if (is_once(code[i]) || Included(file, code[i])) {
+        for (size_t at = 0; at < line.size(); ++at) line[at] = code[i][at] == ' ' ? line[at] : ' ';
+      }
+      joined += line + "\n";
+      // A #line in a branch that is skipped has no effect, so it is said again after the branch.
+      const bool ends_branch = Directive(code[i], "endif") || Directive(code[i], "el");
+      if (has_included && ends_branch && !Trim(line).ends_with('\\')) GoOnAt(file, i + 2);
+    }
+    if (once) joined += "#endif\n";
+    if (joined.size() > kMaxSourceBytes)
+      throw InputError(Format("{} and its includes pass the limit of {}.", file.name,
+                              FormatBytes(kMaxSourceBytes)));
+    open_.pop_back();
+  }
+
+  std::string joined;
+
+ private:
+  void GoOnAt(const InputFile& file, size_t line) {
+    std::string name = OneLine(file.name);
+    std::ranges::replace_if(name, [](char c) { return c == '"' || c == '\\'; }, '_');
+    joined += Format("#line {} \"{}\"\n", line, name);
+  }
+
+  std::optional<InputFile> Included(const InputFile& from, const std::string& line) {
+    const std::string_view target = Directive(line, "include").value_or("");
+    if (target.size() < 3 || (target[0] != '"' && target[0] != '<')) return std::nullopt;
+    const std::string_view name = target.substr(1, target.find_first_of("\">", 1) - 1);
+    if (auto beside = files_.Find(std::filesystem::path(from.name).parent_path() / name))
+      return beside;
+    for (const std::string& folder : folders_) {
+      if (auto found = files_.Find(std::filesystem::path(folder) / name)) return found;
+    }
+    return files_.Find(name);
+  }
+
+  FileSet& files_;
+  const std::vector<std::string>& folders_;
+  std::vector<std::string> open_;
+};
+
+}  // namespace
+
+std::string WithoutComments(const std::string& source) {
+  std::string code = source;
+  for (size_t at = 0; at < code.size(); ++at) {
+    const std::string_view start = std::string_view(source).substr(at, 2);
+    if (start == "//" || start == "/*") {
+      const size_t close = source.find(start == "//" ? "\n" : "*/", at + 2);
+      const size_t end = close == std::string::npos ? code.size() : close + (start == "//" ? 0 : 2);
+      for (; at < end; ++at) code[at] = code[at] == '\n' ? '\n' : ' ';
+      --at;
+    } else if (start[0] == '"' || start[0] == '\'') {
+      for (++at; at < code.size() && code[at] != start[0] && code[at] != '\n';)
+        at += code[at] == '\\' ? 2 : 1;
+    }
+  }
+  return code;
+}
+
+std::string JoinedSource(FileSet& files, const std::vector<InputFile>& sources,
+                         const std::vector<std::string>& include_folders) {
+  Joiner joiner(files, include_folders);
+  for (const InputFile& source : sources) joiner.Append(source);
+  return joiner.joined;
+}
+
+}  // namespace malibench::manifest

@@ -1,0 +1,19 @@
+// A user's source files as one text, so that a driver needs no files, here or on a board.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "kernels/manifest/file_set.h"
+
+namespace malibench::manifest {
+
+// Each #include that can be found is replaced by its file, and #line keeps the user's own names and
+// lines in the compiler's log. Any other is left to the compiler. Throws InputError.
+std::string JoinedSource(FileSet& files, const std::vector<InputFile>& sources,
+                         const std::vector<std::string>& include_folders);
+
+// The same length and lines, with every comment blanked.
+std::string WithoutComments(const std::string& source);
+
+}  // namespace malibench::manifest

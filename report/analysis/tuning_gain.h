@@ -1,0 +1,13 @@
+// What a search gained over a user's default configuration.
+#pragma once
+
+#include <optional>
+
+#include "model/run.h"
+
+namespace malibench {
+
+// Nothing, unless the search is finished, its default was measured, and another won.
+std::optional<Answer> TuningGain(const Run& run, const Question& question);
+
+}  // namespace malibench
