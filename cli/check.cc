@@ -1,4 +1,5 @@
 #include "base/terminal.h"
+#include "bench/run/user_kernel.h"
 #include "cli/commands.h"
 #include "report/render/driver_health.h"
 
@@ -6,14 +7,17 @@ namespace malibench {
 namespace {
 
 struct CheckOptions {
+  SelectionOptions selection;
   Targets targets;
   DriverOptions driver;
   bool json = false;
 };
 
 ExitCode PrintChecks(const CheckOptions& options) {
-  const Settings settings = WithOptions(Settings{.timeout = kDiagnosisTimeout}, options.driver);
-  return CheckDrivers(options.targets, settings, DiagnosisPrinter(options.targets, options.json));
+  const Settings settings =
+      WithOptions(Settings{.timeout = kDiagnosisTimeout}, options.driver, options.selection);
+  return (settings.selection.manifest ? CheckUserKernel : CheckDrivers)(
+      options.targets, settings, DiagnosisPrinter(options.targets, options.json));
 }
 
 }  // namespace
@@ -34,7 +38,9 @@ ShowDiagnoses DiagnosisPrinter(const Targets& targets, bool json) {
 Command AddCheck(CLI::App& app) {
   const auto options = std::make_shared<CheckOptions>();
   CLI::App& flags = AddSubcommand(
-      app, "check", "Does this driver work? Probes printf, branches and the timer", "--device all");
+      app, "check", "Does this driver work? With --manifest: is it my kernel or the driver?",
+      "--device all");
+  AddManifestFlags(flags, options->selection);
   AddDeviceFlags(flags, options->targets, options->driver);
   AddJsonFlag(flags, options->json);
   return {&flags, [=] { return PrintChecks(*options); }};

@@ -30,6 +30,7 @@ Command AddDevices(CLI::App& app);
 Command AddList(CLI::App& app);
 Command AddCheck(CLI::App& app);
 Command AddCompile(CLI::App& app);
+Command AddInit(CLI::App& app);
 Command AddShow(CLI::App& app);
 Command AddCompare(CLI::App& app);
 Command AddReport(CLI::App& app);

@@ -1,13 +1,16 @@
+#include <array>
+
 #include "base/files.h"
 #include "base/terminal.h"
 #include "bench/run/destination.h"
 #include "cli/commands.h"
 #include "report/render/exports.h"
+#include "report/render/t4.h"
 
 namespace malibench {
 namespace {
 
-enum class ExportFormat : uint8_t { kCsv, kRounds };
+enum class ExportFormat : uint8_t { kCsv, kRounds, kT4 };
 
 struct ExportOptions {
   std::vector<std::string> files;
@@ -17,8 +20,8 @@ struct ExportOptions {
 
 ExitCode WriteExport(const ExportOptions& options) {
   if (options.out) ProtectInputs(*options.out, options.files);
-  const std::string text =
-      (options.format == ExportFormat::kRounds ? ExportRounds : ExportCsv)(options.files);
+  const std::string text = std::array{ExportCsv, ExportRounds, ExportT4}.at(
+      static_cast<size_t>(options.format))(options.files);
   if (options.out) {
     ReplaceFile(*options.out, text);
   } else {
@@ -33,8 +36,9 @@ Command AddExport(CLI::App& app) {
   const auto options = std::make_shared<ExportOptions>();
   CLI::App& flags = AddSubcommand(app, "export", "Convert results for other tools",
                                   "malibench-results --format csv --out all.csv");
-  AddChoice<ExportFormat>(flags, "--format", {"csv", "rounds"},
-                          "A table, or Google Benchmark JSON by round (csv)", options->format);
+  AddChoice<ExportFormat>(flags, "--format", {"csv", "rounds", "t4"},
+                          "A table, Google Benchmark JSON by round, or a tuning's trials (csv)",
+                          options->format);
   AddText(flags, "--out", "FILE", "Instead of stdout", options->out);
   AddResultsPaths(flags, options->files);
   return {&flags, [=] { return WriteExport(*options); }};

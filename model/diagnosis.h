@@ -20,8 +20,15 @@ struct ProbeResult {
   Status status = Status::kFailed;
   Fault fault = Fault::kNone;  // For a failure.
   std::string detail;
+  std::string printed;  // By a user's kernel.
 };
 MALIBENCH_JSON(ProbeResult);
+
+// The probes of a user's kernel. The last three are there only beside a board.
+inline constexpr const char* kUnoptimisedProbe = "unoptimised";
+inline constexpr const char* kOptimisedProbe = "optimised";
+inline constexpr const char* kDeskProbePrefix = "this-machine/";
+inline constexpr const char* kAgreementProbe = "same-outputs";
 
 struct BuildResult {
   enum class Status : uint8_t { kBuilt, kFailed, kUnsupported };
@@ -48,6 +55,11 @@ struct Diagnosis {
   std::string board;  // Empty for this machine.
   std::string device;
   Results results;
+  // For a user's kernel: its case, what it was held to, and this machine's device if that ran it
+  // too.
+  std::string user_case;
+  std::string check;
+  std::string desk;
 
   bool Passed() const;
 };

@@ -26,6 +26,7 @@ genrule(
         "//:LICENSE",
         "//:README.md",
         "//docs",
+        "//examples",
         "//kernels:cl",
         "@benchmark//:LICENSE",
         "@licences//:files",

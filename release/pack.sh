@@ -17,6 +17,7 @@ for file in "${@:2}"; do
     */install.sh) install -D -m 755 "$file" "$tree/$base" ;;
     external/benchmark/*) install -D -m 644 "$file" "$shared/third-party/google-benchmark.txt" ;;
     external/*) install -D -m 644 "$file" "$shared/third-party/$base" ;;
+    examples/*) install -D -m 644 "$file" "$shared/$file" ;;
     *.cl) install -D -m 644 "$file" "$shared/kernels/$base" ;;
     *) install -D -m 644 "$file" "$shared/$file" ;;
   esac

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "bench/measure/builds.h"
+#include "bench/measure/examiner.h"
 #include "bench/measure/measurer.h"
 #include "model/diagnosis.h"
 #include "model/discovery.h"
@@ -26,6 +27,11 @@ class Workbench {
   void Vet();
   std::vector<Outcome> Hold(const Contest& contest, const std::string& binary);
   std::string Binary(const std::string& name, const Configuration& config);
+  ProbeResult Examine(bool optimised) {
+    return examiner_.Examine(*device_, cases_.back(), optimised);
+  }
+  const Examiner& examiner() const { return examiner_; }
+  Device& device() { return *device_; }
 
   ProbeResult Probe(const std::string& name);
 
@@ -40,6 +46,7 @@ class Workbench {
   Selection selection_;
   std::unique_ptr<Device> device_;
   Measurer measurer_;
+  Examiner examiner_;
   Cases cases_;
   std::vector<BuildJob> jobs_;
 };

@@ -124,6 +124,39 @@ struct StoreRequest {
   MALIBENCH_MESSAGE_FIELDS(StoreRequest, hash, bytes, offset, piece);
 };
 
+// For `check --manifest`; Examiner explains these three. Pieces are in hexadecimal.
+struct ExamineRequest {
+  using Reply = ProbeResult;
+  static constexpr const char* kName = "examine";
+  bool optimised = true;
+  MALIBENCH_MESSAGE_FIELDS(ExamineRequest, optimised);
+};
+
+struct PieceRequest {
+  using Reply = std::string;
+  static constexpr const char* kName = "piece";
+  uint32_t index = 0;
+  MALIBENCH_MESSAGE_FIELDS(PieceRequest, index);
+};
+
+struct DifferenceRequest {
+  using Reply = std::string;
+  static constexpr const char* kName = "difference";
+  uint32_t index = 0;
+  std::string theirs;
+  MALIBENCH_MESSAGE_FIELDS(DifferenceRequest, index, theirs);
+};
+
+// Refuses a source that does not build, and a driver that keeps no signatures.
+struct SignatureRequest {
+  using Reply = Signature;
+  static constexpr const char* kName = "signature";
+  std::string source;
+  std::string options;
+  std::string kernel;
+  MALIBENCH_MESSAGE_FIELDS(SignatureRequest, source, options, kernel);
+};
+
 struct ListProbesRequest {
   using Reply = std::vector<std::string>;
   static constexpr const char* kName = "list-probes";
@@ -151,8 +184,9 @@ struct BuildRequest {
 
 using Request =
     std::variant<DiscoverRequest, OpenRequest, SurveyRequest, MeasureRequest, VetRequest,
-                 ContestRequest, BuildAheadRequest, BinaryRequest, StoreRequest, ListProbesRequest,
-                 ProbeRequest, ListBuildsRequest, BuildRequest>;
+                 ContestRequest, BuildAheadRequest, BinaryRequest, StoreRequest, ExamineRequest,
+                 PieceRequest, DifferenceRequest, SignatureRequest, ListProbesRequest, ProbeRequest,
+                 ListBuildsRequest, BuildRequest>;
 
 // Keeps apart the replies of two requests that share a reply type.
 template <typename Asked>

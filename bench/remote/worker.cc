@@ -5,6 +5,7 @@
 #include "bench/measure/workbench.h"
 #include "bench/remote/file_store.h"
 #include "platform/opencl/discovery.h"
+#include "platform/opencl/signature.h"
 #include "platform/vendors/quirks.h"
 
 namespace malibench {
@@ -46,6 +47,18 @@ struct Handlers {
     return ToHex(Opened().Binary(request.name, request.config));
   }
   std::string operator()(const StoreRequest& request) const { return Store(request); }
+  ProbeResult operator()(const ExamineRequest& request) const {
+    return Opened().Examine(request.optimised);
+  }
+  std::string operator()(const PieceRequest& request) const {
+    return ToHex(Opened().examiner().Piece(request.index));
+  }
+  std::string operator()(const DifferenceRequest& request) const {
+    return Opened().examiner().Difference(request.index, FromHex(request.theirs));
+  }
+  Signature operator()(const SignatureRequest& request) const {
+    return WholeSignature(Opened().device(), request.source, request.options, request.kernel);
+  }
   std::vector<std::string> operator()(const ListProbesRequest&) const { return ProbeNames(); }
   ProbeResult operator()(const ProbeRequest& request) const { return Opened().Probe(request.name); }
   std::vector<BuildResult> operator()(const ListBuildsRequest&) const {

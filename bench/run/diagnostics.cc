@@ -42,32 +42,35 @@ Diagnosis::Results RunBuilds(Session& session, const Settings& settings) {
   return builds;
 }
 
-ExitCode DiagnoseEach(const Targets& targets, const Settings& settings,
-                      Diagnosis::Results (*examine)(Session&, const Settings&),
-                      const ShowDiagnoses& show) {
+}  // namespace
+
+ExitCode DiagnoseEach(const Targets& targets, const Settings& settings, const ShowDiagnoses& show,
+                      const std::function<void(Session&, Diagnosis&)>& examine) {
   return OnEachMachine(targets.boards, [&](Machine& machine, const std::string& board) {
     const std::vector<FoundDevice> devices =
         ChooseDevices(DiscoverOn(machine, settings), targets.device.value_or(""));
     std::vector<Diagnosis> diagnoses;
     for (const FoundDevice& found : devices) {
       Session session(machine, found, settings);
-      session.Vet();
-      diagnoses.push_back({board, found.device.Title(), examine(session, settings)});
+      examine(session, diagnoses.emplace_back(Diagnosis{board, found.device.Title()}));
       show(diagnoses, diagnoses.size() == devices.size());
     }
     return std::ranges::all_of(diagnoses, &Diagnosis::Passed) ? ExitCode::kOk : ExitCode::kFailed;
   });
 }
 
-}  // namespace
-
 ExitCode CheckDrivers(const Targets& targets, const Settings& settings, const ShowDiagnoses& show) {
-  return DiagnoseEach(targets, settings, RunProbes, show);
+  return DiagnoseEach(targets, settings, show, [&](Session& session, Diagnosis& diagnosis) {
+    diagnosis.results = RunProbes(session, settings);
+  });
 }
 
 ExitCode CompileKernels(const Targets& targets, const Settings& settings,
                         const ShowDiagnoses& show) {
-  return DiagnoseEach(targets, settings, RunBuilds, show);
+  return DiagnoseEach(targets, settings, show, [&](Session& session, Diagnosis& diagnosis) {
+    session.Vet();
+    diagnosis.results = RunBuilds(session, settings);
+  });
 }
 
 }  // namespace malibench

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "bench/run/devices.h"
+#include "bench/run/session.h"
 #include "model/diagnosis.h"
 
 namespace malibench {
@@ -14,6 +15,10 @@ inline constexpr double kDiagnosisTimeout = 60;
 
 // Called after each device, with its machine's diagnoses so far and whether that is all of them.
 using ShowDiagnoses = std::function<void(const std::vector<Diagnosis>& so_far, bool finished)>;
+
+// `examine` fills in the results of each chosen device.
+ExitCode DiagnoseEach(const Targets& targets, const Settings& settings, const ShowDiagnoses& show,
+                      const std::function<void(Session&, Diagnosis&)>& examine);
 
 ExitCode CheckDrivers(const Targets& targets, const Settings& settings, const ShowDiagnoses& show);
 ExitCode CompileKernels(const Targets& targets, const Settings& settings,

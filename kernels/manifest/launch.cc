@@ -17,22 +17,6 @@ const Entry& Inherited(const Entry& table, const Entry& manifest, const char* ke
   return table.Find(key) != nullptr ? *table.Find(key) : manifest.Need(key, cure);
 }
 
-// The folders of -I options, which are taken out of `options`: a board has no such folders.
-std::vector<std::string> TakeIncludeFolders(std::string& options) {
-  std::vector<std::string> folders;
-  std::vector<std::string> rest;
-  const std::vector<std::string> words = Words(options);
-  for (size_t i = 0; i < words.size(); ++i) {
-    if (!words[i].starts_with("-I")) {
-      rest.push_back(words[i]);
-    } else {
-      folders.push_back(words[i] == "-I" && i + 1 < words.size() ? words[++i] : words[i].substr(2));
-    }
-  }
-  options = Join(rest, " ");
-  return folders;
-}
-
 Options WithDefinitions(const std::vector<Axis>& axes, const Options& own) {
   return [axes, own](const Configuration& config) {
     const std::string given = own(config);

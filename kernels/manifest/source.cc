@@ -108,6 +108,21 @@ std::string WithoutComments(const std::string& source) {
   return code;
 }
 
+std::vector<std::string> TakeIncludeFolders(std::string& options) {
+  std::vector<std::string> folders;
+  std::vector<std::string> rest;
+  const std::vector<std::string> words = Words(options);
+  for (size_t i = 0; i < words.size(); ++i) {
+    if (!words[i].starts_with("-I")) {
+      rest.push_back(words[i]);
+    } else {
+      folders.push_back(words[i] == "-I" && i + 1 < words.size() ? words[++i] : words[i].substr(2));
+    }
+  }
+  options = Join(rest, " ");
+  return folders;
+}
+
 std::string JoinedSource(FileSet& files, const std::vector<InputFile>& sources,
                          const std::vector<std::string>& include_folders) {
   Joiner joiner(files, include_folders);

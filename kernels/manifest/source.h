@@ -13,6 +13,9 @@ namespace malibench::manifest {
 std::string JoinedSource(FileSet& files, const std::vector<InputFile>& sources,
                          const std::vector<std::string>& include_folders);
 
+// The folders of -I options, which are taken out of `options`: a board has no such folders.
+std::vector<std::string> TakeIncludeFolders(std::string& options);
+
 // The same length and lines, with every comment blanked.
 std::string WithoutComments(const std::string& source);
 

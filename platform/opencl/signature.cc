@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "base/error.h"
+#include "base/format.h"
+
 namespace malibench {
 namespace {
 
@@ -48,6 +51,21 @@ std::optional<Signature> SignatureOf(Device& device, const std::string& source,
     }
   }
   return signature;
+}
+
+Signature WholeSignature(Device& device, const std::string& source, const std::string& options,
+                         const std::string& name) {
+  try {
+    const auto signature = SignatureOf(device, source, options, name);
+    if (signature && std::ranges::count(*signature, "", &KernelParameter::type) == 0)
+      return *signature;
+  } catch (const ClError& error) {
+    throw InputError(
+        Format("{} must be built to show its arguments, and it does not build. Define its macros "
+               "with --options='-DNAME=value'. {}",
+               name, error.what()));
+  }
+  throw InputError("this driver does not tell a kernel's arguments. Choose another with --device.");
 }
 
 }  // namespace malibench

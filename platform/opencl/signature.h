@@ -13,4 +13,8 @@ namespace malibench {
 std::optional<Signature> SignatureOf(Device& device, const std::string& source,
                                      const std::string& options, const std::string& name);
 
+// With every detail, or else it throws InputError.
+Signature WholeSignature(Device& device, const std::string& source, const std::string& options,
+                         const std::string& name);
+
 }  // namespace malibench

@@ -1,10 +1,13 @@
 #include "report/render/driver_health.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/format.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "model/outcome.h"
+#include "report/analysis/blame.h"
 
 namespace malibench {
 namespace {
@@ -80,6 +83,27 @@ Document HealthDocument(const std::string& heading, const std::vector<BuildResul
   return {section, failures, {"Summary", {summary}}};
 }
 
+Document KernelDocument(const std::string& heading, const Diagnosis& diagnosis) {
+  const auto& probes = std::get<std::vector<ProbeResult>>(diagnosis.results);
+  Document document = {{heading,
+                        {Format("{}, at its default configuration, against {}.",
+                                diagnosis.user_case, CheckedAgainst(diagnosis.check))}}};
+  if (!diagnosis.desk.empty())
+    document[0].lines.push_back(Format("This machine's device is {}.", diagnosis.desk));
+  std::string last_printed;
+  for (const ProbeResult& probe : probes) {
+    document[0].lines.push_back(Format(
+        "{}: {}", probe.name,
+        probe.status == ProbeResult::Status::kPassed ? "passed" : "FAILED: " + probe.detail));
+    if (probe.printed.empty()) continue;
+    const bool again = std::exchange(last_printed, probe.printed) == probe.printed;
+    document.push_back({"Printed by " + probe.name, again ? std::vector<std::string>{"The same."}
+                                                          : Split(Trim(probe.printed), '\n')});
+  }
+  document.push_back({"Verdict", KernelVerdict(diagnosis, probes)});
+  return document;
+}
+
 Json HealthJson(const std::vector<ProbeResult>& probes) {
   return {{"probes", probes}, {"verdict", ProbeVerdict(probes)}};
 }
@@ -91,6 +115,7 @@ Json HealthJson(const std::vector<BuildResult>& builds) { return {{"kernels", bu
 Document DescribeDiagnosis(const Diagnosis& diagnosis) {
   const std::string heading =
       (diagnosis.board.empty() ? "" : diagnosis.board + ": ") + diagnosis.device;
+  if (!diagnosis.user_case.empty()) return KernelDocument(heading, diagnosis);
   return std::visit([&](const auto& results) { return HealthDocument(heading, results); },
                     diagnosis.results);
 }
@@ -98,6 +123,12 @@ Document DescribeDiagnosis(const Diagnosis& diagnosis) {
 Json DiagnosisAsJson(const Diagnosis& diagnosis) {
   Json json =
       std::visit([](const auto& results) { return HealthJson(results); }, diagnosis.results);
+  if (!diagnosis.user_case.empty()) {
+    json.update({{"name", diagnosis.user_case},
+                 {"check", diagnosis.check},
+                 {"verdict", KernelVerdict(diagnosis, std::get<std::vector<ProbeResult>>(
+                                                          diagnosis.results))}});
+  }
   json["device"] = diagnosis.device;
   json["passed"] = diagnosis.Passed();
   if (!diagnosis.board.empty()) json["host"] = diagnosis.board;

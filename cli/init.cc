@@ -1,0 +1,36 @@
+#include "base/terminal.h"
+#include "bench/run/user_kernel.h"
+#include "cli/commands.h"
+
+namespace malibench {
+namespace {
+
+struct InitOptions {
+  std::string file;
+  std::optional<std::string> entry;
+  std::optional<std::string> build_options;
+  std::optional<std::string> device;
+};
+
+}  // namespace
+
+Command AddInit(CLI::App& app) {
+  const auto options = std::make_shared<InitOptions>();
+  CLI::App& flags =
+      AddSubcommand(app, "init", "Print a manifest for your own kernel", "blur.cl > blur.toml");
+  flags.add_option("file", options->file, "The kernel's source")
+      ->type_name("KERNEL.cl")
+      ->required();
+  AddText(flags, "--entry", "NAME", "The kernel, if the file has several", options->entry);
+  AddText(flags, "--options", "TEXT", "Build options, if macros make up its arguments",
+          options->build_options);
+  AddText(flags, "--device", "D", "The device that then builds it", options->device);
+  return {&flags, [=] {
+            PrintExactly(DraftManifest(options->file, options->entry,
+                                       options->build_options.value_or(""),
+                                       options->device.value_or("")));
+            return ExitCode::kOk;
+          }};
+}
+
+}  // namespace malibench

@@ -1,0 +1,41 @@
+// What a kernel's text shows without a compiler. It is enough for most kernels, which could not
+// even be built until their parameters have values.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "model/user_kernel.h"
+
+namespace malibench::manifest {
+
+using Tokens = std::vector<std::string>;
+
+struct KernelText {
+  std::string name;
+  std::optional<Signature> signature;  // Absent if macros or conditions hide it.
+  Tokens body;
+  std::vector<std::string> required_group;  // From reqd_work_group_size.
+};
+
+// In the order of the source. One that has several variants is listed once.
+std::vector<KernelText> KernelsInText(const std::string& source);
+
+// The highest dimension that the body asks about, counted from 1.
+uint32_t DimensionsOf(const KernelText& kernel);
+
+struct Usage {
+  bool read = false;
+  bool written = false;  // Or handed on, so that it may be.
+};
+Usage UsageOf(const KernelText& kernel, const std::string& pointer);
+
+// The macros that a build option could set: those in capitals that the kernel uses and nothing
+// defines, with no value; and those that #ifndef gives a number, with that.
+std::vector<std::pair<std::string, std::string>> OpenMacros(const std::string& source,
+                                                            const KernelText& kernel);
+
+}  // namespace malibench::manifest
