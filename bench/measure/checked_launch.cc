@@ -39,6 +39,8 @@ void CheckLikeTimed(Launcher& launcher, Candidate& candidate, const Timing& timi
   const auto time = [&](const Reading& reading) {
     return timing.on_host ? reading.host : reading.device.value_or(reading.host);
   };
+  // A busy host is slow to wake, which lengthens no time of the device's own.
+  const double slack = 4 * (timing.on_host ? work.host_floor : std::min(work.host_floor, 2.5e5));
   double checked = INFINITY;
   Sample paused;
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
@@ -46,7 +48,7 @@ void CheckLikeTimed(Launcher& launcher, Candidate& candidate, const Timing& timi
     checked = std::min(checked, time(launch.reading));
     std::ranges::sort(paused, std::greater());
     const double usual = paused.size() < 2 ? timing.time : std::max(timing.time, paused[1]);
-    if (checked <= (work.in_cache ? 16 : 4) * usual + 4 * work.host_floor) return;
+    if (checked <= (work.in_cache ? 16 : 4) * usual + slack) return;
     world.Sleep(launch.pause);
     paused.push_back(time(launcher.Launch(candidate)));
   }

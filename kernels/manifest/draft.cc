@@ -106,8 +106,8 @@ class Drafter {
     std::vector<std::string> rules = {Join(group, " * ") + " <= 256"};
     for (size_t i = 0; i < sides_.size(); ++i) {
       if (group[i] != "1")
-        rules.push_back(Format(IsIdentifier("_" + group[i]) ? "{} % {} == 0" : "{} % ({}) == 0",
-                               sides_[i], group[i]));
+        rules.push_back(Format("{} % {} == 0", sides_[i],
+                               IsIdentifier("_" + group[i]) ? group[i] : "(" + group[i] + ")"));
     }
     if (!kernel_.required_group.empty()) rules.erase(rules.begin());
     return Line("global = " + QuotedList(sides_), "TODO: the work-items. They are never rounded.") +
