@@ -30,7 +30,31 @@ python_test(
     name = "moving_board_test",
     size = "large",
     data = _STAND_IN,
+    tags = [
+        "host",
+        # Its board runs in real time, and a sanitized host is too slow to keep it busy.
+        "no_sanitizers",
+    ],
+)
+
+python_test(
+    name = "manifest_test",
+    size = "large",
+    data = _STAND_IN + [
+        "//docs",
+        "//examples",
+    ],
     tags = ["host"],
+)
+
+python_test(
+    name = "own_tuning_test",
+    size = "large",
+    tags = [
+        "host",
+        # It crashes kernels on purpose.
+        "no_sanitizers",
+    ],
 )
 
 python_test(

@@ -33,10 +33,10 @@ class MovingBoard(StandInTest):
 
     def test_a_governor_that_drops_the_clock_in_each_build_does_not_choose_the_shape(self):
         # At the idle clock the best width takes longer than the next best does at the top one.
-        self.simulate("governor", "sensors", costs={"copy": 3, "copy:4": 1.5, "copy:16": 1})
+        self.simulate("governor", "sensors", costs={"copy": 24, "copy:4": 12, "copy:16": 8})
         row = self.run_cases("^copy/best$").rows["copy/best"]
         self.assertEqual(row["shape"]["width"], 16)
-        self.assert_takes(row, 1)
+        self.assert_takes(row, 8)
         self.assertFalse(row["throttled"])
 
     def test_a_passive_trip_that_slows_nothing_is_not_throttling(self):

@@ -11,6 +11,7 @@ _TESTS = {
         "//toolchains:emulate",
     ],
     "remote_test": [
+        "//examples",
         "//release:binaries",
         "//release:board",
         "//toolchains:emulate",

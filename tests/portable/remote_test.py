@@ -4,11 +4,12 @@ import json
 import os
 import signal
 
-from product import BRIEF, RUNFILES, ProductTest, Results, processes_with, wait_until
+from own_kernel import OwnKernelTest
+from product import BRIEF, RUNFILES, Results, processes_with, wait_until, write_tree
 from sshd import Board
 
 
-class Remote(ProductTest):
+class Remote(OwnKernelTest):
     def setUp(self):
         super().setUp()
         self.board = Board(self, "xu4")
@@ -48,6 +49,28 @@ class Remote(ProductTest):
         self.assertIn("armv7", results.own["driver"]["opencl_version"])
         self.assertIn("Uploading the armhf binary", self.errors)
         self.assertEqual(len(json.loads(self.malibench("devices", "--on", "xu4", "--json"))), 1)
+        self.assertNotIn("Uploading", self.errors)
+        self.board_is_idle()
+
+    def test_the_examples_run_on_armhf(self):
+        self.run_the_examples("--on", "xu4", "--timeout", 3000)
+        self.assertIn("armv7", self.results.own["driver"]["opencl_version"])
+
+    def test_a_users_files_travel_once_and_this_machine_gives_a_second_opinion(self):
+        edits = [
+            ("kernel void", '#include "inc/word.h"\nkernel void'),
+            ('name = "in"', 'name = "in"\nfile = "it is.raw"'),
+        ]
+        self.write("out[i] = i < 3 ? in[i] : WORD;", "", edits=edits)
+        write_tree(
+            self.folder, {"inc/word.h": "#define WORD sizeof(size_t)", "it is.raw": "?" * 1024}
+        )
+        printed = self.malibench(
+            "check", "--manifest", "k.toml", "--on", "xu4", "--timeout", 3000, code=1
+        )
+        self.assertIn("out[3] is 4 on the board, and 8 on this machine", printed)
+        self.assertIn("Uploading it is.raw", self.errors)
+        self.own("run", "--on", "xu4", "--timeout", 3000)
         self.assertNotIn("Uploading", self.errors)
         self.board_is_idle()
 
