@@ -6,6 +6,7 @@ library(
     hdrs = glob(["*.h"]),
     visibility = [
         "//bench/measure:__pkg__",
+        "//bench/remote:__pkg__",
         "//platform:__subpackages__",
         "//tests:__subpackages__",
     ],
