@@ -34,6 +34,8 @@ struct KernelParameter {
   std::string space;  // "global", "constant", "local" or "private".
   bool read_only = false;
   bool write_only = false;
+
+  bool operator==(const KernelParameter&) const = default;
 };
 MALIBENCH_JSON(KernelParameter);
 

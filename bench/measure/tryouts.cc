@@ -33,9 +33,10 @@ void VetKernel(Device& device, const Kernel& kernel, const Configuration& config
   } catch (const ClError& error) {
     // What does not build may be the driver's fault, or one configuration's: that is an outcome.
     if (error.code() != CL_INVALID_KERNEL_NAME) return;
-    throw InputError(Format(
-        "{}: there is no kernel '{}' in {}. 'malibench init' on that file lists its kernels.",
-        kernel.origin, kernel.name, kernel.program.file));
+    throw InputError(
+        Format("{}: there is no kernel '{}' in {}. 'malibench init' on that file lists its "
+               "kernels. One within an #if needs its macro in 'options'.",
+               kernel.origin, kernel.name, kernel.program.file));
   }
 }
 

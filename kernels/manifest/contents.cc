@@ -63,6 +63,15 @@ void TryEnds(const Contents& contents, const ArraySpec& array) {
     BitsAt(contents, array.type, static_cast<uint32_t>(i));
 }
 
+// The high end itself is never drawn.
+bool Holds(Element type, Number low, Number high) {
+  const auto stored = [&](Number number) { return NumberIn(type, BitsOf(number, type)); };
+  if (IsReal(type)) return std::isfinite(stored(low)) && std::isfinite(stored(high));
+  if (low.is_real || high.is_real) return false;
+  const Number last = Number::Whole(high.whole - 1);
+  return stored(low) == low.AsReal() && stored(last) == last.AsReal();
+}
+
 Contents Random(const Entry* range, const Names& names, uint32_t salt, Element type) {
   const Noise<uint64_t> noise{salt};
   if (range == nullptr && !IsReal(type)) {
@@ -78,8 +87,8 @@ Contents Random(const Entry* range, const Names& names, uint32_t salt, Element t
     high = names.OfSizes(ends[1]).At();
     const bool ordered =
         low.AsReal() < high.AsReal() && std::isfinite(high.AsReal() - low.AsReal());
-    if (!ordered || (!IsReal(type) && (low.is_real || high.is_real)))
-      range->Refuse(Format("'range' must rise, and its ends must suit the type {}.", NameOf(type)));
+    if (!ordered || !Holds(type, low, high))
+      range->Refuse(Format("'range' must rise, and its ends must fit the type {}.", NameOf(type)));
   }
   if (!IsReal(type)) {
     const auto start = static_cast<uint64_t>(low.whole);

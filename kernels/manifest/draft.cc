@@ -45,7 +45,7 @@ KernelText Chosen(const std::string& file, const std::vector<KernelText>& kernel
 
 class Drafter {
  public:
-  Drafter(const std::string& source, KernelText kernel)
+  Drafter(const std::string& source, KernelText kernel, bool builds)
       : source_(source),
         kernel_(std::move(kernel)),
         signature_(kernel_.signature.value_or(Signature())) {
@@ -56,21 +56,30 @@ class Drafter {
         dimensions == 1 ? std::vector<std::string>{"N"} : std::vector<std::string>{"W", "H", "D"};
     sides_.resize(dimensions);
     macros_ = OpenMacros(source, kernel_);
+    // If it builds, what looks undefined is only a word that macros paste together.
+    if (builds) std::erase_if(macros_, [](const Macro& macro) { return macro.value.empty(); });
+    sizes_.assign(dimensions, std::to_string(std::array{1 << 20, 1024, 64}.at(dimensions - 1)));
+    for (const Macro& fixed : FixedMacros(source)) {
+      for (size_t i = 0; i < dimensions && dimensions > 1; ++i) {
+        const bool used = std::ranges::find(kernel_.body, fixed.name) != kernel_.body.end();
+        const std::string name = Lower(fixed.name);
+        if (used && name.ends_with(std::array{"width", "height", "depth"}.at(i)) &&
+            !Contains(name, "tile") && !Contains(name, "filter") && ParseCount(fixed.value) >= 64U)
+          sizes_[i] = fixed.value;
+      }
+    }
   }
 
-  std::string Text(const std::string& file, std::string options) {
-    std::string arguments;
-    for (const KernelParameter& parameter : signature_)
-      arguments += "\n" + Line("[[argument]]", ParameterText(parameter)) +
-                   Line("name = " + Quoted(parameter.name)) + Argument(parameter);
-    std::erase_if(macros_, [&](const auto& macro) {
-      return Contains(options, macro.first) || Contains(type_options_, macro.first + "=");
-    });
-    for (const std::string& side : sides_) {
-      if (std::erase_if(macros_, [&](const auto& macro) { return macro.first == side; }) > 0)
-        options += Format(" -D{0}={{{0}}}", side);
+  std::string Text(const std::string& file, const std::string& given) {
+    std::string options = TakeMacros(given);
+    const std::string arguments = Arguments();
+    for (const Macro& macro : macros_) {
+      if (macro.is_type && !Contains(options, "-D" + macro.name + "="))
+        options += Format(" -D{}=float", macro.name);
     }
-    options = Trim(options + type_options_);
+    const bool guessed =
+        std::erase_if(macros_, [](const Macro& macro) { return macro.is_type; }) > 0;
+    options = std::string(Trim(options));
     return Format(
                "# Save this as {0}.toml, mend each TODO, and try: malibench run --manifest "
                "{0}.toml\n",
@@ -79,7 +88,7 @@ class Drafter {
            Line("source = " + Quoted(file), "Relative to this file.") +
            Line("kernel = " + Quoted(kernel_.name)) +
            Line(options.empty() ? "# options = \"-cl-mad-enable\"" : "options = " + Quoted(options),
-                "Braces hold an expression.") +
+                guessed ? "TODO: check the types." : "Braces hold an expression.") +
            Ranges() +
            Line(Format("# bytes = \"8 * {}\"", Count()),
                 "Read plus written, for a rate. So is flops.") +
@@ -87,16 +96,52 @@ class Drafter {
            "\n# With no 'expect' and no [reference], the kernel is checked only against itself, "
            "unoptimised.\n"
            "# [reference]\n# source = \"plain.cl\"\n# kernel = \"plain\"\n# global = " +
-           QuotedList(sides_) + "\n";
+           QuotedList(sides_) + "\n" +
+           Line("# arguments = [...]", "By name, if it takes only some.");
   }
 
  private:
   std::string Count() const { return Join(sides_, " * "); }
 
+  bool IsMacro(const std::string& name) const {
+    return std::ranges::find(macros_, name, &Macro::name) != macros_.end();
+  }
+
+  // Numbers among the user's definitions become parameters or sizes. Returns the other options.
+  std::string TakeMacros(const std::string& given) {
+    std::string options;
+    for (const std::string& word : OptionWords(given)) {
+      const std::vector<std::string> parts =
+          Split(word.starts_with("-D") ? word.substr(2) : "", '=');
+      const std::string name = parts.empty() ? "" : parts[0];
+      std::erase_if(macros_, [&](const Macro& macro) { return macro.name == name; });
+      if (parts.size() == 2 && IsIdentifier(name) && ParseCount(parts[1])) {
+        macros_.push_back({name, parts[1]});
+      } else {
+        options += " " + word;
+      }
+    }
+    for (size_t i = 0; i < sides_.size(); ++i) {
+      const auto macro = std::ranges::find(macros_, sides_[i], &Macro::name);
+      if (macro == macros_.end()) continue;
+      if (ParseCount(macro->value) > 0U) sizes_[i] = macro->value;
+      options += Format(" -D{0}={{{0}}}", sides_[i]);
+      macros_.erase(macro);
+    }
+    return options;
+  }
+
   std::vector<std::string> Group() const {
-    std::vector<std::string> group = kernel_.required_group.size() == 3
-                                         ? kernel_.required_group
-                                         : std::vector<std::string>{"LX", "LY", "1"};
+    std::vector<std::string> group = {"LX", "LY", "1"};
+    for (size_t i = 0; i < group.size(); ++i) {
+      if (IsMacro(GroupSideOf(kernel_, i))) group[i] = GroupSideOf(kernel_, i);
+    }
+    if (kernel_.required_group.size() == 3) group = kernel_.required_group;
+    // The manifest cannot see the source's own definitions.
+    for (const Macro& fixed : FixedMacros(source_)) {
+      if (!IsMacro(fixed.name) && !kernel_.required_group.empty())
+        std::ranges::replace(group, fixed.name, fixed.value);
+    }
     group.resize(sides_.size());
     return group;
   }
@@ -117,21 +162,29 @@ class Drafter {
 
   std::string Tables() const {
     std::string text = "\n" + Line("[sizes]", Format("--set {}=512 replaces one.", sides_[0]));
-    for (const std::string& side : sides_)
-      text += Line(Format("{} = {}", side, std::array{1 << 20, 1024, 64}.at(sides_.size() - 1)));
+    for (size_t i = 0; i < sides_.size(); ++i) text += Line(sides_[i] + " = " + sizes_[i]);
     text += "\n" + Line("[parameters]",
                         "Each is passed as -DNAME=value. The first values are the default.");
-    const auto is_macro = [&](const char* name) {
-      return std::ranges::any_of(macros_, [&](const auto& macro) { return macro.first == name; });
+    const std::vector<std::string> group = Group();
+    const auto sizes_of_side = [&](const std::string& name) {
+      return group.size() == 1  ? "[64, 32, 128, 256]"
+             : name == group[0] ? "[8, 16, 32]"
+                                : "[8, 1, 2, 4]";
     };
-    if (kernel_.required_group.empty() && !is_macro("LX"))
-      text += sides_.size() == 1 ? "LX = [64, 32, 128, 256]\n" : "LX = [8, 16, 32]\n";
-    if (kernel_.required_group.empty() && !is_macro("LY") && sides_.size() > 1)
-      text += "LY = [8, 1, 2, 4]\n";
-    for (const auto& [name, value] : macros_)
-      text += Line(Format("{} = [{}]", name, value.empty() ? "1" : value),
-                   value.empty() ? "TODO: the source uses it, and does not define it."
-                                 : "The source's own default. Add others to try.");
+    for (const std::string& side : group) {
+      if (kernel_.required_group.empty() && IsIdentifier(side) && !IsMacro(side))
+        text += Line(side + " = " + sizes_of_side(side));
+    }
+    for (const Macro& macro : macros_) {
+      if (!macro.value.empty()) {
+        text +=
+            Line(Format("{} = [{}]", macro.name, *ParseCount(macro.value)), "Add others to try.");
+      } else if (std::ranges::find(group, macro.name) != group.end()) {
+        text += Line(macro.name + " = " + sizes_of_side(macro.name));
+      } else {
+        text += Line(macro.name + " = [1]", "TODO: the source uses it, and does not define it.");
+      }
+    }
     return text;
   }
 
@@ -139,14 +192,15 @@ class Drafter {
     const std::string name = Lower(parameter.name);
     const auto is = [&](std::initializer_list<const char*> words) {
       return std::ranges::any_of(words, [&](std::string_view word) {
-        return word.size() < 3 ? name == word : Contains(name, word);
+        return word.size() < 3 ? name == word || name.ends_with(Format("_{}", word))
+                               : Contains(name, word);
       });
     };
     std::string value = IsReal(type.element) ? "1.0" : "1";
     if (!IsReal(type.element) && BytesOf(type.element) >= 4) {
-      if (is({"n", "count", "size", "len", "num", "total"}))
+      if (name == "n" || is({"count", "size", "len", "num", "total"}))
         value = Quoted(sides_.size() > 1 && is({"n"}) ? "W" : Count());
-      if (is({"w", "nx", "width", "col", "pitch", "stride"})) value = Quoted(sides_[0]);
+      if (is({"w", "nx", "width", "col", "pitch", "stride", "_step"})) value = Quoted(sides_[0]);
       if (sides_.size() > 1 && is({"h", "ny", "height", "row"})) value = Quoted("H");
       if (sides_.size() > 2 && is({"d", "nz", "depth"})) value = Quoted("D");
       if (is({"offset"})) value = "0";
@@ -161,6 +215,23 @@ class Drafter {
            (real ? Line("tolerance = 1e-5", "Left out, it must be exact.") : "") +
            Line("# expect = \"...\"",
                 Format("{}[i], from i and the inputs. Or expect_file.", name));
+  }
+
+  std::string Arguments() {
+    std::string text;
+    for (const KernelParameter& parameter : signature_)
+      text += "\n" + Line("[[argument]]", ParameterText(parameter)) +
+              Line("name = " + Quoted(parameter.name)) + Argument(parameter);
+    return text;
+  }
+
+  Usage UsageIn(const KernelParameter& parameter) const {
+    if (kernel_.body.empty()) return {.written = true};
+    const Usage usage = UsageOf(kernel_, parameter.name);
+    if (usage.read || usage.written) return usage;
+    // Macros put its name together, so only that name can tell.
+    const std::string name = Lower(parameter.name);
+    return {.written = name.starts_with("dst") || name.starts_with("out")};
   }
 
   std::string Argument(const KernelParameter& parameter) {
@@ -184,18 +255,21 @@ class Drafter {
     const auto known = TypeInSource(written, source_);
     const DataType type = known.value_or(DataType());
     if (!known && !Contains(source_, "define " + written) && !Contains(source_, written + ";") &&
-        !Contains(type_options_, "-D" + written + "="))
-      type_options_ += Format(" -D{}=float", written);
-    const std::string text =
-        Line("type = " + Quoted(type.Name()),
-             known ? "" : Format("TODO: the type that {} stands for.", written));
+        IsIdentifier(written)) {
+      std::erase_if(macros_, [&](const Macro& macro) { return macro.name == written; });
+      macros_.push_back({.name = written, .is_type = true});
+    }
+    const std::string text = Line("type = " + Quoted(type.Name()),
+                                  written == "uchar" && parameter.space == "global"
+                                      ? "If the kernel casts it, write the type that it holds."
+                                  : known ? ""
+                                          : Format("TODO: the type that {} stands for.", written));
     if (parameter.space == "private")
       return text + Line("value = " + ValueFor(parameter, type), "TODO: check this guess.");
     if (parameter.space == "local")
       return text + Line("local = true") +
              Line("count = " + Quoted(Join(Group(), " * ")), "TODO: for one group.");
-    const Usage usage =
-        kernel_.body.empty() ? Usage{.written = true} : UsageOf(kernel_, parameter.name);
+    const Usage usage = UsageIn(parameter);
     const std::string count = parameter.space == "constant"
                                   ? Line("count = 256", "TODO: its elements.")
                                   : Line("count = " + Quoted(Count()));
@@ -203,17 +277,18 @@ class Drafter {
       return text + count + Output(IsReal(type.element), usage.read, parameter.name);
     return text + count +
            Line("fill = \"random\"", "Or an expression in i, or file = \"data.npy\".") +
-           (IsReal(type.element) ? ""
-                                 : Line(Format("# range = [0, \"{}\"]", Count()),
-                                        "TODO: needed if it holds indices."));
+           (IsReal(type.element) || BytesOf(type.element) < 4
+                ? ""
+                : Line(Format("# range = [0, \"{}\"]", Count()),
+                       "TODO: needed if it holds indices."));
   }
 
   const std::string& source_;
   KernelText kernel_;
   Signature signature_;
   std::vector<std::string> sides_;
-  std::vector<std::pair<std::string, std::string>> macros_;
-  std::string type_options_;
+  std::vector<std::string> sizes_;  // One for each side.
+  std::vector<Macro> macros_;
 };
 
 }  // namespace
@@ -228,9 +303,9 @@ std::string Draft(const std::string& file, const std::optional<std::string>& ent
   for (std::string& folder : folders) folder = std::filesystem::absolute(folder).string();
   const std::string source = JoinedSource(files, {itself}, folders);
   KernelText kernel = Chosen(file, KernelsInText(source), entry, !options.empty());
-  if (!kernel.signature || !options.empty())
-    kernel.signature = ask_driver(source, for_driver, kernel.name);
-  return Drafter(source, kernel).Text(file, options);
+  const bool asks = !kernel.signature || !options.empty();
+  if (asks) kernel.signature = ask_driver(source, for_driver, kernel.name);
+  return Drafter(source, kernel, asks).Text(file, options);
 }
 
 }  // namespace malibench::manifest

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <set>
+#include <utility>
 
 #include "base/text.h"
 #include "kernels/manifest/expression.h"
@@ -22,7 +23,11 @@ Tokens TokensOf(const std::string& source) {
   for (size_t at = 0, end = 0; at < code.size(); at = end) {
     end = at + 1;
     while (in_word(code[at]) && end < code.size() && in_word(code[end])) ++end;
-    if (code[at] == '"') end = std::min(code.find_first_of("\"\n", end), code.size() - 1) + 1;
+    if (code[at] == '"' || code[at] == '\'') {
+      while (end < code.size() && code[end] != code[at] && code[end] != '\n')
+        end += code[end] == '\\' ? 2 : 1;
+      end = std::min(end < code.size() && code[end] == '\n' ? end : end + 1, code.size());
+    }
     if (code[at] == '\\') end = std::min(code.find('\n', at), code.size() - 1) + 1;
     in_directive = in_directive || code[at] == '#';
     const bool ends_directive = code[at] == '\n' && std::exchange(in_directive, false);
@@ -36,6 +41,10 @@ Tokens TokensOf(const std::string& source) {
 const std::string& TokenAt(const Tokens& tokens, size_t place) {
   static const std::string kNone;
   return place < tokens.size() ? tokens[place] : kNone;
+}
+
+bool IsAmong(const std::string& token, std::initializer_list<std::string_view> choices) {
+  return std::ranges::find(choices, token) != choices.end();
 }
 
 // The place after the mark that closes the one at `open`.
@@ -77,7 +86,7 @@ std::optional<KernelParameter> ParameterIn(const Tokens& tokens) {
       parameter.write_only = parameter.write_only || word == "write_only";
       parameter.read_only = parameter.read_only || (word != "write_only" && !pointer);
     } else if (word != "]" && word != "private" && word != "volatile" && word != "read_write" &&
-               !word.starts_with("restrict")) {
+               word != "restrict" && word != "restrict__") {
       if (!IsIdentifier(word)) return std::nullopt;
       words.push_back(token);
     }
@@ -102,18 +111,22 @@ std::optional<Signature> SignatureAt(const Tokens& tokens, size_t open) {
   return signature;
 }
 
+// From the attributes of the declaration whose name is at `name`, on either side of "kernel".
+std::vector<std::string> RequiredGroup(const Tokens& tokens, size_t name) {
+  std::vector<std::string> sides;
+  for (size_t at = name; at-- > 0 && sides.empty() && !IsAmong(tokens[at], {";", "}", "define"});) {
+    if (tokens[at] != "reqd_work_group_size") continue;
+    for (const Tokens& side : ListAt(tokens, at + 1)) sides.push_back(Join(side, " "));
+  }
+  return sides;
+}
+
 // `start` is the place of the word "kernel".
 std::optional<KernelText> KernelAt(const Tokens& tokens, size_t start) {
   KernelText kernel;
   size_t at = start + 1;
-  for (; TokenAt(tokens, at) == "void" || TokenAt(tokens, at) == "__attribute__"; ++at) {
-    if (tokens[at] == "void") continue;
-    if (TokenAt(tokens, at + 3) == "reqd_work_group_size") {
-      for (const Tokens& side : ListAt(tokens, at + 4))
-        kernel.required_group.push_back(Join(side, ""));
-    }
-    at = PastClose(tokens, at + 1) - 1;
-  }
+  while (IsAmong(TokenAt(tokens, at), {"void", "__attribute__"}))
+    at = tokens[at] == "void" ? at + 1 : PastClose(tokens, at + 1);
   // A directive between the two words, as around an attribute, hides only that attribute.
   if (TokenAt(tokens, at) == "#") {
     at = std::find(tokens.begin() + static_cast<std::ptrdiff_t>(at), tokens.end(), "void") -
@@ -121,6 +134,7 @@ std::optional<KernelText> KernelAt(const Tokens& tokens, size_t start) {
   }
   if (!IsIdentifier(TokenAt(tokens, at)) || TokenAt(tokens, at + 1) != "(") return std::nullopt;
   kernel.name = tokens[at];
+  kernel.required_group = RequiredGroup(tokens, at);
   kernel.signature = SignatureAt(tokens, at + 1);
   size_t open = PastClose(tokens, at + 1);
   while (open < tokens.size() && tokens[open] != "{" && tokens[open] != ";") ++open;
@@ -131,13 +145,20 @@ std::optional<KernelText> KernelAt(const Tokens& tokens, size_t start) {
 }
 
 bool IsOpenClsOwn(const std::string& name) {
-  const auto starts = {"CL_", "CLK_", "FLT_", "DBL_", "HALF_", "M_", "FP_", "HUGE_VAL", "__"};
+  const auto starts = {"CL_",   "cl_", "CLK_", "FLT_",     "DBL_",
+                       "HALF_", "M_",  "FP_",  "HUGE_VAL", "__"};
   const auto limits = {"CHAR", "SCHAR", "UCHAR", "SHRT", "USHRT", "INT", "UINT", "LONG", "ULONG"};
-  return name == "INFINITY" || name == "NAN" || name == "MAXFLOAT" || name == "NULL" ||
+  return IsAmong(name,
+                 {"INFINITY", "NAN", "MAXFLOAT", "NULL", "CHAR_BIT", "true", "false", "defined"}) ||
+         DataTypeNamed(name) ||
          std::ranges::any_of(starts, [&](const char* start) { return name.starts_with(start); }) ||
          std::ranges::any_of(limits, [&](const std::string& type) {
            return name == type + "_MAX" || name == type + "_MIN";
          });
+}
+
+bool IsInCapitals(const std::string& name) {
+  return std::ranges::none_of(name, [](char c) { return c >= 'a' && c <= 'z'; });
 }
 
 // What a macro defines, and what looks like a declaration.
@@ -147,7 +168,15 @@ std::set<std::string> DefinedNames(const Tokens& tokens) {
     const std::string& before = tokens[i - 1];
     const bool pointer = before == "*" && i > 1 && DataTypeNamed(tokens[i - 2]);
     const bool assigned = TokenAt(tokens, i + 1) == "=" && TokenAt(tokens, i + 2) != "=";
-    if (before == "define" || DataTypeNamed(before) || pointer || assigned) names.insert(tokens[i]);
+    const std::string& after = TokenAt(tokens, i + 1);
+    const bool follows_type =
+        IsIdentifier(before) &&
+        !IsAmong(before, {"return", "else", "const", "global", "__global", "local", "__local"});
+    const bool listed = !IsInCapitals(tokens[i]) && IsAmong(before, {",", "{"});
+    const bool declared =
+        (follows_type || listed || before == "}") && IsAmong(after, {";", ",", "[", ")", "}"});
+    if (before == "define" || DataTypeNamed(before) || pointer || assigned || declared)
+      names.insert(tokens[i]);
     if (before != "define" || TokenAt(tokens, i + 1) != "(") continue;
     for (const Tokens& item : ListAt(tokens, i + 1)) {
       if (item.size() == 1) names.insert(item[0]);
@@ -156,16 +185,59 @@ std::set<std::string> DefinedNames(const Tokens& tokens) {
   return names;
 }
 
+// The tokens from `start` to the end of its directive.
+void AppendLine(const Tokens& tokens, size_t start, Tokens& line) {
+  for (size_t at = start; at < tokens.size() && tokens[at] != "\n"; ++at)
+    line.push_back(tokens[at]);
+  line.emplace_back("\n");
+}
+
+// Only capitals set a macro apart from a word of the language, so any other must be an operand.
+bool MayBeMacro(const Tokens& tokens, size_t place) {
+  const std::string& name = tokens[place];
+  const std::string& before = TokenAt(tokens, place - 1);
+  const std::string& earlier = TokenAt(tokens, place - 2);
+  const std::string& after = TokenAt(tokens, place + 1);
+  const bool member = before == "." || earlier + before == "->";
+  const bool pasted = before == "#" || after + TokenAt(tokens, place + 2) == "##";
+  const bool optional = before == "defined" || earlier + before == "defined(";
+  if (!IsIdentifier(name) || member || pasted || optional || after == "(" || IsOpenClsOwn(name))
+    return false;
+  const auto is_one_of = [](const std::string& token, std::string_view marks) {
+    return token.size() == 1 && Contains(marks, token);
+  };
+  return IsInCapitals(name) || IsAmong(before, {"if", "elif"}) || is_one_of(after, "/%") ||
+         (is_one_of(before, "+-*/%<>=[") && is_one_of(after, "+-*<>;)],")) ||
+         (before == "(" && is_one_of(after, "+-<>"));
+}
+
+bool IsUsedAsType(const Tokens& tokens, const std::string& name) {
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens[i] == name &&
+        (IsIdentifier(TokenAt(tokens, i + 1)) || TokenAt(tokens, i - 2) == "sizeof" ||
+         TokenAt(tokens, i + 1) + TokenAt(tokens, i + 2) == "*)"))
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::vector<KernelText> KernelsInText(const std::string& source) {
   const Tokens tokens = TokensOf(source);
   std::vector<KernelText> kernels;
+  bool in_directive = false;
   for (size_t i = 0; i < tokens.size(); ++i) {
-    const auto kernel =
-        tokens[i] == "kernel" || tokens[i] == "__kernel" ? KernelAt(tokens, i) : std::nullopt;
-    if (kernel && std::ranges::find(kernels, kernel->name, &KernelText::name) == kernels.end())
+    in_directive = tokens[i] == "#" || (in_directive && tokens[i] != "\n");
+    if (in_directive || !IsAmong(tokens[i], {"kernel", "__kernel"})) continue;
+    const auto kernel = KernelAt(tokens, i);
+    if (!kernel) continue;
+    const auto twin = std::ranges::find(kernels, kernel->name, &KernelText::name);
+    if (twin == kernels.end()) {
       kernels.push_back(*kernel);
+    } else if (twin->signature != kernel->signature) {
+      twin->signature.reset();
+    }
   }
   return kernels;
 }
@@ -183,7 +255,7 @@ uint32_t DimensionsOf(const KernelText& kernel) {
 Usage UsageOf(const KernelText& kernel, const std::string& pointer) {
   const Tokens& body = kernel.body;
   Usage usage;
-  for (size_t i = 2; i < body.size(); ++i) {
+  for (size_t i = 1; i < body.size(); ++i) {
     if (body[i] != pointer) continue;
     const auto call = std::find_if(
         body.rend() - static_cast<std::ptrdiff_t>(i), body.rend(), [](const std::string& token) {
@@ -207,33 +279,55 @@ Usage UsageOf(const KernelText& kernel, const std::string& pointer) {
   return usage;
 }
 
-std::vector<std::pair<std::string, std::string>> OpenMacros(const std::string& source,
-                                                            const KernelText& kernel) {
-  const Tokens tokens = TokensOf(source);
+std::string GroupSideOf(const KernelText& kernel, size_t dimension) {
+  const std::string axis = std::to_string(dimension);
+  const Tokens start = {"get_group_id", "(", axis, ")", "*"};
+  const size_t at = std::ranges::search(kernel.body, start).end() - kernel.body.begin();
+  return TokenAt(kernel.body, at + 2) == "get_local_id" ? kernel.body[at] : "";
+}
+
+std::vector<Macro> FixedMacros(const std::string& source) {
+  const Tokens tokens = TokensOf(source + "\n");
+  std::vector<Macro> macros;
+  for (size_t i = 0; i + 3 < tokens.size(); ++i) {
+    if (tokens[i] == "define" && ParseCount(tokens[i + 2]) && tokens[i + 3] == "\n")
+      macros.push_back({tokens[i + 1], tokens[i + 2]});
+  }
+  return macros;
+}
+
+std::vector<Macro> OpenMacros(const std::string& source, const KernelText& kernel) {
+  const Tokens tokens = TokensOf(source + "\n");
   std::set<std::string> known = DefinedNames(tokens);
   for (const KernelParameter& parameter : kernel.signature.value_or(Signature()))
     known.insert(parameter.name);
-  std::vector<std::pair<std::string, std::string>> macros;
-  Tokens used = kernel.body;
-  used.insert(used.end(), kernel.required_group.begin(), kernel.required_group.end());
-  for (size_t i = 0; i + 7 < tokens.size(); ++i) {
-    if (tokens[i] == "ifndef" && tokens[i + 4] == "define" && tokens[i + 5] == tokens[i + 1] &&
-        ParseCount(tokens[i + 6]) && tokens[i + 7] == "\n")
-      macros.emplace_back(tokens[i + 1], tokens[i + 6]);
-    // A macro that the body uses may need others.
-    if (tokens[i] != "define" || std::ranges::find(kernel.body, tokens[i + 1]) == kernel.body.end())
-      continue;
-    for (size_t at = i + 2; at < tokens.size() && tokens[at] != "\n"; ++at)
-      used.push_back(tokens[at]);
+  std::vector<Macro> macros;
+  Tokens code = TokensOf(Join(kernel.required_group, ",") + ";");
+  Tokens conditions;
+  bool in_directive = false;
+  for (const std::string& token : kernel.body) {
+    in_directive = token == "#" || (in_directive && token != "\n");
+    if (!in_directive) code.push_back(token);
   }
-  for (size_t i = 1; i < used.size(); ++i) {
-    const std::string& name = used[i];
-    const bool capitals = std::ranges::none_of(name, [](char c) { return c >= 'a' && c <= 'z'; });
-    const bool tested = used[i - 1] == "ifdef" || used[i - 1] == "ifndef" ||
-                        used[i - 1] == "defined" || (i > 1 && used[i - 2] == "defined");
-    if (IsIdentifier(name) && capitals && !IsOpenClsOwn(name) && known.insert(name).second &&
-        !tested && used[i - 1] != ".")
-      macros.emplace_back(name, "");
+  for (size_t i = 1; i + 1 < tokens.size(); ++i) {
+    const std::string& name = tokens[i + 1];
+    if (tokens[i - 1] != "#") continue;
+    if (IsAmong(tokens[i], {"if", "elif"})) AppendLine(tokens, i, conditions);
+    if (tokens[i] == "ifndef" && TokenAt(tokens, i + 4) == "define" &&
+        TokenAt(tokens, i + 5) == name && ParseCount(TokenAt(tokens, i + 6)) &&
+        TokenAt(tokens, i + 7) == "\n" && std::ranges::count(macros, name, &Macro::name) == 0)
+      macros.push_back({name, tokens[i + 6]});
+    // A macro that the body uses may need others.
+    if (tokens[i] == "define" && std::ranges::find(kernel.body, name) != kernel.body.end())
+      AppendLine(tokens, i + 2, code);
+  }
+  // One that is only tested counts as 0 until it is defined.
+  for (const Tokens* used : {&code, &conditions}) {
+    for (size_t i = 0; i < used->size(); ++i) {
+      const std::string& name = (*used)[i];
+      if (!known.contains(name) && MayBeMacro(*used, i) && known.insert(name).second)
+        macros.push_back({name, used == &code ? "" : "0", IsUsedAsType(code, name)});
+    }
   }
   return macros;
 }

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "model/user_kernel.h"
@@ -33,9 +32,20 @@ struct Usage {
 };
 Usage UsageOf(const KernelText& kernel, const std::string& pointer);
 
-// The macros that a build option could set: those in capitals that the kernel uses and nothing
-// defines, with no value; and those that #ifndef gives a number, with that.
-std::vector<std::pair<std::string, std::string>> OpenMacros(const std::string& source,
-                                                            const KernelText& kernel);
+// The name in get_group_id(d) * NAME + get_local_id(d), or nothing.
+std::string GroupSideOf(const KernelText& kernel, size_t dimension);
+
+struct Macro {
+  std::string name;
+  std::string value;  // Empty if the kernel cannot be built without one.
+  bool is_type = false;
+};
+
+// Those that the source defines as a plain number.
+std::vector<Macro> FixedMacros(const std::string& source);
+
+// Those that a build option could set: what #ifndef gives a number, and what the kernel uses or #if
+// tests though nothing defines it.
+std::vector<Macro> OpenMacros(const std::string& source, const KernelText& kernel);
 
 }  // namespace malibench::manifest

@@ -22,12 +22,23 @@ Options WithDefinitions(const std::vector<Axis>& axes, const Options& own) {
     const std::string given = own(config);
     std::vector<std::string> words;
     for (const Axis& axis : axes) {
-      if (!Contains(given, "-D" + axis.name + "=") && !Contains(given, "-D " + axis.name + "="))
+      if (!Contains(given, "-D" + axis.name + "="))
         words.push_back(Format("-D{}={}", axis.name, ValueText(config.values.at(axis.name))));
     }
     if (!given.empty()) words.push_back(given);
     return Join(words, " ");
   };
+}
+
+// Otherwise a search would build one and the same kernel under many names.
+void RefuseFixedParameters(const Entry& options, const Names& names) {
+  for (const std::string& word : OptionWords(options.text)) {
+    for (const Axis& axis : names.axes()) {
+      if (word.starts_with("-D" + axis.name + "=") && !Contains(word, "{") && !Contains(word, "("))
+        options.Refuse(Format("{} fixes the parameter {}. Take it out of 'options'.", Excerpt(word),
+                              axis.name));
+    }
+  }
 }
 
 Program ReadProgram(const Entry& table, const Entry& manifest, const Names& names, FileSet& files) {
@@ -37,6 +48,7 @@ Program ReadProgram(const Entry& table, const Entry& manifest, const Names& name
   }
   options.Text();
   const std::vector<std::string> folders = TakeIncludeFolders(options.text);
+  if (&table == &manifest) RefuseFixedParameters(options, names);
   const Entry& source = Inherited(table, manifest, "source", "Write source = \"my_kernel.cl\".");
   std::vector<InputFile> sources;
   std::vector<std::string> shown;

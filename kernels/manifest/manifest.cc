@@ -1,6 +1,7 @@
 #include "kernels/manifest/manifest.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "base/format.h"
@@ -95,6 +96,37 @@ Kernel Unoptimised(Kernel kernel) {
   return kernel;
 }
 
+bool IsLearnt(const Declared& one) { return one.output && !one.same_as && !one.array.expected; }
+
+// The places of the arguments that a reference takes, in its own order.
+std::vector<size_t> ReferencePlaces(const Entry* table, const std::vector<Declared>& declared) {
+  const Entry* list = table != nullptr ? table->Find("arguments") : nullptr;
+  std::vector<size_t> places(list == nullptr ? declared.size() : 0);
+  std::iota(places.begin(), places.end(), 0);
+  if (list == nullptr) return places;
+  const auto memory_of = [&](size_t place) { return declared[place].same_as.value_or(place); };
+  for (const Entry& item : list->Items()) {
+    const auto found = std::ranges::find(declared, item.Text(), &Declared::name);
+    if (found == declared.end())
+      item.Refuse(Format("no [[argument]] is named '{}'.", Excerpt(item.text)));
+    places.push_back(found - declared.begin());
+  }
+  for (size_t i = 0; i < declared.size(); ++i) {
+    if (IsLearnt(declared[i]) && std::ranges::count(places, i, memory_of) == 0)
+      list->Refuse(Format("the reference must write '{}'. List it here, or give it an 'expect'.",
+                          declared[i].name));
+  }
+  return places;
+}
+
+template <typename T>
+std::vector<T> Picked(const std::vector<T>& all, const std::vector<size_t>& places) {
+  std::vector<T> picked;
+  picked.reserve(places.size());
+  for (const size_t place : places) picked.push_back(all[place]);
+  return picked;
+}
+
 Case ReadCase(FileSet& files, const std::map<std::string, std::string>& sets) {
   const Entry manifest = ParseToml(TextOf(files.files()[0]), files.files()[0].name);
   manifest.Allow({"name", "source", "kernel", "options", "global", "local", "offset", "require",
@@ -108,15 +140,15 @@ Case ReadCase(FileSet& files, const std::map<std::string, std::string>& sets) {
   TryValues(declared, standard);
   const Kernel kernel = ReadLaunch(manifest, manifest, names, files, declared, standard);
 
-  const bool learns = std::ranges::any_of(declared, [](const Declared& one) {
-    return one.output && !one.same_as && !one.array.expected;
-  });
+  const bool learns = std::ranges::any_of(declared, IsLearnt);
   const Entry* table = manifest.Find("reference");
   if (table != nullptr)
-    table->Allow({"source", "kernel", "options", "global", "local", "offset"}, "[reference]");
-  const Kernel reference = table != nullptr
-                               ? ReadLaunch(*table, manifest, names, files, declared, standard)
-                               : Unoptimised(kernel);
+    table->Allow({"source", "kernel", "options", "global", "local", "offset", "arguments"},
+                 "[reference]");
+  const std::vector<size_t> places = ReferencePlaces(table, declared);
+  const Kernel reference = table != nullptr ? ReadLaunch(*table, manifest, names, files,
+                                                         Picked(declared, places), standard)
+                                            : Unoptimised(kernel);
   const bool is_itself =
       reference.name == kernel.name && *reference.program.source == *kernel.program.source;
   known.check = !learns ? "expected" : is_itself ? "consistent" : "reference";
@@ -127,13 +159,13 @@ Case ReadCase(FileSet& files, const std::map<std::string, std::string>& sets) {
                     .reference_config = standard};
   known.plan = [=](const Params&) {
     const std::vector<Argument> arguments = MakeArguments(declared);
-    const auto step = [&](Kernel launched) {
-      launched.arguments = arguments;
+    const auto step = [](Kernel launched, const std::vector<Argument>& taken) {
+      launched.arguments = taken;
       return std::vector<Step>{launched};
     };
     Plan plan = common;
-    plan.steps = step(kernel);
-    if (learns) plan.reference = step(reference);
+    plan.steps = step(kernel, arguments);
+    if (learns) plan.reference = step(reference, Picked(arguments, places));
     return plan;
   };
   known.describe = [check = known.check, standard,

@@ -119,6 +119,12 @@ void Names::CheckNew(const Entry& entry) const {
     entry.Refuse(
         Format("'{}' cannot be a name. Use letters, digits and _, and leave i for the index.",
                Excerpt(entry.key)));
+  for (const char* key :
+       {"source", "kernel", "options", "global", "local", "offset", "require", "bytes", "flops"}) {
+    if (entry.key == key)
+      entry.Refuse(Format(
+          "'{}' belongs above the first [table]. Move it there, or give this another name.", key));
+  }
   if (sizes_.contains(entry.key))
     entry.Refuse(Format("{} is both a size and a parameter. Keep one.", entry.key));
   if (sizes_.size() > kMaxSizes || axes_.size() == kMaxParameters)

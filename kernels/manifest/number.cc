@@ -59,6 +59,7 @@ std::optional<DataType> DataTypeNamed(std::string_view name) {
   if (plain == "unsigned") plain = "uint";
   if (plain.starts_with("unsigned ")) plain.replace(0, 9, "u");
   for (int element = 0; element <= static_cast<int>(Element::kDouble); ++element) {
+    if (!plain.starts_with(NameOf(static_cast<Element>(element)))) continue;
     for (const uint32_t lanes : {1U, 2U, 3U, 4U, 8U, 16U}) {
       const DataType type{static_cast<Element>(element), lanes};
       if (type.Name() == plain) return type;

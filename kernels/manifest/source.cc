@@ -41,15 +41,19 @@ class Joiner {
     GoOnAt(file, 1);
     bool has_included = false;
     for (size_t i = 0; i < lines.size(); ++i) {
-      if (const auto included = Included(file, code[i])) {
+      const auto included = Included(file, code[i]);
+      // A comment may begin or end on a directive's line, so only the directive itself goes.
+      std::string line = lines[i];
+      if (is_once(code[i]) || included) {
+        for (size_t at = 0; at < line.size(); ++at) line[at] = code[i][at] == ' ' ? line[at] : ' ';
+      }
+      if (included) {
+        const size_t start = code[i].find('#');
+        joined += line.substr(0, start) + "\n";
+        line.erase(0, start);
         Append(*included);
         has_included = true;
         GoOnAt(file, i + 1);
-      }
-      // A comment may begin or end on a directive's line, so only the directive itself goes.
-      std::string line = lines[i];
-      if (is_once(code[i]) || Included(file, code[i])) {
-        for (size_t at = 0; at < line.size(); ++at) line[at] = code[i][at] == ' ' ? line[at] : ' ';
       }
       joined += line + "\n";
       // A #line in a branch that is skipped has no effect, so it is said again after the branch.
@@ -108,15 +112,23 @@ std::string WithoutComments(const std::string& source) {
   return code;
 }
 
+std::vector<std::string> OptionWords(const std::string& options) {
+  std::vector<std::string> words;
+  for (const std::string& word : Words(options)) {
+    if (words.empty() || (words.back() != "-D" && words.back() != "-I")) words.emplace_back();
+    words.back() += word;
+  }
+  return words;
+}
+
 std::vector<std::string> TakeIncludeFolders(std::string& options) {
   std::vector<std::string> folders;
   std::vector<std::string> rest;
-  const std::vector<std::string> words = Words(options);
-  for (size_t i = 0; i < words.size(); ++i) {
-    if (!words[i].starts_with("-I")) {
-      rest.push_back(words[i]);
+  for (const std::string& word : OptionWords(options)) {
+    if (word.starts_with("-I")) {
+      folders.push_back(word.substr(2));
     } else {
-      folders.push_back(words[i] == "-I" && i + 1 < words.size() ? words[++i] : words[i].substr(2));
+      rest.push_back(word);
     }
   }
   options = Join(rest, " ");

@@ -13,6 +13,9 @@ namespace malibench::manifest {
 std::string JoinedSource(FileSet& files, const std::vector<InputFile>& sources,
                          const std::vector<std::string>& include_folders);
 
+// "-D A=1" is one word, "-DA=1", and likewise -I with its folder.
+std::vector<std::string> OptionWords(const std::string& options);
+
 // The folders of -I options, which are taken out of `options`: a board has no such folders.
 std::vector<std::string> TakeIncludeFolders(std::string& options);
 

@@ -81,7 +81,7 @@ void Vet(const std::vector<Declared>& declared, const Entry& kernel, const std::
     }
     kernel.Refuse(
         Format("{} takes {} arguments{}, and the manifest has {}. Give one [[argument]] for each, "
-               "in order.",
+               "in order. A [reference] can pick its own, as in arguments = [\"in\", \"out\"].",
                kernel.text, signature.size(), texts.empty() ? "" : " (" + Join(texts, ", ") + ")",
                declared.size()));
   }

@@ -60,6 +60,11 @@ Signature WholeSignature(Device& device, const std::string& source, const std::s
     if (signature && std::ranges::count(*signature, "", &KernelParameter::type) == 0)
       return *signature;
   } catch (const ClError& error) {
+    if (error.code() == CL_INVALID_KERNEL_NAME)
+      throw InputError(
+          Format("the source builds, but without {}. If an #if surrounds it, define "
+                 "what that asks for with --options='-DNAME'.",
+                 name));
     throw InputError(
         Format("{} must be built to show its arguments, and it does not build. Define its macros "
                "with --options='-DNAME=value'. {}",

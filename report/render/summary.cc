@@ -129,9 +129,14 @@ std::vector<std::string> Problems(const Run& run) {
   for (const Outcome& outcome : run.outcomes) {
     if (!outcome.IsFault()) continue;
     const NotMeasured& fault = *outcome.not_measured();
-    lines.push_back(Format("{}: {}: {}", outcome.name(),
-                           fault.status == NotMeasured::kFailed ? "failed" : "wrong result",
-                           fault.reason));
+    const std::string text =
+        Format("{}: {}: {}", outcome.name(),
+               fault.status == NotMeasured::kFailed ? "failed" : "wrong result", fault.reason);
+    // The compiler's log is the user's to act on, so it keeps its lines.
+    for (const std::string& line :
+         outcome.id.family() == "user" ? Split(text, '\n') : std::vector{text}) {
+      if (!Trim(line).empty()) lines.push_back(line);
+    }
   }
   return lines;
 }
