@@ -105,7 +105,7 @@ Contents Random(const Entry* range, const Names& names, uint32_t salt, Element t
 
 double ToleranceOf(const Entry* entry, const Names& names) {
   const double tolerance = entry != nullptr ? names.OfSizes(*entry).At().AsReal() : 0;
-  if (entry != nullptr && !(tolerance >= 0 && std::isfinite(tolerance)))
+  if (entry != nullptr && (tolerance < 0 || !std::isfinite(tolerance)))
     entry->Refuse(Format("'{}' must be a finite number of 0 or more, such as 1e-5.", entry->key));
   return tolerance;
 }

@@ -87,7 +87,8 @@ class Expression::Parser {
       const char c = rest_[length];
       const bool sign = number && (c == '+' || c == '-') &&
                         exponents.find(rest_[length - 1]) != std::string::npos;
-      if (!IsWordCharacter(c) && !(number && c == '.') && !sign) break;
+      const bool point = number && c == '.';
+      if (!IsWordCharacter(c) && !point && !sign) break;
     }
     std::string word(rest_.substr(0, length));
     rest_.remove_prefix(length);

@@ -114,7 +114,8 @@ std::optional<Signature> SignatureAt(const Tokens& tokens, size_t open) {
 // From the attributes of the declaration whose name is at `name`, on either side of "kernel".
 std::vector<std::string> RequiredGroup(const Tokens& tokens, size_t name) {
   std::vector<std::string> sides;
-  for (size_t at = name; at-- > 0 && sides.empty() && !IsAmong(tokens[at], {";", "}", "define"});) {
+  for (size_t at = name; at > 0 && sides.empty(); --at) {
+    if (IsAmong(tokens[at], {";", "}", "define"})) break;
     if (tokens[at] != "reqd_work_group_size") continue;
     for (const Tokens& side : ListAt(tokens, at + 1)) sides.push_back(Join(side, " "));
   }

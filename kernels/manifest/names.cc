@@ -84,7 +84,7 @@ uint64_t Formula::CountAt(const Configuration& config, uint64_t least) const {
   constexpr double kLargest = 0x1p62;
   const Number number = At(config);
   const double value = number.AsReal();
-  if (!(value >= static_cast<double>(least) && value <= kLargest) || value != std::floor(value)) {
+  if (value < static_cast<double>(least) || value > kLargest || value != std::floor(value)) {
     entry_->Refuse(Format("'{}' comes to {}{}, and must be a whole number from {} to 2^62.",
                           entry_->key, number.Text(),
                           parameter_slots_.empty() ? "" : " with " + config.Named(), least));
