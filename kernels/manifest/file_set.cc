@@ -46,6 +46,10 @@ std::string TextOf(const InputFile& file) {
   if (text.find('\0') != std::string::npos)
     throw InputError(Format("{} is not UTF-8 text. If it is UTF-16, save it as UTF-8.", file.name));
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+  // Compilers take a lone carriage return for the end of a line.
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\r' && text[at + 1] != '\n') text[at] = '\n';
+  }
   return text;
 }
 

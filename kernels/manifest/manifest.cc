@@ -129,6 +129,8 @@ std::vector<T> Picked(const std::vector<T>& all, const std::vector<size_t>& plac
 
 Case ReadCase(FileSet& files, const std::map<std::string, std::string>& sets) {
   const Entry manifest = ParseToml(TextOf(files.files()[0]), files.files()[0].name);
+  if (manifest.children.empty())
+    manifest.Refuse("it is empty. 'malibench init KERNEL.cl' prints a manifest to start from.");
   manifest.Allow({"name", "source", "kernel", "options", "global", "local", "offset", "require",
                   "bytes", "flops", "sizes", "parameters", "argument", "reference"},
                  "the top of a manifest");

@@ -1,5 +1,6 @@
 #include "kernels/manifest/source.h"
 
+#include <array>
 #include <random>
 
 #include "base/format.h"
@@ -49,7 +50,7 @@ TEST(JoinedSource, KeepsEveryLineInOrderWithItsOwnFileAndNumber) {
     for (size_t file = names.size(); file-- > 0;) {
       std::string& text = tree[names[file]];
       text = random() % 4 == 0 ? "\xef\xbb\xbf" : "";
-      const char* ending = random() % 2 == 0 ? "\n" : "\r\n";
+      const char* ending = std::array{"\n", "\r\n", "\r"}.at(random() % 3);
       for (int line = 1; line <= 6; ++line) {
         const size_t other = random() % (names.size() + 2);
         text += line > 1 ? ending : "";
