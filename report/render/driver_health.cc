@@ -92,9 +92,10 @@ Document KernelDocument(const std::string& heading, const Diagnosis& diagnosis) 
     document[0].lines.push_back(Format("This machine's device is {}.", diagnosis.desk));
   std::string last_printed;
   for (const ProbeResult& probe : probes) {
-    document[0].lines.push_back(Format(
-        "{}: {}", probe.name,
-        probe.status == ProbeResult::Status::kPassed ? "passed" : "FAILED: " + probe.detail));
+    const std::string result =
+        probe.status == ProbeResult::Status::kPassed ? "passed" : "FAILED: " + probe.detail;
+    for (const std::string& line : Split(Format("{}: {}", probe.name, Trim(result)), '\n'))
+      document[0].lines.push_back(line);
     if (probe.printed.empty()) continue;
     const bool again = std::exchange(last_printed, probe.printed) == probe.printed;
     document.push_back({"Printed by " + probe.name, again ? std::vector<std::string>{"The same."}
