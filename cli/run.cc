@@ -34,7 +34,7 @@ void SetBudget(SamplingOptions& sampling, const std::string& text) {
   const size_t unit = text.empty() ? std::string::npos : std::string_view("smh").find(text.back());
   const auto number =
       ParseNumber(unit == std::string::npos ? text : text.substr(0, text.size() - 1));
-  if (!number || !(*number > 0 && *number < 1e6))
+  if (!number || *number <= 0 || *number >= 1e6)
     throw InputError(
         Format("--budget takes a number of configurations or a time, such as 100, 90s, 5m or 2h, "
                "not '{}'.",

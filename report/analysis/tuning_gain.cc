@@ -1,9 +1,21 @@
 #include "report/analysis/tuning_gain.h"
 
+#include <algorithm>
+
 #include "base/format.h"
 #include "base/units.h"
 
 namespace malibench {
+
+std::string VariedText(const SearchRecord& search, const Configuration& config) {
+  Configuration varied = config;
+  std::erase_if(varied.values, [&](const auto& parameter) {
+    return std::ranges::all_of(search.attempts, [&](const Attempt& attempt) {
+      return attempt.config.With(parameter.first, parameter.second) == attempt.config;
+    });
+  });
+  return (varied.values.empty() ? config : varied).Named();
+}
 
 std::optional<Answer> TuningGain(const Run& run, const Question& question) {
   const std::string& name = question.subject.at(0).name;
@@ -15,8 +27,9 @@ std::optional<Answer> TuningGain(const Run& run, const Question& question) {
   // The winner was picked from the finalists, so each of them counts as a comparison.
   const Estimate cost = EstimateOf({*search.gain}, search.finalists);
   Answer answer{question.asks, name, name, cost.Judge(), cost};
-  const std::string winner = outcome->measured()->ConfigText();
-  const std::string standard = search.attempts[0].config.Named();
+  const std::string winner =
+      VariedText(search, outcome->measured()->config.value_or(Configuration()));
+  const std::string standard = VariedText(search, search.attempts[0].config);
   const std::string interval =
       Format("between {} and {}", FormatRatio(1 / cost.High()), FormatRatio(1 / cost.Low()));
   if (answer.verdict == Verdict::kFaster) {

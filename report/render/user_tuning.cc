@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "report/analysis/answers.h"
 #include "report/analysis/influence.h"
+#include "report/analysis/tuning_gain.h"
 
 namespace malibench {
 namespace {
@@ -34,7 +35,7 @@ std::vector<std::string> Verdicts(const Run& run, const Outcome& outcome,
   }
   std::vector<std::string> ties;
   ties.reserve(search.ties.size());
-  for (const Configuration& tie : search.ties) ties.push_back(tie.Named());
+  for (const Configuration& tie : search.ties) ties.push_back(VariedText(search, tie));
   lines.push_back("Finalists not shown to be slower: " +
                   (ties.empty() ? "none" : Join(ties, "; ")));
   std::vector<std::string> mattered;
@@ -74,7 +75,7 @@ Section Losers(const SearchRecord& search, NotMeasured::Status status, const cha
   for (const Attempt& attempt : search.attempts) {
     if (attempt.fault && attempt.fault->status == status && ++count <= most_shown)
       section.lines.push_back(Format(
-          "{}: {}", attempt.config.Named(),
+          "{}: {}", VariedText(search, attempt.config),
           count == 1 ? attempt.fault->reason : Excerpt(OneLine(attempt.fault->reason), 200)));
   }
   if (count > most_shown)

@@ -155,7 +155,8 @@ class Checking(OwnKernelTest):
         self.refused("run", "--manifest", "k.toml", saying="astype(numpy.float32)")
 
     def test_every_type_and_kind_of_argument_arrives(self):
-        types = "char uchar short ushort int uint long ulong float double".split()
+        types = [sign + name for name in ("char", "short", "int", "long") for sign in ("", "u")]
+        types += ["float", "double"]
         parameters = [f"global {name}* o_{name}" for name in [*types, "half"]]
         body = "".join(f"o_{name}[k] = k * v.z + s[0];" for name in types)
         source = kernel(
