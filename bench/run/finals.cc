@@ -71,7 +71,7 @@ NotMeasured WhyNoWinner(const SearchRecord& search, const std::string& check) {
   const bool wrong = example != search.attempts.end();
   if (!wrong) example = with(NotMeasured::kFailed);
   if (example == search.attempts.end()) example = search.attempts.begin();
-  const NotMeasured fault = example->fault.value_or(NotMeasured());
+  NotMeasured fault = example->fault.value_or(NotMeasured());
   if (search.attempts.size() == 1) return fault;
   return {fault.status,
           Format("none of {} configurations was measured{}. With {}: {}", search.attempts.size(),

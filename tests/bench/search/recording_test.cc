@@ -8,10 +8,11 @@ namespace malibench {
 namespace {
 
 TEST(Recording, ReadsCsvAsItIsReallySaved) {
+  constexpr const char* kFromASpreadsheet =
+      "\xEF\xBB\xBF\"LX\",\"TYPE\",\"ms\"\r\n16,\"half\",1.5\r\n\r\n8,float,3\r\n8,half,nan\r\n,,";
   for (const char* csv : {
            "LX,TYPE,time_ms\n16,half,1.5\n8,float,3\n8,half,\n",
-           "\xEF\xBB\xBF\"LX\",\"TYPE\",\"ms\"\r\n16,\"half\",1.5\r\n\r\n8,float,3\r\n8,half,"
-           "nan\r\n,,",
+           kFromASpreadsheet,
            "LX;TYPE;Time\r16;half;1,5\r8;float;3\r8;half;CompilationFailed",
            "time\tLX\tTYPE\n1.5\t16\thalf\n3\t8\tfloat\n-1\t8\thalf\n9\t8\tfloat\n",
            ",LX,TYPE,time\n0, 16.0, half, 15e-1\n1,8.0,float,3\n2,8.0,half,inf\n",
