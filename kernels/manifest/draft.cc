@@ -27,8 +27,8 @@ std::string QuotedList(const std::vector<std::string>& items) {
   return "[" + Join(quoted, ", ") + "]";
 }
 
-KernelText Chosen(const std::string& file, const std::vector<KernelText>& kernels,
-                  const std::optional<std::string>& entry, bool has_options) {
+KernelText ChosenKernel(const std::string& file, const std::vector<KernelText>& kernels,
+                        const std::optional<std::string>& entry, bool has_options) {
   std::vector<std::string> names;
   for (const KernelText& kernel : kernels) {
     if (entry ? kernel.name == *entry : kernels.size() == 1) return kernel;
@@ -302,7 +302,7 @@ std::string Draft(const std::string& file, const std::optional<std::string>& ent
   std::vector<std::string> folders = TakeIncludeFolders(for_driver);
   for (std::string& folder : folders) folder = std::filesystem::absolute(folder).string();
   const std::string source = JoinedSource(files, {itself}, folders);
-  KernelText kernel = Chosen(file, KernelsInText(source), entry, !options.empty());
+  KernelText kernel = ChosenKernel(file, KernelsInText(source), entry, !options.empty());
   const bool asks = !kernel.signature || !options.empty();
   if (asks) kernel.signature = ask_driver(source, for_driver, kernel.name);
   return Drafter(source, kernel, asks).Text(file, options);
