@@ -7,72 +7,18 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <chrono>
 #include <cstring>
 
+#include "base/draft_file.h"
 #include "base/error.h"
 #include "base/format.h"
 #include "base/process.h"
 #include "base/units.h"
 
 namespace malibench {
-namespace {
 
 namespace fs = std::filesystem;
-
-[[noreturn]] void CannotWrite(const fs::path& path, std::string_view cause) {
-  throw InputError(Format("cannot write {}: {}. Mend that, or name another place with --out.",
-                          path.string(), cause));
-}
-
-fs::path Folder(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
-
-// A hidden file beside the target that holds the new text until it is safely on the disk.
-class Draft {
- public:
-  Draft(const fs::path& target, std::string_view text)
-      : path_(Folder(target) / Format(".malibench-{}.tmp", getpid())) {
-    std::error_code error;
-    fs::create_directories(Folder(target), error);
-    if (error) CannotWrite(target, error.message());
-    unlink(path_.c_str());
-    const int file = open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    const bool written = file >= 0 && WriteAll(file, text) && fsync(file) == 0;
-    const int cause = errno;
-    if (file >= 0) close(file);
-    if (!written) {
-      unlink(path_.c_str());
-      CannotWrite(target, std::strerror(cause));
-    }
-  }
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-
-  ~Draft() {
-    unlink(path_.c_str());
-    // The new name survives a power cut only once its folder is on the disk too.
-    const int folder = open(Folder(path_).c_str(), O_RDONLY | O_CLOEXEC);
-    if (folder < 0) return;
-    fsync(folder);
-    close(folder);
-  }
-
-  void RenameTo(const fs::path& target) const {
-    if (rename(path_.c_str(), target.c_str()) != 0) CannotWrite(target, std::strerror(errno));
-  }
-
-  // Returns false if the name is taken.
-  bool Claim(const fs::path& target) const {
-    if (link(path_.c_str(), target.c_str()) == 0) return true;
-    if (errno == EEXIST || access(target.c_str(), F_OK) == 0) return false;
-    RenameTo(target);  // FAT, common on SD cards, has no links.
-    return true;
-  }
-
- private:
-  fs::path path_;
-};
-
-}  // namespace
 
 std::string ReadFile(const fs::path& path, uint64_t limit) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
@@ -89,21 +35,14 @@ std::string ReadFile(const fs::path& path, uint64_t limit) {
 }
 
 void ReplaceFile(const fs::path& path, std::string_view text) {
-  std::error_code error;
-  fs::path target = path;
-  const fs::file_status old = fs::status(path, error);
-  if (fs::exists(old)) {
-    // Renaming would put a plain file in the place of a device, or of a link.
-    if (!fs::is_regular_file(old)) CannotWrite(path, "it is not a regular file");
-    if (access(path.c_str(), W_OK) != 0) CannotWrite(path, std::strerror(errno));
-    if (fs::is_symlink(path, error)) target = fs::canonical(path);
-  }
-  Draft(target, text).RenameTo(target);
-  if (fs::exists(old)) fs::permissions(target, old.permissions(), error);
+  const DraftFile draft(path);
+  draft.Append(text);
+  draft.Replace();
 }
 
 fs::path CreateNewFile(const fs::path& path, std::string_view text) {
-  const Draft draft(path, text);
+  const DraftFile draft(path);
+  draft.Append(text);
   fs::path target = path;
   for (int number = 2; !draft.Claim(target); ++number) {
     target.replace_filename(
@@ -127,6 +66,15 @@ std::vector<fs::path> Entries(const fs::path& folder, std::string_view prefix) {
     return std::pair(path.native().size(), path.native());
   });
   return entries;
+}
+
+void RemoveStaleFiles(const std::filesystem::path& folder, std::string_view prefix) {
+  const auto oldest = std::filesystem::file_time_type::clock::now() - std::chrono::days(30);
+  for (const std::filesystem::path& file : Entries(folder, prefix)) {
+    std::error_code ignored;
+    if (std::filesystem::last_write_time(file, ignored) < oldest)
+      std::filesystem::remove(file, ignored);
+  }
 }
 
 bool WriteAll(int descriptor, std::string_view text) {

@@ -23,6 +23,9 @@ std::filesystem::path CreateNewFile(const std::filesystem::path& path, std::stri
 std::vector<std::filesystem::path> Entries(const std::filesystem::path& folder,
                                            std::string_view prefix = "");
 
+// Removes those of them that have not changed for 30 days, as far as it can.
+void RemoveStaleFiles(const std::filesystem::path& folder, std::string_view prefix);
+
 // Returns false, with errno set, if not all of `text` could be written.
 bool WriteAll(int descriptor, std::string_view text);
 

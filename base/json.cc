@@ -1,77 +1,46 @@
 #include "base/json.h"
 
 #include "base/files.h"
+#include "base/json_faults.h"
 #include "base/text.h"
 
 namespace malibench {
 namespace {
 
-// A scan of our own, because the library's callback parser is quadratic in long arrays.
-template <typename Text>
-void CheckDepth(const Text& text) {
-  int depth = 0;
-  bool quoted = false;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '"') {
-      quoted = !quoted;
-    } else if (quoted) {
-      if (text[i] == '\\') ++i;
-    } else if (text[i] == ']' || text[i] == '}') {
-      --depth;
-    } else if ((text[i] == '[' || text[i] == '{') && ++depth > kMaxJsonDepth) {
-      throw InputError("it is nested deeper than the limit of " + std::to_string(kMaxJsonDepth));
-    }
-  }
+// The library's own words, without the identifier and the place that it puts before them.
+std::string_view CauseOf(const Json::exception& error) {
+  std::string_view message = error.what();
+  message.remove_prefix(message.find("] ") + 2);
+  if (message.starts_with("parse error")) message.remove_prefix(message.find(": ") + 2);
+  return message;
 }
 
-// The library counts positions in UTF-8 bytes, and takes a null character for the end.
-template <typename Text>
-size_t ParsedLength(const Text& text) {
-  size_t bytes = 0;
-  for (const auto unit : text) {
-    if (unit == 0) break;
-    if constexpr (sizeof(unit) == 1) {
-      ++bytes;
-    } else {
-      bytes += unit < 0x80 ? 1 : unit < 0x800 || (unit & 0xf800) == 0xd800 ? 2 : 3;
-    }
-  }
-  return bytes;
-}
-
-// The library's own words, without the identifier that it puts before them.
-std::string CauseOf(const Json::exception& error) {
-  const std::string_view message = error.what();
-  const std::string id = std::to_string(error.id) + "] ";
-  const size_t at = message.find(id);
-  return Excerpt(message.substr(at == std::string_view::npos ? 0 : at + id.size()), 200);
-}
-
-template <typename Text>
-Json Parse(const Text& text) {
-  CheckDepth(text);
-  try {
-    return Json::parse(text);
-  } catch (const Json::exception& error) {
-    const auto* syntax = dynamic_cast<const Json::parse_error*>(&error);
-    const bool at_end = syntax != nullptr && syntax->byte > ParsedLength(text);
-    throw InputError((at_end ? "it is cut short: " : "it is not valid JSON: ") + CauseOf(error));
-  }
+// A number that is too large is reported with its spelling, but with no place.
+size_t PlaceOfFault(const Json::exception& error, std::string_view text) {
+  if (const auto* syntax = dynamic_cast<const Json::parse_error*>(&error)) return syntax->byte - 1;
+  const std::vector<std::string> parts = Split(error.what(), '\'');
+  return parts.size() > 1 ? text.find(parts[1]) : 0;
 }
 
 }  // namespace
 
 Json ParseJson(std::string_view bytes) {
-  if (Trim(bytes).empty()) throw InputError("it is empty");
-  const bool big_endian = bytes.starts_with("\xfe\xff");
-  if (!big_endian && !bytes.starts_with("\xff\xfe")) return Parse(bytes);
-  std::u16string text;
-  for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    const auto high = static_cast<uint8_t>(bytes[big_endian ? i : i + 1]);
-    const auto low = static_cast<uint8_t>(bytes[big_endian ? i + 1 : i]);
-    text += static_cast<char16_t>(high << 8 | low);
+  const std::optional<std::string> decoded = DecodedText(bytes);
+  if (!decoded) throw InputError("it is not valid UTF-16. Save it as UTF-8.");
+  // A power cut leaves zeros at the end. The library would stop at any others in silence.
+  const std::string_view text =
+      std::string_view(*decoded).substr(0, decoded->find_last_not_of('\0') + 1);
+  if (Trim(text).empty()) throw InputError("it is empty");
+  if (text.find('\0') != std::string_view::npos)
+    throw InputError("it holds zero bytes, so it is damaged, packed or not UTF-8 text.");
+  const JsonOutline outline = OutlineJson(text);
+  try {
+    Json json = Json::parse(text);
+    if (outline.repeat) throw InputError(*outline.repeat);
+    return json;
+  } catch (const Json::exception& error) {
+    throw InputError(DescribeJsonFault(text, outline, PlaceOfFault(error, text), CauseOf(error)));
   }
-  return Parse(text);
 }
 
 Json ReadJsonFile(const std::filesystem::path& path) {

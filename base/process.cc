@@ -85,6 +85,12 @@ void Child::Signal(int signal) const {
   if (!status_) kill(pid_, signal);
 }
 
+bool Child::IsStopped() const {
+  siginfo_t event{};
+  return waitid(P_PID, static_cast<id_t>(pid_), &event, WSTOPPED | WNOHANG | WNOWAIT) == 0 &&
+         event.si_pid == pid_;
+}
+
 std::string DescribeExit(int wait_status) {
   if (!WIFSIGNALED(wait_status)) {
     return "exited with code " + std::to_string(WEXITSTATUS(wait_status));

@@ -47,6 +47,8 @@ class Child {
   // The wait status, or nothing if the child is still running after `seconds`.
   std::optional<int> Wait(double seconds);
   void Signal(int signal) const;
+  // By SIGSTOP or the like, and not yet continued.
+  bool IsStopped() const;
 
  private:
   pid_t pid_;

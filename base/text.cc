@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
+#include <filesystem>
 #include <numeric>
 #include <sstream>
 
@@ -57,6 +58,38 @@ std::vector<std::string> Split(std::string_view text, char separator) {
     }
   }
   return parts;
+}
+
+std::string Replaced(std::string_view text, std::string_view from, std::string_view to) {
+  std::string replaced;
+  for (size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+    replaced.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return replaced.append(text);
+}
+
+std::optional<std::u16string> Utf16Units(std::string_view bytes) {
+  const bool big_endian = bytes.starts_with("\xfe\xff");
+  if (!big_endian && !bytes.starts_with("\xff\xfe")) return std::nullopt;
+  std::u16string units;
+  for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
+    const auto high = static_cast<uint8_t>(bytes[big_endian ? i : i + 1]);
+    const auto low = static_cast<uint8_t>(bytes[big_endian ? i + 1 : i]);
+    units += static_cast<char16_t>(high << 8 | low);
+  }
+  return units;
+}
+
+std::optional<std::string> DecodedText(std::string_view bytes) {
+  const auto units = Utf16Units(bytes);
+  if (!units) return std::string(bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0));
+  try {
+    // The one conversion that the standard library has not deprecated.
+    return std::filesystem::path(*units).string();
+  } catch (const std::runtime_error&) {
+    return std::nullopt;
+  }
 }
 
 std::vector<std::string> Words(std::string_view text) {

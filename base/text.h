@@ -13,6 +13,14 @@ std::string_view Trim(std::string_view text);
 std::string Lower(std::string_view text);
 bool Contains(std::string_view text, std::string_view part);
 
+std::string Replaced(std::string_view text, std::string_view from, std::string_view to);
+
+// A text file's bytes as UTF-8, without a byte-order mark. It takes UTF-16 with such a mark, and
+// returns nothing if that is malformed.
+std::optional<std::string> DecodedText(std::string_view bytes);
+// The code units after a UTF-16 byte-order mark, or nothing without one.
+std::optional<std::u16string> Utf16Units(std::string_view bytes);
+
 // Keeps empty parts.
 std::vector<std::string> Split(std::string_view text, char separator);
 std::vector<std::string> Words(std::string_view text);

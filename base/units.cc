@@ -55,7 +55,12 @@ std::string FormatRate(double bytes_per_second) {
   return FormatFigure(bytes_per_second / 1e9) + " GB/s";
 }
 
+std::string FormatOperationRate(double per_second) {
+  return FormatFigure(per_second / 1e9) + " Gop/s";
+}
+
 std::string FormatRatio(double ratio) {
+  if (ratio > 0 && ratio < 0.01) return Format("{:.2g}×", ratio);
   return Format("{:.{}f}×", ratio, ratio < 1.995 ? 2 : ratio < 9.95 ? 1 : 0);
 }
 

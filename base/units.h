@@ -24,9 +24,10 @@ std::pair<double, const char*> TimeUnit(double nanoseconds);
 
 std::string FormatBytes(uint64_t bytes);
 std::string FormatTime(double nanoseconds);
-std::string FormatRate(double bytes_per_second);  // Decimal GB/s.
-std::string FormatFigure(double value);           // To three digits, or to the last whole one.
-std::string FormatShare(double fraction);         // "0.4%".
+std::string FormatRate(double bytes_per_second);     // Decimal GB/s.
+std::string FormatOperationRate(double per_second);  // Gop/s, whatever the type.
+std::string FormatFigure(double value);              // To three digits, or to the last whole one.
+std::string FormatShare(double fraction);            // "0.4%".
 std::string FormatRatio(double ratio);
 std::string FormatDuration(double seconds);
 

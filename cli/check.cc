@@ -1,4 +1,5 @@
 #include "base/terminal.h"
+#include "bench/run/harvest.h"
 #include "bench/run/user_kernel.h"
 #include "cli/commands.h"
 #include "report/render/driver_health.h"
@@ -16,23 +17,30 @@ struct CheckOptions {
 ExitCode PrintChecks(const CheckOptions& options) {
   const Settings settings =
       WithOptions(Settings{.timeout = kDiagnosisTimeout}, options.driver, options.selection);
-  return (settings.selection.manifest ? CheckUserKernel : CheckDrivers)(
-      options.targets, settings, DiagnosisPrinter(options.targets, options.json));
+  const auto check = settings.selection.manifest ? CheckUserKernel : CheckDrivers;
+  return PrintDiagnoses(options.targets, options.json, [&](const ShowDiagnoses& show) {
+    return check(options.targets, settings, show);
+  });
 }
 
 }  // namespace
 
-ShowDiagnoses DiagnosisPrinter(const Targets& targets, bool json) {
-  return [json, as_list = targets.device == "all"](const std::vector<Diagnosis>& so_far,
-                                                   bool finished) {
-    if (!json) {
-      Print((so_far.size() > 1 ? "\n" : "") + AsText(DescribeDiagnosis(so_far.back())));
-    } else if (finished) {
-      Json all = Json::array();
-      for (const Diagnosis& diagnosis : so_far) all.push_back(DiagnosisAsJson(diagnosis));
-      PrintExactly(JsonText(as_list ? all : all[0], 1) + "\n");
+ExitCode PrintDiagnoses(const Targets& targets, bool json,
+                        const std::function<ExitCode(const ShowDiagnoses&)>& diagnose) {
+  Harvest harvest(targets.boards);
+  bool first = true;
+  const ExitCode code = diagnose([&](const Diagnosis& diagnosis) {
+    if (json) {
+      harvest.Add(diagnosis.board, JsonText(DiagnosisAsJson(diagnosis)));
+    } else {
+      Print((std::exchange(first, false) ? "" : "\n") + AsText(DescribeDiagnosis(diagnosis)));
     }
-  };
+  });
+  if (!json) return code;
+  const Json all = harvest.AsJson();
+  const bool as_list = targets.device == "all" || targets.boards.size() > 1;
+  PrintExactly(JsonText(as_list ? all : all.at(0), 1) + "\n");
+  return code;
 }
 
 Command AddCheck(CLI::App& app) {

@@ -26,6 +26,7 @@ struct Command {
 
 Command AddRun(CLI::App& app, const std::string& commit);
 Command AddTune(CLI::App& app, const std::string& commit);
+Command AddSoak(CLI::App& app, const std::string& commit);
 Command AddDevices(CLI::App& app);
 Command AddList(CLI::App& app);
 Command AddCheck(CLI::App& app);
@@ -39,10 +40,11 @@ Command AddExport(CLI::App& app);
 ExitCode PrintList(const ListOptions& options);
 
 // The output of run, tune and show. `board` is where the run has just been made, or empty.
-void PrintSummary(Run run, const std::string& board);
+void PrintSummary(Run run, const std::string& board, bool every_case = false);
 void NoteIfIncomplete(const Run& run, const std::filesystem::path& file, const std::string& board);
 
-// The output of both check and compile.
-ShowDiagnoses DiagnosisPrinter(const Targets& targets, bool json);
+// The output of both check and compile, which `diagnose` carries out.
+ExitCode PrintDiagnoses(const Targets& targets, bool json,
+                        const std::function<ExitCode(const ShowDiagnoses&)>& diagnose);
 
 }  // namespace malibench

@@ -13,7 +13,9 @@ struct CompileOptions {
 ExitCode PrintBuilds(const CompileOptions& options) {
   const Settings settings =
       WithOptions(Settings{.timeout = kDiagnosisTimeout}, options.driver, options.selection);
-  return CompileKernels(options.targets, settings, DiagnosisPrinter(options.targets, options.json));
+  return PrintDiagnoses(options.targets, options.json, [&](const ShowDiagnoses& show) {
+    return CompileKernels(options.targets, settings, show);
+  });
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "bench/run/devices.h"
 
 #include "base/terminal.h"
+#include "bench/run/harvest.h"
 #include "cli/commands.h"
 #include "report/render/device_list.h"
 
@@ -14,15 +15,25 @@ struct DevicesOptions {
 };
 
 ExitCode PrintDevices(const DevicesOptions& options) {
+  const bool several_boards = options.boards.size() > 1;
+  Harvest harvest(options.boards);
   const auto show = [&](const Discovery& discovery, const std::string& board) {
     if (options.json) {
-      PrintExactly(JsonText(DevicesAsJson(discovery), 1) + "\n");
+      Json devices = DevicesAsJson(discovery);
+      if (several_boards) {
+        for (Json& device : devices) device["host"] = board;
+        for (const Json& device : devices) harvest.Add(board, JsonText(device));
+      } else {
+        PrintExactly(JsonText(devices, 1) + "\n");
+      }
       for (const std::string& problem : discovery.problems) Note(problem);
     } else if (!discovery.devices.empty()) {
       Print((board.empty() ? "" : board + "\n") + AsText(DescribeDevices(discovery)));
     }
   };
-  return ListDevices(options.boards, WithOptions(Settings(), options.driver), show);
+  const ExitCode code = ListDevices(options.boards, WithOptions(Settings(), options.driver), show);
+  if (options.json && several_boards) PrintExactly(JsonText(harvest.AsJson(), 1) + "\n");
+  return code;
 }
 
 }  // namespace

@@ -1,6 +1,3 @@
-#include <array>
-
-#include "base/files.h"
 #include "base/terminal.h"
 #include "bench/run/destination.h"
 #include "cli/commands.h"
@@ -10,7 +7,7 @@
 namespace malibench {
 namespace {
 
-enum class ExportFormat : uint8_t { kCsv, kRounds, kT4 };
+enum class ExportFormat : uint8_t { kCsv, kRounds, kT4, kJunit };
 
 struct ExportOptions {
   std::vector<std::string> files;
@@ -19,13 +16,22 @@ struct ExportOptions {
 };
 
 ExitCode WriteExport(const ExportOptions& options) {
-  if (options.out) ProtectInputs(*options.out, options.files);
-  const std::string text = std::array{ExportCsv, ExportRounds, ExportT4}.at(
-      static_cast<size_t>(options.format))(options.files);
+  const auto produce = [&](const WritePiece& write) {
+    switch (options.format) {
+      case ExportFormat::kCsv:
+        return write(ExportCsv(options.files));
+      case ExportFormat::kRounds:
+        return ExportRounds(options.files, write);
+      case ExportFormat::kT4:
+        return write(ExportT4(options.files));
+      case ExportFormat::kJunit:
+        return write(ExportJunit(options.files));
+    }
+  };
   if (options.out) {
-    ReplaceFile(*options.out, text);
+    WriteDerived(*options.out, options.files, produce);
   } else {
-    PrintExactly(text);
+    produce(PrintExactly);
   }
   return ExitCode::kOk;
 }
@@ -36,9 +42,10 @@ Command AddExport(CLI::App& app) {
   const auto options = std::make_shared<ExportOptions>();
   CLI::App& flags = AddSubcommand(app, "export", "Convert results for other tools",
                                   "malibench-results --format csv --out all.csv");
-  AddChoice<ExportFormat>(flags, "--format", {"csv", "rounds", "t4"},
-                          "A table, Google Benchmark JSON by round, or a tuning's trials (csv)",
-                          options->format);
+  AddChoice<ExportFormat>(
+      flags, "--format", {"csv", "rounds", "t4", "junit"},
+      "A table, Google Benchmark JSON by round, a tuning's trials, or tests (csv)",
+      options->format);
   AddText(flags, "--out", "FILE", "Instead of stdout", options->out);
   AddResultsPaths(flags, options->files);
   return {&flags, [=] { return WriteExport(*options); }};

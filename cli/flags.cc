@@ -73,9 +73,14 @@ void AddManifestFlags(CLI::App& command, SelectionOptions& options) {
 }
 
 void AddSelectionFlags(CLI::App& command, SelectionOptions& options) {
-  AddChoice<PresetChoice>(command, "--preset", {"quick", "full"},
-                          "Which cases; quick unless others are chosen", options.preset);
+  AddChoice<PresetChoice>(command, "--preset", {"quick", "full", "portrait"},
+                          "Which set of cases; a run's default is quick", options.preset);
   AddText(command, "--filter", "REGEX", "Cases whose names match, from any preset", options.filter);
+  AddRepeated(command, "--exclude", "REGEX", "Leave out the cases whose names match",
+              [&](const std::string& text) {
+                if (text.empty()) throw InputError("--exclude is empty. Write it like '^launch/'.");
+                options.exclude = options.exclude ? *options.exclude + "|" + text : text;
+              });
   AddText(command, "--ask", "WORDS", "The cases of the questions that match, such as 'in place'",
           options.ask);
   AddText(command, "--domain", "X,Y,W,H", "A 2-D copy over this part of the grid", options.domain);
@@ -95,9 +100,27 @@ void AddSelectionFlags(CLI::App& command, SelectionOptions& options) {
   }
 }
 
+void AddEnvFlag(CLI::App& command, DriverOptions& driver) {
+  AddRepeated(
+      command, "--env", "NAME=VALUE", "A variable for the driver, wherever it runs",
+      [&](const std::string& text) {
+        const size_t equals = text.find('=');
+        if (equals == 0 || equals == std::string::npos)
+          throw InputError(Format(
+              "--env takes NAME=VALUE, such as RUSTICL_ENABLE=panfrost, not '{}'.", Excerpt(text)));
+        driver.environment[text.substr(0, equals)] = text.substr(equals + 1);
+      });
+}
+
+void AddExpectFlag(CLI::App& command, std::optional<std::string>& file) {
+  AddText(command, "--expect", "FILE", "Known failures, a case on each line; they fail nothing",
+          file);
+}
+
 void AddMachineFlags(CLI::App& command, std::vector<std::string>& boards, DriverOptions& driver) {
   AddRepeated(command, "--on", "USER@HOST", "Do it on this board, over ssh; repeat for several",
               [&](const std::string& text) { boards.push_back(text); });
+  AddEnvFlag(command, driver);
   AddRepeated(command, "--quirk", "NAME=on|off", "Force a quirk", [&](const std::string& text) {
     const std::vector<std::string> sides = Split(text, '=');
     if (sides.size() != 2 || (sides[1] != "on" && sides[1] != "off")) {

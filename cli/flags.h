@@ -46,6 +46,8 @@ uint32_t WholeNumberOf(const char* flag, const std::string& text, double least, 
 
 void AddManifestFlags(CLI::App& command, SelectionOptions& options);
 void AddSelectionFlags(CLI::App& command, SelectionOptions& options);
+void AddEnvFlag(CLI::App& command, DriverOptions& driver);
+void AddExpectFlag(CLI::App& command, std::optional<std::string>& file);
 void AddMachineFlags(CLI::App& command, std::vector<std::string>& boards, DriverOptions& driver);
 void AddDeviceFlags(CLI::App& command, Targets& targets, DriverOptions& driver);
 void AddJsonFlag(CLI::App& command, bool& json);

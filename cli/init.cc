@@ -10,6 +10,7 @@ struct InitOptions {
   std::optional<std::string> entry;
   std::optional<std::string> build_options;
   std::optional<std::string> device;
+  DriverOptions driver;
 };
 
 }  // namespace
@@ -25,10 +26,12 @@ Command AddInit(CLI::App& app) {
   AddText(flags, "--options", "TEXT", "Build options, if macros make up its arguments",
           options->build_options);
   AddText(flags, "--device", "D", "The device that then builds it", options->device);
+  AddEnvFlag(flags, options->driver);
   return {&flags, [=] {
-            PrintExactly(DraftManifest(options->file, options->entry,
-                                       options->build_options.value_or(""),
-                                       options->device.value_or("")));
+            PrintExactly(DraftManifest(
+                options->file, options->entry, options->build_options.value_or(""),
+                options->device.value_or(""),
+                WithOptions(Settings{.timeout = kDiagnosisTimeout}, options->driver)));
             return ExitCode::kOk;
           }};
 }

@@ -1,4 +1,3 @@
-#include "base/files.h"
 #include "base/terminal.h"
 #include "bench/run/destination.h"
 #include "cli/commands.h"
@@ -14,9 +13,9 @@ struct ReportOptions {
 
 ExitCode WriteReport(const ReportOptions& options) {
   const std::string out = options.out.value_or("report.html");
-  ProtectInputs(out, options.files);
-  ReplaceFile(out, ReportPage(options.files));
-  Note("Saved " + out);
+  WriteDerived(out, options.files,
+               [&](const WritePiece& write) { write(ReportPage(options.files)); });
+  if (!IsStream(out)) Note("Saved " + out);
   return ExitCode::kOk;
 }
 

@@ -1,18 +1,19 @@
 #include <cmath>
 
 #include "base/format.h"
-#include "base/terminal.h"
 #include "base/text.h"
 #include "bench/run/job.h"
 #include "cli/cli.h"
 #include "cli/commands.h"
-#include "model/results_file.h"
+#include "cli/run_printer.h"
 #include "report/analysis/answers.h"
+#include "report/analysis/endurance.h"
+#include "report/analysis/portrait.h"
 
 namespace malibench {
 namespace {
 
-// For tune too, which is a run with a full search.
+// For tune too, which is a run with a full search, and for soak, which is one that goes on.
 struct RunOptions {
   RunJob job;
   bool json = false;
@@ -29,20 +30,34 @@ void SetMinTime(SamplingOptions& sampling, const std::string& text) {
   }
 }
 
-// A number of configurations, or a time with its unit.
-void SetBudget(SamplingOptions& sampling, const std::string& text) {
+// "90s", "5m" or "2h". Nothing for a number without one of those units.
+std::optional<double> SecondsIn(const std::string& text) {
   const size_t unit = text.empty() ? std::string::npos : std::string_view("smh").find(text.back());
   const auto number =
-      ParseNumber(unit == std::string::npos ? text : text.substr(0, text.size() - 1));
+      unit == std::string::npos ? std::nullopt : ParseNumber(text.substr(0, text.size() - 1));
+  return number ? std::optional(*number * std::pow(60, unit)) : std::nullopt;
+}
+
+void SetSoakLength(SamplingOptions& sampling, const std::string& text) {
+  sampling.soak_seconds = SecondsIn(text);
+  if (sampling.soak_seconds >= 1.0 && sampling.soak_seconds <= kLongestSoakSeconds) return;
+  throw InputError(Format("--for takes a time from 1s to 48h, such as 90s, 10m or 2h, not '{}'.",
+                          Excerpt(text)));
+}
+
+// A number of configurations, or a time with its unit.
+void SetBudget(SamplingOptions& sampling, const std::string& text) {
+  const auto seconds = SecondsIn(text);
+  const auto number = seconds ? seconds : ParseNumber(text);
   if (!number || *number <= 0 || *number >= 1e6)
     throw InputError(
         Format("--budget takes a number of configurations or a time, such as 100, 90s, 5m or 2h, "
                "not '{}'.",
                Excerpt(text)));
-  if (unit == std::string::npos) {
-    sampling.budget_trials = WholeNumberOf("--budget", text, 1, kMaxAttempts);
+  if (seconds) {
+    sampling.budget_seconds = seconds;
   } else {
-    sampling.budget_seconds = *number * std::pow(60, unit);
+    sampling.budget_trials = WholeNumberOf("--budget", text, 1, kMaxAttempts);
   }
 }
 
@@ -66,6 +81,7 @@ void AddMeasuringFlags(CLI::App& flags, RunJob& job) {
   AddText(flags, "--label", "NAME", "Names the device in comparisons and history", job.label);
   AddRepeated(flags, "--context", "KEY=VALUE", "Recorded in the file, such as commit=1a2b",
               [&](Text text) { AddContextPair(job, text); });
+  AddExpectFlag(flags, job.expect);
   AddValue(flags, "--rounds", "N", "Each in a fresh process; use 10 for a gate (1)",
            [&](Text text) { sampling.rounds = WholeNumberOf("--rounds", text, 1, 1000); });
   AddValue(flags, "--seed", "N", "For the order of cases in rounds",
@@ -76,29 +92,24 @@ void AddMeasuringFlags(CLI::App& flags, RunJob& job) {
            [&](Text text) { SetMinTime(sampling, text); });
 }
 
-void PrintRun(const FinishedRun& finished, const RunOptions& options, const std::string& board) {
-  const Run& run = finished.run;
-  if (options.json) {
-    PrintExactly(ResultsText(run));
-  } else {
-    PrintSummary(run, board);
-  }
-  NoteIfIncomplete(run, finished.file, board);
-  Note("Saved " + finished.file.string());
-}
-
 ExitCode RunAndPrint(const RunOptions& options) {
   const auto conclude = [](Run& run) {
     run.answers = Answers(run);
     run.findings = Findings(run);
+    run.portrait = DrawPortrait(run);
+    JudgeSoaks(run);
   };
-  return CarryOut(options.job, conclude,
-                  [&](const FinishedRun& finished, const std::string& board) {
-                    PrintRun(finished, options, board);
-                  });
+  RunPrinter printer(options.job.targets, options.json);
+  const ExitCode code =
+      CarryOut(options.job, conclude, std::bind_front(&RunPrinter::Show, &printer));
+  printer.Finish();
+  return code;
 }
 
-Command MeasuringCommand(CLI::App& flags, const std::string& commit, bool tune) {
+enum class Purpose : uint8_t { kRun, kTune, kSoak };
+
+Command MeasuringCommand(CLI::App& flags, const std::string& commit, Purpose purpose) {
+  const bool tune = purpose == Purpose::kTune;
   const auto options = std::make_shared<RunOptions>();
   options->job = {.version = kVersion, .commit = commit, .tune = tune};
   AddMeasuringFlags(flags, options->job);
@@ -110,6 +121,16 @@ Command MeasuringCommand(CLI::App& flags, const std::string& commit, bool tune) 
                SetBudget(sampling, text);
              });
   }
+  if (purpose == Purpose::kRun)
+    flags.add_flag("--energy", options->job.sampling.energy, "Measure power too: about 5 s a case");
+  if (purpose == Purpose::kSoak) {
+    options->job.sampling.soak_seconds = 600;
+    AddValue(flags, "--for", "TIME", "For all the cases together, which take turns (10m)",
+             [&sampling = options->job.sampling](const std::string& text) {
+               SetSoakLength(sampling, text);
+             });
+    flags.remove_option(flags.get_option("--resume"));
+  }
   return {&flags, [=] { return RunAndPrint(*options); },
           [=] { return ListOptions{options->job.selection, options->json}; }};
 }
@@ -119,14 +140,21 @@ Command MeasuringCommand(CLI::App& flags, const std::string& commit, bool tune) 
 Command AddRun(CLI::App& app, const std::string& commit) {
   CLI::App& flags = AddSubcommand(app, "run", "Measure, check and save; the default command",
                                   "--filter 'gather|scatter' --size 32MiB");
-  return MeasuringCommand(flags, commit, /*tune=*/false);
+  return MeasuringCommand(flags, commit, Purpose::kRun);
 }
 
 Command AddTune(CLI::App& app, const std::string& commit) {
   CLI::App& flags =
       AddSubcommand(app, "tune", "Find the best shape or configuration of the selected cases",
                     "--filter stencil/vectorised");
-  return MeasuringCommand(flags, commit, /*tune=*/true);
+  return MeasuringCommand(flags, commit, Purpose::kTune);
+}
+
+Command AddSoak(CLI::App& app, const std::string& commit) {
+  CLI::App& flags =
+      AddSubcommand(app, "soak", "Run without rest, and follow speed, clocks, heat and power",
+                    "--for 10m --on odroid@xu4");
+  return MeasuringCommand(flags, commit, Purpose::kSoak);
 }
 
 }  // namespace malibench

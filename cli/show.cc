@@ -4,15 +4,16 @@
 #include "bench/run/listing.h"
 #include "cli/commands.h"
 #include "model/results_file.h"
+#include "report/render/expectations.h"
 #include "report/render/summary.h"
 #include "report/render/tuning.h"
 
 namespace malibench {
 namespace {
 
-ExitCode ShowFiles(const std::vector<std::string>& paths) {
-  ForEachResults(paths, [](const std::filesystem::path& file, const Run& run) {
-    PrintSummary(run, "");
+ExitCode ShowFiles(const std::vector<std::string>& paths, bool every_case) {
+  ForEachResults(paths, [=](const std::filesystem::path& file, const Run& run) {
+    PrintSummary(run, "", every_case || run.settings.selection.preset != "portrait");
     NoteIfIncomplete(run, file, "");
     Note("From " + file.string());
   });
@@ -21,15 +22,21 @@ ExitCode ShowFiles(const std::vector<std::string>& paths) {
 
 }  // namespace
 
-void PrintSummary(Run run, const std::string& board) {
+void PrintSummary(Run run, const std::string& board, bool every_case) {
   RestoreListedOrder(run);
-  Document summary = run.settings.tune ? SummariseTuning(run) : Summarise(run);
+  Document summary = run.settings.tune ? SummariseTuning(run) : Summarise(run, every_case);
   if (!board.empty()) summary[0].heading = board + ": " + summary[0].heading;
+  summary.push_back(DescribeExpectations(run));
   Print(AsText(summary) + "\n");
 }
 
 void NoteIfIncomplete(const Run& run, const std::filesystem::path& file, const std::string& board) {
   if (run.complete) return;
+  if (run.settings.soak_seconds) {
+    Note(Format("malibench: the soak ended early{}",
+                run.stopped.empty() ? "." : ": " + run.stopped));
+    return;
+  }
   Note(Format("malibench: the run is incomplete{}\nTo finish it: malibench run --resume {}{}",
               run.stopped.empty() ? "." : ": " + run.stopped, ShellQuote(file.string()),
               board.empty() ? "" : " --on " + ShellQuote(board)));
@@ -40,7 +47,9 @@ Command AddShow(CLI::App& app) {
   CLI::App& flags = AddSubcommand(app, "show", "Print a saved run's table and answers again",
                                   "malibench-results");
   AddResultsPaths(flags, *paths);
-  return {&flags, [=] { return ShowFiles(*paths); }};
+  const auto every_case = std::make_shared<bool>();
+  flags.add_flag("--every-case", *every_case, "List each point of a portrait's curves too");
+  return {&flags, [=] { return ShowFiles(*paths, *every_case); }};
 }
 
 }  // namespace malibench

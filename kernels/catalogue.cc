@@ -10,6 +10,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "kernels/asking.h"
+#include "kernels/compute/compute.h"
 #include "kernels/copy/copy.h"
 #include "kernels/domain/domain.h"
 #include "kernels/manifest/manifest.h"
@@ -17,14 +18,27 @@
 
 namespace malibench {
 
-#define MALIBENCH_FAMILY(name) \
-  namespace name {             \
-  Family Declare();            \
+#define MALIBENCH_FAMILY(name, topic) \
+  namespace name {                    \
+  Family Declare();                   \
   }
 #include "kernels/families.inc"
 #undef MALIBENCH_FAMILY
 
 namespace {
+
+constexpr const char* kMemory = "How fast is the memory?";
+constexpr const char* kIndices = "Should I gather, scatter or stream?";
+constexpr const char* kBranches = "What do branches cost?";
+constexpr const char* kStencils = "How should I write a stencil?";
+constexpr const char* kLayout = "How should I arrange data and work?";
+constexpr const char* kHost = "What do transfers and launches cost?";
+constexpr const char* kArithmetic = "How fast is arithmetic?";
+
+Family Under(const char* topic, Family family) {
+  for (Question& question : family.questions) question.topic = topic;
+  return family;
+}
 
 // Those that the selection itself describes.
 std::vector<Family> OwnFamilies(const Selection& selection) {
@@ -43,20 +57,40 @@ void Append(Cases& cases, const Cases& more) {
 Inquiry WholeInquiry(const Selection& selection) {
   Inquiry inquiry{.yardstick = copy::Best().Lineage()};
   for (const auto& families : {BuiltInFamilies(), OwnFamilies(selection)}) {
-    for (const Family& family : families) inquiry.Absorb({family.questions, family.charts});
+    for (const Family& family : families)
+      inquiry.Absorb({family.questions, family.charts, {}, family.traits});
   }
   return inquiry;
 }
 
-void KeepAsked(Cases& cases, const Selection& selection) {
-  std::set<std::string> needed;
-  for (const Question& question :
-       MatchingQuestions(WholeInquiry(selection).questions, selection.ask)) {
+void KeepNeeded(Cases& cases, const std::vector<Question>& questions,
+                std::set<std::string> needed = {}) {
+  for (const Question& question : questions) {
     for (const Mentions& side : {question.subject, question.against}) {
       for (const Mention& mention : side) needed.insert(mention.name);
     }
   }
   std::erase_if(cases, [&](const Case& known) { return !needed.contains(known.id.Lineage()); });
+}
+
+void KeepPortrait(Cases& cases) {
+  std::vector<Question> questions = WholeInquiry({}).questions;
+  std::erase_if(questions, [](const Question& question) { return !question.in_portrait; });
+  std::set<std::string> needed = {copy::Best().Lineage()};
+  for (const Family& family : BuiltInFamilies()) {
+    for (const Case& known : family.traits.empty() ? Cases{} : family.cases)
+      needed.insert(known.id.Lineage());
+  }
+  KeepNeeded(cases, questions, needed);
+}
+
+std::string NearestNameOrPart(const std::string& typed) {
+  std::vector<std::string> choices;
+  for (const Case& known : Catalogue()) {
+    choices.push_back(known.name());
+    for (const std::string& part : Split(known.name(), '/')) choices.push_back(part);
+  }
+  return DidYouMean(typed, choices);
 }
 
 [[noreturn]] void NothingMatches(const std::string& filter, const Selection& selection) {
@@ -65,44 +99,63 @@ void KeepAsked(Cases& cases, const Selection& selection) {
         Format("none of the cases for --ask {} is left. Leave out --preset and --filter.",
                ShellQuote(selection.ask)));
   }
-  std::vector<std::string> choices;
-  for (const Case& known : Catalogue()) {
-    choices.push_back(known.name());
-    for (const std::string& part : Split(known.name(), '/')) choices.push_back(part);
-  }
   throw InputError(
       Format("no case{} matches the filter '{}'.{} 'malibench list --preset full' shows them all.",
              selection.preset.empty() ? "" : " of the " + selection.preset + " preset",
-             Excerpt(filter), DidYouMean(filter, choices)));
+             Excerpt(filter), NearestNameOrPart(filter)));
 }
 
-// Google Benchmark's syntax: a POSIX extended expression, which a leading '-' inverts.
-void Filter(Cases& cases, const std::string& filter) {
+// `what` names the POSIX extended expression in an error.
+void EraseByName(Cases& cases, const std::string& pattern, bool if_matching, const char* what) {
   constexpr size_t kMaxLength = 4096;
-  if (filter.empty() || filter == "all") return;
-  if (filter.size() > kMaxLength) {
-    throw InputError(Format("the filter is longer than the limit of {}.", kMaxLength));
-  }
-  const bool inverted = filter.starts_with('-');
+  if (pattern.size() > kMaxLength)
+    throw InputError(Format("{} is longer than the limit of {}.", what, kMaxLength));
   regex_t expression;
-  const int error = regcomp(&expression, &filter[inverted ? 1 : 0], REG_EXTENDED | REG_NOSUB);
+  const int error = regcomp(&expression, pattern.c_str(), REG_EXTENDED | REG_NOSUB);
   if (error != 0) {
     std::array<char, 200> cause{};
     regerror(error, &expression, cause.data(), cause.size());
-    throw InputError(
-        Format("the filter '{}' is not a regular expression: {}. Write it like 'copy|gather'.",
-               Excerpt(filter), cause.data()));
+    throw InputError(Format("{} '{}' is not a regular expression: {}. Write it like 'copy|gather'.",
+                            what, Excerpt(pattern), cause.data()));
   }
   std::erase_if(cases, [&](const Case& candidate) {
-    return (regexec(&expression, candidate.name().c_str(), 0, nullptr, 0) == 0) == inverted;
+    return (regexec(&expression, candidate.name().c_str(), 0, nullptr, 0) == 0) == if_matching;
   });
   regfree(&expression);
+}
+
+// Google Benchmark's syntax, in which a leading '-' inverts the expression.
+void Filter(Cases& cases, const std::string& filter) {
+  if (filter.empty() || filter == "all") return;
+  const bool inverted = filter.starts_with('-');
+  EraseByName(cases, filter.substr(inverted ? 1 : 0), inverted, "the filter");
+}
+
+void Exclude(Cases& cases, const Selection& selection) {
+  if (!selection.exclude.empty())
+    EraseByName(cases, selection.exclude, /*if_matching=*/true, "--exclude");
+}
+
+// From any preset, since a baseline may have been of another.
+std::vector<std::string> ExcludedNames(const Selection& selection) {
+  if (selection.exclude.empty()) return {};
+  Cases cases = Catalogue();
+  for (const Family& family : OwnFamilies(selection)) Append(cases, family.cases);
+  EraseByName(cases, selection.exclude, /*if_matching=*/false, "--exclude");
+  if (cases.empty()) {
+    throw InputError(
+        Format("no case matches --exclude '{}'.{} 'malibench list --preset full' shows them all.",
+               Excerpt(selection.exclude), NearestNameOrPart(selection.exclude)));
+  }
+  std::vector<std::string> names;
+  for (const Case& known : cases) names.push_back(known.name());
+  return names;
 }
 
 }  // namespace
 
 std::vector<Family> BuiltInFamilies() {
-#define MALIBENCH_FAMILY(name) name::Declare(),
+#define MALIBENCH_FAMILY(name, topic) Under(topic, name::Declare()),
   return {
 #include "kernels/families.inc"
   };
@@ -135,8 +188,34 @@ Inquiry InquiryFor(const Selection& selection) {
   }
   std::vector<CaseId> cases;
   for (const Case& known : Select(selection)) cases.push_back(known.id);
+  if (selection.preset == "portrait" && selection.ask.empty()) {
+    // It borrows a few cases of other families, and leaves their other questions to the full suite.
+    for (const Family& family : BuiltInFamilies()) {
+      for (const Question& other :
+           family.traits.empty() ? family.questions : std::vector<Question>()) {
+        std::erase_if(inquiry.questions, [&](const Question& own) {
+          return own.asks == other.asks && !own.in_portrait;
+        });
+      }
+    }
+  }
+  // A limit shows its trait, and raises no question of its own.
+  Inquiry with_limits{.yardstick = inquiry.yardstick, .traits = inquiry.traits};
   inquiry.Narrow(cases);
+  for (const Case& known : SelectWithLimits(selection)) {
+    if (!known.is_limit) continue;
+    cases.push_back(known.id);
+    inquiry.limits.push_back(known.name());
+  }
+  with_limits.Narrow(cases);
+  inquiry.yardstick = with_limits.yardstick;
+  inquiry.traits = with_limits.traits;
+  inquiry.excluded = ExcludedNames(selection);
   return inquiry;
+}
+
+std::string DefaultSoakFilter() {
+  return Format("^({}|{})(/rev:[0-9]+)?$", copy::Best().Lineage(), compute::Mad("float").Lineage());
 }
 
 Cases SpatterSamples() {
@@ -154,7 +233,9 @@ Cases Select(const Selection& selection) {
   for (const Family& family : OwnFamilies(selection)) Append(own, family.cases);
   Cases cases;
   if (own.empty() || !selection.preset.empty() || !selection.ask.empty()) cases = Catalogue();
-  if (!selection.ask.empty()) KeepAsked(cases, selection);
+  if (!selection.ask.empty())
+    KeepNeeded(cases, MatchingQuestions(WholeInquiry(selection).questions, selection.ask));
+  if (selection.preset == "portrait") KeepPortrait(cases);
   const bool searches = !selection.filter.empty() || !selection.ask.empty();
   if (selection.preset == "quick" || (selection.preset.empty() && !searches)) {
     std::erase_if(cases, [](const Case& known) { return known.preset != Preset::kQuick; });
@@ -162,6 +243,32 @@ Cases Select(const Selection& selection) {
   Append(cases, own);
   Filter(cases, selection.filter);
   if (cases.empty()) NothingMatches(selection.filter, selection);
+  if (!ExcludedNames(selection).empty()) Exclude(cases, selection);
+  if (cases.empty())
+    throw InputError(Format("--exclude '{}' leaves no case.", Excerpt(selection.exclude)));
+  return cases;
+}
+
+Cases SelectWithLimits(const Selection& selection) {
+  Cases cases = Select(selection);
+  const std::string type = cases.back().arithmetic;
+  if (type.empty()) return cases;
+  const Inquiry inquiry = WholeInquiry(selection);
+  std::set<std::string> needed = {inquiry.yardstick};
+  for (const Trait& trait : inquiry.traits) {
+    // A device may store halves and have no arithmetic in them.
+    const bool wanted = trait.of == type || (trait.of == "float" && type == "half");
+    for (const TraitPoint& point : trait.points) {
+      if (trait.kind == Trait::kPeak && wanted && point.at == 0) needed.insert(point.name);
+    }
+  }
+  for (const Case& known : cases) needed.erase(known.id.Lineage());
+  Cases limits = Catalogue();
+  KeepNeeded(limits, {}, needed);
+  Filter(limits, selection.filter);
+  Exclude(limits, selection);
+  for (Case& limit : limits) limit.is_limit = true;
+  Append(cases, limits);
   return cases;
 }
 

@@ -38,7 +38,8 @@ struct BoardState {
   std::vector<Temperature> temperatures;
   // The highest state of the cooling devices that slow the GPU or the memory. At 0 none acts.
   std::optional<uint32_t> cooling_state;
-  std::optional<double> gpu_watts;
+  std::optional<double> gpu_watts;        // One reading, which may lag by a second.
+  std::optional<std::string> power_rail;  // What the power meter measures, if there is one.
   std::vector<std::string> throttle_reasons;
   std::optional<double> peak_bytes_per_second;
 

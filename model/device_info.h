@@ -33,6 +33,13 @@ struct DeviceInfo {
   // Work-items that run in lock-step, where the vendor documents it.
   std::optional<uint32_t> lock_step_width;
   std::vector<std::string> extensions;
+  uint64_t local_bytes = 0;
+  uint64_t constant_bytes = 0;  // The largest constant buffer.
+  std::optional<uint32_t> line_bytes;
+  bool embedded = false;  // It has the embedded profile, which promises less.
+  // For each core and clock, by type, where the vendor documents them.
+  std::map<std::string, double> multiply_adds_per_clock;
+  std::vector<std::string> doubts;  // About answers that were replaced.
 
   bool Has(const std::string& extension) const {
     return std::ranges::find(extensions, extension) != extensions.end();

@@ -47,7 +47,7 @@ void from_json(const Json& json, ProbeResult::Fault& fault) {
   fault = static_cast<ProbeResult::Fault>(IndexOfName(json, kProbeFaultNames));
 }
 
-MALIBENCH_JSON_FIELDS(ProbeResult, name, status, fault, detail, printed);
+MALIBENCH_JSON_FIELDS(ProbeResult, name, status, fault, detail, printed, warnings);
 MALIBENCH_JSON_FIELDS(BuildResult, file, kernel, options, seed, status, reason, group_limit,
                       private_bytes, build_seconds);
 

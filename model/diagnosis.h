@@ -20,7 +20,8 @@ struct ProbeResult {
   Status status = Status::kFailed;
   Fault fault = Fault::kNone;  // For a failure.
   std::string detail;
-  std::string printed;  // By a user's kernel.
+  std::string printed;   // By a user's kernel.
+  std::string warnings;  // The compiler's, about that kernel.
 };
 MALIBENCH_JSON(ProbeResult);
 

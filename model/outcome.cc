@@ -28,6 +28,11 @@ std::optional<double> Measurement::Rate() const {
   return static_cast<double>(*bytes) / Time() * 1e9;
 }
 
+std::optional<double> Measurement::OperationRate() const {
+  if (!flops) return std::nullopt;
+  return static_cast<double>(*flops) / Time() * 1e9;
+}
+
 double Measurement::Spread() const { return std::max(noise, RelativeSpread(round_times)); }
 
 std::optional<double> Measurement::TimeAt(const Configuration& other) const {

@@ -10,6 +10,7 @@
 #include "model/case_id.h"
 #include "model/configuration.h"
 #include "model/contrast.h"
+#include "model/soak.h"
 
 namespace malibench {
 
@@ -51,9 +52,13 @@ struct Measurement {
   std::string timer;  // "device" or "host".
   std::optional<uint64_t> bytes;
   std::optional<uint64_t> index_bytes;
+  std::optional<uint64_t> scratch_bytes;  // Memory that it needs between its steps.
   std::optional<uint64_t> flops;
+  std::optional<double> peak_flops_per_second;  // In theory, at the clock that it ran at.
+  std::optional<double> doubled_steps;          // Its time over that of half the steps.
   std::optional<uint64_t> accesses;
   bool transfer = false;         // Its bytes pass between the host and the device.
+  bool rereads = false;          // It reads bytes more than once, so its rate is not the memory's.
   std::optional<uint64_t> size;  // Of one array.
   std::optional<Work> work;
   std::optional<Configuration> config;
@@ -75,12 +80,14 @@ struct Measurement {
   std::optional<double> gpu_mhz;
   std::optional<double> memory_mhz;
   std::optional<double> celsius;
-  std::optional<double> gpu_watts;
+  std::optional<double> gpu_watts;  // Over the window of `energy`. Release 0.1 took one reading.
+  std::optional<Energy> energy;
 
   double Time() const;
   std::string ConfigText() const;
   std::optional<double> Rate() const;  // Useful bytes a second.
-  double Spread() const;               // The larger of the noise within rounds and between them.
+  std::optional<double> OperationRate() const;
+  double Spread() const;  // The larger of the noise within rounds and between them.
   std::optional<double> TimeAt(const Configuration& other) const;
   const Contrast* ContrastWith(const std::string& other) const;
   // It moves so little that its rate tells more of the launch than of the memory.
@@ -104,6 +111,9 @@ struct NotMeasured {
   std::string reason;
 
   const char* StatusName() const;
+  // Files hold only the reason, so these go by its words.
+  bool DidNotBuild() const { return reason.find("CL_BUILD_PROGRAM_FAILURE") != std::string::npos; }
+  bool TimedOut() const { return reason.starts_with("timed out"); }
 };
 
 // One configuration of a user's kernel, as a search found it.

@@ -11,10 +11,10 @@ namespace malibench {
 
 MALIBENCH_JSON_FIELDS(Work, unit, nominal, run);
 MALIBENCH_JSON_FIELDS(Measurement, round_times, round_host_times, host_time, noise, iterations,
-                      timer, bytes, index_bytes, flops, accesses, transfer, size, work, launch,
-                      preparation_time, baseline, notes, warnings, throttled, gpu_mhz, memory_mhz,
-                      celsius, gpu_watts, tuned, launch_floor, in_cache, contrasts, rested,
-                      core_share);
+                      timer, bytes, index_bytes, scratch_bytes, flops, accesses, transfer, size,
+                      work, launch, preparation_time, baseline, notes, warnings, throttled, gpu_mhz,
+                      memory_mhz, celsius, gpu_watts, tuned, launch_floor, in_cache, contrasts,
+                      rested, core_share, peak_flops_per_second, doubled_steps, energy, rereads);
 
 void to_json(Json& json, const Launch& self) {
   json = {{"kernel", self.kernel},
@@ -76,6 +76,8 @@ Measurement ReadMeasurement(const Json& row) {
   if (measurement.noise < 0 || measurement.bytes == 0U) {
     throw InputError("its noise or its bytes are out of range");
   }
+  if (measurement.energy && !(measurement.energy->joules > 0))
+    throw InputError("its joules must be above 0");
   for (const Contrast& contrast : measurement.contrasts) {
     if (contrast.rounds.empty() || !std::ranges::all_of(contrast.rounds, IsSound))
       throw InputError(Format("its contrast with '{}' is out of range", Excerpt(contrast.against)));
@@ -137,8 +139,14 @@ void to_json(Json& json, const Outcome& self) {
                {"cpu_time", measurement.Time()},
                {"time_unit", "ns"}});
   if (const auto rate = measurement.Rate()) json["bytes_per_second"] = *rate;
-  if (measurement.flops)
-    json["flops_per_second"] = static_cast<double>(*measurement.flops) / measurement.Time() * 1e9;
+  if (const auto rate = measurement.OperationRate()) json["flops_per_second"] = *rate;
+  if (const auto& energy = measurement.energy) {
+    json["joules"] = energy->joules;
+    if (measurement.bytes)
+      json["bytes_per_joule"] = static_cast<double>(*measurement.bytes) / energy->joules;
+    if (measurement.flops)
+      json["flops_per_joule"] = static_cast<double>(*measurement.flops) / energy->joules;
+  }
   if (measurement.check.empty()) {
     if (measurement.config) json["shape"] = *measurement.config;
     json["shapes"] = measurement.trials;

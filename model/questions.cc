@@ -14,6 +14,10 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Question::Kind, {{Question::kRatio, "ratio"},
                                               {Question::kLockStep, "lock-step"},
                                               {Question::kCacheEdge, "cache-edge"},
                                               {Question::kTuningGain, "tuning-gain"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Question::Headline, {{Question::kNoHeadline, ""},
+                                                  {Question::kScatterCost, "scatter"},
+                                                  {Question::kDivergenceCost, "divergence"},
+                                                  {Question::kLaunchTime, "launch"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Chart::Quantity, {{Chart::kRate, "rate"},
                                                {Chart::kTime, "time"},
                                                {Chart::kSlowdown, "slowdown"}})
@@ -22,11 +26,11 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Chart::Place, {{Chart::kMore, "more"},
                                             {Chart::kTile, "tile"}})
 
 MALIBENCH_JSON_FIELDS(Mention, words, name);
-MALIBENCH_JSON_FIELDS(Question, asks, subject, against, kind, says, if_faster, if_slower, if_same,
-                      by_time, timed_apart, needs_every_core);
+MALIBENCH_JSON_FIELDS(Question, asks, topic, subject, against, kind, says, if_faster, if_slower,
+                      if_same, by_time, timed_apart, needs_every_core, in_portrait, headline);
 MALIBENCH_JSON_FIELDS(Pairing, subject, against, asked, by_time);
 MALIBENCH_JSON_FIELDS(Chart, title, caption, points, quantity, against, along, place);
-MALIBENCH_JSON_FIELDS(Inquiry, questions, charts, yardstick);
+MALIBENCH_JSON_FIELDS(Inquiry, questions, charts, yardstick, traits, limits, excluded);
 
 void to_json(Json& json, const Answer& self) {
   constexpr std::array kVerdicts = {"open", "faster", "slower", "same"};
@@ -38,10 +42,11 @@ void to_json(Json& json, const Answer& self) {
 
 namespace {
 
-void AddMissing(Mentions& mentions, const Mentions& more) {
+template <typename Named>
+void AddMissing(std::vector<Named>& mentions, const std::vector<Named>& more) {
   std::set<std::string> names;
-  for (const Mention& mention : mentions) names.insert(mention.name);
-  for (const Mention& mention : more) {
+  for (const Named& mention : mentions) names.insert(mention.name);
+  for (const Named& mention : more) {
     if (!names.contains(mention.name)) mentions.push_back(mention);
   }
 }
@@ -86,6 +91,17 @@ uint32_t Inquiry::Comparisons() const {
 void Inquiry::Absorb(const Inquiry& newer) {
   AbsorbItems(questions, newer.questions, &Question::asks, &Question::subject);
   AbsorbItems(charts, newer.charts, &Chart::title, &Chart::points);
+  for (Trait trait : newer.traits) {
+    const auto known = std::ranges::find_if(
+        traits, [&](const Trait& own) { return own.kind == trait.kind && own.of == trait.of; });
+    if (known == traits.end()) {
+      traits.push_back(trait);
+      continue;
+    }
+    // Each of a user's kernels comes in a run of its own.
+    if (trait.kind == Trait::kOwnKernel) AddMissing(trait.points, known->points);
+    *known = trait;
+  }
   if (!newer.yardstick.empty()) yardstick = newer.yardstick;
 }
 
@@ -97,9 +113,9 @@ void Inquiry::Narrow(const std::vector<CaseId>& cases) {
     if (found != names.end()) name = found->second;
     return found != names.end();
   };
-  const auto count = [&](Mentions& mentions) {
+  const auto count = [&](auto& mentions) {
     size_t found = 0;
-    for (Mention& mention : mentions) found += find(mention.name) ? 1 : 0;
+    for (auto& mention : mentions) found += find(mention.name) ? 1 : 0;
     return found;
   };
   Inquiry narrowed{.yardstick = yardstick};
@@ -110,6 +126,9 @@ void Inquiry::Narrow(const std::vector<CaseId>& cases) {
   }
   for (Chart& chart : charts) {
     if (count(chart.points) > 0) narrowed.charts.push_back(chart);
+  }
+  for (Trait& trait : traits) {
+    if (count(trait.points) > 0) narrowed.traits.push_back(trait);
   }
   *this = std::move(narrowed);
 }

@@ -8,6 +8,7 @@
 
 #include "model/case_id.h"
 #include "model/contrast.h"
+#include "model/traits.h"
 
 namespace malibench {
 
@@ -33,7 +34,11 @@ struct Question {
     kTuningGain,  // The subject's best configuration over its default one.
   };
 
-  std::string asks;  // In plain words. It also tells one question from another.
+  // The row that it fills in the table of devices, with its first subject.
+  enum Headline : uint8_t { kNoHeadline, kScatterCost, kDivergenceCost, kLaunchTime };
+
+  std::string asks;   // In plain words. It also tells one question from another.
+  std::string topic;  // The broader question that its answer is printed under, if any.
   Mentions subject;
   Mentions against;
   Kind kind = kRatio;
@@ -48,6 +53,8 @@ struct Question {
   bool needs_every_core = false;
   // As release 0.1 asked it, of cases that were timed one after the other.
   bool timed_apart = false;
+  bool in_portrait = false;  // The portrait measures its cases, and gives its answer.
+  Headline headline = kNoHeadline;
 };
 MALIBENCH_JSON(Question);
 
@@ -92,6 +99,9 @@ struct Inquiry {
   std::vector<Question> questions;
   std::vector<Chart> charts;
   std::string yardstick;  // The case whose rate stands for the device's memory.
+  std::vector<Trait> traits;
+  std::vector<std::string> limits;    // Cases that run only for a user's kernel to be held to.
+  std::vector<std::string> excluded;  // Cases that were left out on purpose.
 
   // The pairs that are known before anything is measured.
   std::vector<Pairing> Pairings() const;
@@ -100,8 +110,8 @@ struct Inquiry {
 
   // Takes in a newer one's questions and charts, and keeps the cases that only the older ones name.
   void Absorb(const Inquiry& newer);
-  // Makes every name that of the same case's revision among `cases`, and drops the questions and
-  // charts that have none of them.
+  // Makes every name that of the same case's revision among `cases`, and drops the questions,
+  // charts and traits that have none of them.
   void Narrow(const std::vector<CaseId>& cases);
 };
 MALIBENCH_JSON(Inquiry);

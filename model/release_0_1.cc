@@ -51,9 +51,8 @@ void CompleteRunOfRelease01(Run& run) {
     cases.push_back(outcome.id);
     AddOwnCase(run.inquiry, outcome.id);
     if (auto* measurement = std::get_if<Measurement>(&outcome.result)) {
-      constexpr size_t kShortSearch = 12;
       measurement->transfer = outcome.id.family() == "transfer";
-      measurement->tuned = measurement->trials.size() > kShortSearch;
+      measurement->tuned = run.settings.tune && !measurement->trials.empty();
     }
   }
   run.inquiry.Narrow(cases);

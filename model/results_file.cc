@@ -15,9 +15,10 @@
 namespace malibench {
 
 MALIBENCH_JSON_FIELDS(Settings, selection, size, grid, rounds, seed, timeout, cool_down, min_time,
-                      iterations, quirks, tune, budget_trials, budget_seconds);
+                      iterations, quirks, environment, known_failures, tune, energy, soak_seconds,
+                      budget_trials, budget_seconds);
 // The part of a run that goes under "malibench" as it is.
-MALIBENCH_JSON_FIELDS(Run, version, commit, label, device, driver, quirks, settings, board,
+MALIBENCH_JSON_FIELDS(Run, version, commit, label, host, device, driver, quirks, settings, board,
                       warnings, complete, stopped, inquiry, findings);
 
 namespace {
@@ -39,10 +40,42 @@ void CheckFormat(const Json& json) {
   if (format != kResultsFormat) throw InputError("its format is not a known number");
 }
 
+// A record takes far more memory than the empty object that may stand for it.
+void CheckEmptyRecords(const Json& top) {
+  constexpr size_t kMostEmptyRecords = 100'000;
+  size_t empty = 0;
+  for (std::vector<const Json*> pending = {&top}; !pending.empty();) {
+    const Json& parent = *pending.back();
+    pending.pop_back();
+    for (const Json& child : parent) {
+      if (!child.is_structured()) continue;
+      pending.push_back(&child);
+      if (parent.is_array() && child.empty() && ++empty > kMostEmptyRecords)
+        throw InputError(Format("it has more than {} empty records", kMostEmptyRecords));
+    }
+  }
+}
+
+// Tables and exports repeat these on every row, so a huge one would be multiplied by thousands.
+void CheckRepeatedTexts(const Run& run) {
+  static constexpr size_t kLongest = 4096;
+  const auto check = [](const char* what, const std::string& text) {
+    if (text.size() > kLongest)
+      throw InputError(Format("{} is longer than the limit of {} bytes", what, kLongest));
+  };
+  check("its device's name or label", run.TitleWithHost() + run.device.name);
+  check("its driver's version", run.driver.Title());
+  check("its date", run.Date());
+  check("its commit", JsonText(run.context.value("commit", Json())));
+  for (const Outcome& outcome : run.outcomes) check("a case's name", outcome.name());
+}
+
 Json RunToJson(const Run& run) {
   Json own = run;
   own.update(
       {{"format", kResultsFormat}, {"not_measured", Json::array()}, {"answers", run.answers}});
+  if (!run.soaks.empty()) own["soak"] = run.soaks;
+  if (run.portrait) own["portrait"] = *run.portrait;
   Json rows = Json::array();
   for (const Outcome& outcome : run.outcomes) {
     (outcome.measured() != nullptr ? rows : own["not_measured"]).push_back(outcome);
@@ -54,20 +87,36 @@ Run RunFromJson(const Json& json) {
   CheckFormat(json);
   Run run;
   std::vector<Outcome> not_measured;
+  const auto rows_in = [](const Json& parent, const char* key) {
+    return parent.contains(key) ? parent[key].size() : 0;
+  };
+  if (rows_in(json, "benchmarks") + rows_in(json["malibench"], "not_measured") > kMaxCases) {
+    throw InputError(Format("it has more than the limit of {} cases", kMaxCases));
+  }
+  if (const auto inquiry = json["malibench"].find("inquiry");
+      inquiry != json["malibench"].end() &&
+      std::max(rows_in(*inquiry, "questions"), rows_in(*inquiry, "charts")) > kMaxCases) {
+    throw InputError(Format("it has more than the limit of {} questions or charts", kMaxCases));
+  }
+  CheckEmptyRecords(json);
   ReadField(json, "malibench", run);
   ReadField(json, "context", run.context);
   ReadField(json, "benchmarks", run.outcomes);
+  ReadField(json["malibench"], "soak", run.soaks);
   ReadField(json["malibench"], "not_measured", not_measured);
   run.outcomes.insert(run.outcomes.end(), not_measured.begin(), not_measured.end());
   if (!json.contains("benchmarks") || !run.context.is_object() || run.device.name.empty()) {
     throw InputError("it lacks its 'benchmarks', its 'context' or its device's name");
   }
-  if (run.outcomes.size() > kMaxCases) {
-    throw InputError(Format("it has more than the limit of {} cases", kMaxCases));
-  }
+  CheckRepeatedTexts(run);
   if (run.settings.rounds == 0 || run.settings.rounds > kMaxRounds ||
       run.settings.iterations == 0U) {
     throw InputError("its settings for rounds or iterations are out of range");
+  }
+  for (const Soak& soak : run.soaks) {
+    if (soak.series.size() > kMaxSoakPoints ||
+        !std::ranges::all_of(soak.series, &SoakPoint::IsSound))
+      throw InputError(Format("the soak of '{}' is out of range", Excerpt(soak.name)));
   }
   std::set<std::string_view> names;
   for (const Outcome& outcome : run.outcomes) {
@@ -119,6 +168,20 @@ std::vector<Source> Sources(const std::vector<std::string>& paths) {
   return sources;
 }
 
+// Parsing is most of the cost of a long history, so a few small files are read at once.
+size_t EndOfBatch(const std::vector<Source>& sources, size_t first) {
+  constexpr size_t kMostFiles = 8;
+  constexpr uint64_t kMostBytes = 8 * kMiB;
+  uint64_t bytes = 0;
+  size_t end = first;
+  for (; end < std::min(sources.size(), first + kMostFiles); ++end) {
+    std::error_code error;
+    bytes += std::min<uint64_t>(fs::file_size(sources[end].file, error), kMaxJsonBytes);
+    if (bytes > kMostBytes) break;
+  }
+  return std::max(end, first + 1);
+}
+
 }  // namespace
 
 std::string ResultsText(const Run& run) {
@@ -146,13 +209,12 @@ Run ReadResults(const fs::path& file) {
 
 void ForEachResults(const std::vector<std::string>& paths,
                     const std::function<void(const fs::path&, Run)>& visit) {
-  // Parsing is most of the cost of a long history, so a few files are read at once.
-  constexpr size_t kBatch = 8;
   const std::vector<Source> sources = Sources(paths);
   bool found = false;
-  for (size_t first = 0; first < sources.size(); first += kBatch) {
+  for (size_t first = 0, end = 0; first < sources.size(); first = end) {
+    end = EndOfBatch(sources, first);
     std::vector<std::packaged_task<Run()>> reads;
-    for (size_t i = first; i < std::min(sources.size(), first + kBatch); ++i)
+    for (size_t i = first; i < end; ++i)
       reads.emplace_back([&file = sources[i].file] { return ReadResults(file); });
     ParallelFor(reads.size(), [&](uint64_t i) { reads[i](); });
     for (size_t i = 0; i < reads.size(); ++i) {

@@ -14,6 +14,10 @@ const Measurement* Run::Measured(std::string_view name) const {
   return outcome != nullptr ? outcome->measured() : nullptr;
 }
 
+bool Run::IsLimit(const std::string& name) const {
+  return std::ranges::find(inquiry.limits, name) != inquiry.limits.end();
+}
+
 std::optional<Contrast> Run::SideBySide(const std::string& subject,
                                         const std::string& against) const {
   const Measurement* first = Measured(subject);
@@ -33,6 +37,12 @@ std::optional<double> Run::Slowdown(const Measurement& measurement) const {
   const Contrast* contrast = measurement.ContrastWith(measurement.baseline);
   if (contrast == nullptr) return CostRatio(measurement, *baseline);
   return EstimateOf(contrast->rounds, 1).ratio * CostPerTime(measurement, *baseline);
+}
+
+bool Run::HasUnexpectedFault() const {
+  return std::ranges::any_of(outcomes, [known = Expected()](const Outcome& outcome) {
+    return outcome.IsFault() && !known.Lists(outcome.id);
+  });
 }
 
 std::string Run::Date() const {

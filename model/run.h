@@ -7,7 +7,9 @@
 
 #include "model/board_state.h"
 #include "model/device_info.h"
+#include "model/known_failures.h"
 #include "model/outcome.h"
+#include "model/portrait.h"
 #include "model/questions.h"
 #include "model/settings.h"
 
@@ -18,6 +20,7 @@ struct Run {
   std::string version;
   std::string commit;
   std::string label;
+  std::string host;  // As --on gave it.
   DeviceInfo device;
   DriverInfo driver;
   std::vector<ActiveQuirk> quirks;
@@ -28,18 +31,28 @@ struct Run {
   std::string stopped;  // Why it ended early, if that is known.
   Inquiry inquiry;
   std::vector<Outcome> outcomes;
+  std::vector<Soak> soaks;
   // Drawn from the rest, before each save.
   std::vector<Answer> answers;
   std::vector<std::string> findings;
+  std::optional<Portrait> portrait;
 
   const Outcome* Find(std::string_view name) const;
   const Measurement* Measured(std::string_view name) const;
+  // It is there only so that a user's kernel can be held to it.
+  bool IsLimit(const std::string& name) const;
   // What timing the two side by side showed of the first's time over the second's.
   std::optional<Contrast> SideBySide(const std::string& subject, const std::string& against) const;
   // Against the case's baseline, byte for byte where both move bytes.
   std::optional<double> Slowdown(const Measurement& measurement) const;
   std::string Title() const { return label.empty() ? device.Title() : label; }
+  // Tells apart two boards of one model that have no labels.
+  std::string TitleWithHost() const {
+    return label.empty() && !host.empty() ? Title() + " on " + host : Title();
+  }
   std::string Date() const;
+  KnownFailures Expected() const { return {settings.known_failures}; }
+  bool HasUnexpectedFault() const;
 };
 
 }  // namespace malibench

@@ -1,13 +1,18 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "model/device_info.h"
 #include "model/range.h"
 #include "model/selection.h"
 
 namespace malibench {
+
+using Variables = std::map<std::string, std::string>;
 
 // All that decides what is measured and how. A resumed run keeps them.
 struct Settings {
@@ -21,7 +26,11 @@ struct Settings {
   std::optional<double> min_time;
   std::optional<uint64_t> iterations;
   QuirkOverrides quirks;
+  Variables environment;  // For the driver, on the machine that runs it.
+  std::vector<std::string> known_failures;
   bool tune = false;
+  bool energy = false;
+  std::optional<double> soak_seconds;
   // Of a tuning, for each case.
   std::optional<uint32_t> budget_trials;
   std::optional<double> budget_seconds;

@@ -12,7 +12,12 @@ enum class Storage : uint8_t {
   kHostMemory,    // Plain memory, which kernels cannot see.
   kAllocHostPtr,  // A buffer made with CL_MEM_ALLOC_HOST_PTR.
   kUseHostPtr,    // A buffer made with CL_MEM_USE_HOST_PTR.
+  kPinned,        // Host memory too, but got by mapping a CL_MEM_ALLOC_HOST_PTR buffer for good.
 };
+
+constexpr bool IsOnDevice(Storage storage) {
+  return storage == Storage::kBuffer || storage == Storage::kImage;
+}
 
 struct Pixel {
   enum Channel : uint8_t { kUint32, kInt32, kFloat, kHalf, kUnorm8, kUint8 };

@@ -15,7 +15,6 @@ void RecordBoard(const Proceedings& proceedings, Measurement& measurement) {
   measurement.gpu_mhz = board.gpu.mhz;
   measurement.memory_mhz = board.memory.mhz;
   measurement.celsius = board.Celsius();
-  measurement.gpu_watts = board.gpu_watts;
   measurement.throttled = proceedings.throttling.has_value();
   if (proceedings.rested) measurement.MarkRested();
   if (proceedings.throttling) {
@@ -55,13 +54,19 @@ void RecordWork(const Case& known, DeviceWork& work, Measurement& measurement) {
   if (plan.operations) measurement.flops = *plan.operations / run * nominal;
   if (plan.accesses) measurement.accesses = *plan.accesses / run * nominal;
   measurement.transfer = std::ranges::any_of(
-      plan.Arrays(), [](const Array& array) { return array->storage == Storage::kHostMemory; });
+      plan.Arrays(), [](const Array& array) { return !IsOnDevice(array->storage); });
+  for (const Array& array : plan.Arrays()) {
+    if (array->scratch)
+      measurement.scratch_bytes = measurement.scratch_bytes.value_or(0) + array->bytes();
+  }
   if (known.size) measurement.size = work.params().array_bytes;
+  measurement.rereads = plan.rereads;
   measurement.baseline = known.baseline.name();
   measurement.notes = plan.notes;
   measurement.warnings = work.executor().warnings();
   if (known.fit) {
     measurement.work = {known.fit->unit, nominal, run};
+    if (known.fit->per_step) return;  // Its figure is a rate, or the time of one step.
     if (run < nominal && plan.useful_bytes) {
       measurement.notes.push_back(
           Format("count scaled down from {} to {} {}, to fit the memory and a short launch",
@@ -123,15 +128,16 @@ Measurement Recorded(const Case& known, DeviceWork& work, const Timed& timed,
   const double floor =
       timing.on_host ? timer.floor().host
                      : timer.floor().device.value_or(0) * static_cast<double>(work.commands());
-  Measurement measurement{
-      .round_times = {timing.time * scale},
-      .host_time = timing.host_time * scale,
-      .noise = timing.noise,
-      .iterations = timing.launches,
-      .trials = timed.trials,
-      .preparation_time = timed.preparation_time,
-      .launch_floor = floor * scale,
-      .in_cache = work.in_cache && plan.useful_bytes && plan.interval != Interval::kHost};
+  Measurement measurement{.round_times = {timing.time * scale},
+                          .host_time = timing.host_time * scale,
+                          .noise = timing.noise,
+                          .iterations = timing.launches,
+                          .trials = timed.trials,
+                          .preparation_time = timed.preparation_time,
+                          .launch_floor = floor * scale,
+                          .in_cache = work.in_cache && plan.useful_bytes &&
+                                      plan.interval != Interval::kHost &&
+                                      !(known.fit && known.fit->per_step)};
   measurement.core_share = work.CoreShare();
   for (Trial& tried : measurement.trials) tried.time *= scale;
   RecordWork(known, work, measurement);
@@ -144,9 +150,28 @@ Measurement Recorded(const Case& known, DeviceWork& work, const Timed& timed,
                                           Excerpt(OneLine(timed.losses[0]), 300)));
   }
   if (plan.as_given) RemarkOnUserKernel(known, work, measurement);
-  RemarkOnRate(plan, device, proceedings.board, measurement);
+  if (!known.fit || !known.fit->per_step)
+    RemarkOnRate(plan, device, proceedings.board, measurement);
+  RemarkOnArithmetic(plan, device, proceedings.board, measurement);
   measurement.RemarkOnNoise();
   return measurement;
+}
+
+void RemarkOnArithmetic(const Plan& plan, const DeviceInfo& device, const BoardState& board,
+                        Measurement& measurement) {
+  const auto known = device.multiply_adds_per_clock.find(plan.multiply_adds_of);
+  const auto mhz = board.gpu.mhz ? board.gpu.mhz : board.gpu.max_mhz;
+  if (known == device.multiply_adds_per_clock.end() || !mhz || !measurement.flops) return;
+  const double per_mhz = 2e6 * known->second * device.compute_units;
+  measurement.peak_flops_per_second = per_mhz * *mhz;
+  // The clock may have been higher than when it was read, but never above its top.
+  const double limit = per_mhz * std::max(*mhz, board.gpu.max_mhz.value_or(0));
+  const double rate = static_cast<double>(*measurement.flops) / measurement.Time() * 1e9;
+  if (rate > 1.02 * limit) {
+    measurement.warnings.push_back(
+        Format("{} the theoretical peak: doubt the timer, the clock or the compiler",
+               FormatRatio(rate / limit)));
+  }
 }
 
 void RemarkOnRate(const Plan& plan, const DeviceInfo& device, const BoardState& board,

@@ -14,6 +14,10 @@ double TimeScale(const Case& known, DeviceWork& work);
 Measurement Recorded(const Case& known, DeviceWork& work, const Timed& timed,
                      const Proceedings& proceedings, const Timer& timer, const DeviceInfo& device);
 
+// Records the theoretical peak of a plan of multiply-adds, and flags a rate above it.
+void RemarkOnArithmetic(const Plan& plan, const DeviceInfo& device, const BoardState& board,
+                        Measurement& measurement);
+
 // Labels a rate that the launch or the cache explains, and flags one that the memory could not
 // give.
 void RemarkOnRate(const Plan& plan, const DeviceInfo& device, const BoardState& board,

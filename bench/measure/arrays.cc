@@ -12,9 +12,9 @@ DeviceArrays::DeviceArrays(Device& device, const Plan& plan, ArrayPool& pool) : 
       memory_[array] = pool[name->second];
       continue;
     }
-    memory_[array] = std::make_shared<Memory>(device, array->storage, array->bytes(),
-                                              array->image_width, array->pixel,
-                                              /*guarded=*/array->expected || plan.as_given);
+    memory_[array] = std::make_shared<Memory>(
+        device, array->storage, array->bytes(), array->image_width, array->pixel,
+        /*guarded=*/array->expected || array->scratch || plan.as_given);
     Reset({array});
     if (name != names.end()) pool[name->second] = memory_[array];
   }
@@ -23,7 +23,7 @@ DeviceArrays::DeviceArrays(Device& device, const Plan& plan, ArrayPool& pool) : 
 void DeviceArrays::Reset(const std::vector<Array>& arrays, uint8_t poison) {
   for (const Array& array : arrays) {
     Memory& memory = *memory_.at(array);
-    if (array->expected || memory.guard_bytes() > 0) memory.Fill(poison);
+    if (array->expected || memory.guarded()) memory.Fill(poison);
     if (array->initial) memory.Write(InBlocks(*array, array->initial));
   }
 }
@@ -52,14 +52,16 @@ void DeviceArrays::Restore() {
 
 void DeviceArrays::Verify(const std::vector<Array>& arrays, uint8_t poison) {
   for (const Array& array : arrays) {
-    if (const std::string why = WhyWrong(*array, *memory_.at(array), poison); !why.empty())
-      throw WrongResult(why);
+    Memory& memory = *memory_.at(array);
+    const std::string why =
+        array->scratch ? WhyStrayed(*array, memory, poison) : WhyWrong(*array, memory, poison);
+    if (!why.empty()) throw WrongResult(why);
   }
 }
 
 void DeviceArrays::VerifyInputs() {
   for (const auto& [array, memory] : memory_) {
-    if (array->expected) continue;
+    if (array->expected || array->scratch) continue;
     if (const std::string why = WhyChanged(*array, *memory); !why.empty()) throw WrongResult(why);
   }
 }

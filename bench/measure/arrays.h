@@ -21,7 +21,7 @@ class DeviceArrays {
   // Only those that are updated in place, and as quickly as can be.
   void Restore();
 
-  // Each checks every element, and the guards. They throw WrongResult.
+  // Each checks the guards, and every element that is not scratch. They throw WrongResult.
   void Verify(const std::vector<Array>& arrays, uint8_t poison = kPoisonByte);
   void VerifyInputs();
 

@@ -1,12 +1,22 @@
 #include "bench/measure/builds.h"
 
+#include "bench/measure/sizing.h"
 #include "kernels/catalogue.h"
 #include "kernels/probes/probes.h"
 
 namespace malibench {
 namespace {
 
-void AddJobs(std::vector<BuildJob>& jobs, const Plan& plan, const Configuration& shape, bool seed) {
+decltype(Case::needs) NeedsAt(const Case& known, const Configuration& shape) {
+  return [needs = known.needs, overflows = known.overflows,
+          shape](const DeviceInfo& device) -> std::optional<std::string> {
+    if (overflows && overflows(device, shape)) return "a small GPU has too few registers for it";
+    return needs ? needs(device) : std::nullopt;
+  };
+}
+
+void AddJobs(std::vector<BuildJob>& jobs, const Plan& plan, const Configuration& shape, bool seed,
+             const decltype(Case::needs)& needs = {}) {
   const bool images = std::ranges::any_of(
       plan.Arrays(), [](const Array& array) { return array->storage == Storage::kImage; });
   for (const Kernel& kernel : KernelsIn(plan.AllSteps())) {
@@ -16,7 +26,7 @@ void AddJobs(std::vector<BuildJob>& jobs, const Plan& plan, const Configuration&
              job.options == options;
     });
     if (known == jobs.end()) {
-      jobs.push_back({kernel, options, seed, images});
+      jobs.push_back({kernel, options, seed, images, needs});
     } else {
       known->seed = known->seed || seed;
     }
@@ -32,7 +42,8 @@ std::vector<BuildJob> BuildJobs(const Selection& selection) {
        {everything ? Catalogue() : Select(selection), everything ? SpatterSamples() : Cases{}}) {
     for (const Case& known : cases) {
       const Plan plan = known.plan(known.AwkwardParams());
-      for (const Configuration& shape : known.space.seeds) AddJobs(jobs, plan, shape, true);
+      for (const Configuration& shape : known.space.seeds)
+        AddJobs(jobs, plan, shape, true, known.needs);
       for (const Kernel& kernel :
            known.check == "reference" ? KernelsIn(plan.reference) : std::vector<Kernel>())
         jobs.push_back({kernel, kernel.program.options(plan.reference_config), /*seed=*/true});
@@ -40,7 +51,7 @@ std::vector<BuildJob> BuildJobs(const Selection& selection) {
       constexpr size_t kMostBuilds = 1000;
       for (const Configuration& shape :
            known.space.AllUpTo(kMostBuilds).value_or(known.space.seeds))
-        AddJobs(jobs, plan, shape, false);
+        AddJobs(jobs, plan, shape, false, NeedsAt(known, shape));
     }
   }
   if (!everything) return jobs;
@@ -59,6 +70,11 @@ BuildResult RunBuild(Device& device, const BuildJob& job) {
   if (job.images && device.profile().info.max_image_width == 0) {
     return NotBuilt(job, BuildResult::Status::kUnsupported, "the device has no images");
   }
+  if (const auto lack = job.needs ? job.needs(device.profile().info) : std::nullopt)
+    return NotBuilt(job, BuildResult::Status::kUnsupported, *lack);
+  if (const auto lack = LackFor({.steps = {job.kernel}, .as_given = !job.kernel.origin.empty()},
+                                device.profile().info))
+    return NotBuilt(job, BuildResult::Status::kUnsupported, *lack);
   try {
     const BuiltKernel& built =
         device.Build(*job.kernel.program.source, job.options, job.kernel.name);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/plan/plan.h"
+#include "kernels/plan/case.h"
 #include "model/diagnosis.h"
 #include "model/selection.h"
 #include "platform/opencl/device.h"
@@ -16,6 +16,7 @@ struct BuildJob {
   std::string options;
   bool seed = false;  // Every short search tries it.
   bool images = false;
+  decltype(Case::needs) needs;
 };
 
 // Each kernel of the selection at each width and item count, once. With no selection, every kernel.

@@ -1,5 +1,6 @@
 #include "bench/measure/comparing.h"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <mutex>
@@ -17,13 +18,32 @@ struct Mismatches {
   uint32_t first = UINT32_MAX;
   uint64_t found = 0;
   uint64_t expected = 0;
+  uint32_t last = 0;
+  bool in_even_rows = false;
+  bool in_odd_rows = false;
 
   void Add(const Mismatches& more) {
-    const uint64_t total = count + more.count;
-    if (more.first < first) *this = more;
-    count = total;
+    if (more.first < first) {
+      first = more.first;
+      found = more.found;
+      expected = more.expected;
+    }
+    count += more.count;
+    last = std::max(last, more.last);
+    in_even_rows = in_even_rows || more.in_even_rows;
+    in_odd_rows = in_odd_rows || more.in_odd_rows;
   }
 };
+
+std::string WhichRows(const ArraySpec& array, const Mismatches& wrong) {
+  if (array.row_elements == 0) return "";
+  const uint32_t top = wrong.first / array.row_elements;
+  const uint32_t bottom = wrong.last / array.row_elements;
+  const char* parity = !wrong.in_odd_rows ? "even " : !wrong.in_even_rows ? "odd " : "";
+  return Format(
+      "; seen as {} rows, within {}", array.count / array.row_elements,
+      top == bottom ? Format("row {}", top) : Format("the {}rows {} to {}", parity, top, bottom));
+}
 
 bool IsUsers(const ArraySpec& array) { return !array.origin.empty(); }
 
@@ -54,7 +74,11 @@ Mismatches CompareBlock(const ArraySpec& array, uint32_t first, std::span<const 
     Mismatches one{1, first + at / size};
     std::memcpy(&one.found, &found[at], size);
     std::memcpy(&one.expected, &expected[at], size);
-    if (one.found != one.expected && !IsAcceptable(array, one, poison)) mismatches.Add(one);
+    if (one.found == one.expected || IsAcceptable(array, one, poison)) continue;
+    one.last = one.first;
+    one.in_odd_rows = array.row_elements > 0 && one.first / array.row_elements % 2 == 1;
+    one.in_even_rows = !one.in_odd_rows;
+    mismatches.Add(one);
   }
   return mismatches;
 }
@@ -108,10 +132,10 @@ std::string WhyWrong(const ArraySpec& output, Memory& memory, uint8_t poison) {
   const bool untouched =
       IsUsers(output) ? IsLeftAlone(output, wrong.first) : wrong.expected == unwritten;
   return Format(
-      "{}[{}] {}, but should be {} ({} of {} elements wrong)", output.name, wrong.first,
+      "{}[{}] {}, but should be {} ({} of {} elements wrong{})", output.name, wrong.first,
       wrong.found == unwritten ? "was never written" : "is " + ElementText(output, wrong.found),
-      untouched ? "left untouched" : ElementText(output, wrong.expected), wrong.count,
-      output.count);
+      untouched ? "left untouched" : ElementText(output, wrong.expected), wrong.count, output.count,
+      WhichRows(output, wrong));
 }
 
 std::string WhyChanged(const ArraySpec& input, Memory& memory) {

@@ -13,11 +13,6 @@
 namespace malibench {
 namespace {
 
-std::string OptionsFor(const Profile& profile, const Plan& plan) {
-  const bool past_cache = Footprint(plan.Arrays()) / 2 >= profile.info.cache_bytes;
-  return past_cache && !plan.as_given ? profile.behaviour.options_past_cache : "";
-}
-
 // Of all this process's threads, the driver's included.
 double ProcessorSeconds() {
   timespec time{};
@@ -37,6 +32,26 @@ Configuration FirstThatRuns(Workload& work, const std::vector<Configuration>& se
 
 }  // namespace
 
+Space SpaceFor(const Profile& profile, const Case& known, bool tune) {
+  Space space =
+      tune || profile.behaviour.search_group_sizes ? known.space : known.space.Fixing(kGroup);
+  if (known.overflows) {
+    const auto overflows = std::bind_front(known.overflows, std::cref(profile.info));
+    space.constraints.push_back({std::not_fn(overflows)});
+    std::erase_if(space.extras, overflows);
+  }
+  if (tune || !known.is_likely) return space;
+  space.constraints.push_back({std::bind_front(known.is_likely, std::cref(profile.info))});
+  std::erase_if(space.seeds, [&](const Configuration& seed) { return !space.Allows(seed); });
+  if (space.seeds.empty()) space.seeds = {space.All().at(0)};
+  return space;
+}
+
+std::string OptionsFor(const Profile& profile, const Plan& plan) {
+  const bool past_cache = Footprint(plan.Arrays()) / 2 >= profile.info.cache_bytes;
+  return past_cache && !plan.as_given ? profile.behaviour.options_past_cache : "";
+}
+
 DeviceWork::DeviceWork(Device& device, const Timer& timer, const Case& known, const Params& params,
                        ArrayPool& pool)
     : device_(device),
@@ -49,6 +64,8 @@ DeviceWork::DeviceWork(Device& device, const Timer& timer, const Case& known, co
   loads_device = plan.interval == Interval::kStartToEnd;
   in_cache = Footprint(plan.Arrays()) <= device.profile().info.cache_bytes;
   host_floor = timer.floor().host;
+  // One point of a curve has its neighbours to bear it out.
+  if (known.fit && known.fit->per_step && known.size && known.size->exact) most_seconds = 0.06;
   if (!plan.as_given) return;
   try {
     executor_.LearnExpected();
@@ -61,6 +78,7 @@ DeviceWork::DeviceWork(Device& device, const Timer& timer, const Case& known, co
 void DeviceWork::CheckEachShape() {
   if (trial_) return;
   trial_params_ = known_.AwkwardParams();
+  trial_params_.device = params_.device;
   trial_params_.work = std::min(trial_params_.work, params_.work);
   trial_.emplace(device_, known_.plan(trial_params_), executor_.options());
 }
@@ -76,8 +94,9 @@ Configuration DeviceWork::Ready(const Configuration& wanted) {
     throw ShapeLost(lack.what(), /*lacking=*/true);
   } catch (const InputError& error) {
     throw ShapeLost(error.what(), /*lacking=*/false);
-  } catch (const ClError& error) {
-    if (error.code() != CL_BUILD_PROGRAM_FAILURE) throw;
+  } catch (const BuildError& error) {
+    throw ShapeLost(error.what(), /*lacking=*/false);
+  } catch (const GroupRefused& error) {
     throw ShapeLost(error.what(), /*lacking=*/false);
   }
 }
@@ -106,7 +125,8 @@ void DeviceWork::Poison(const Configuration& config) {
 }
 
 std::optional<double> DeviceWork::PreparationTime(const Configuration& config) {
-  if (executor_.plan().preparation.empty()) return std::nullopt;
+  if (executor_.plan().preparation.empty() || executor_.plan().prepares_each_pass)
+    return std::nullopt;
   executor_.Use(config);
   Sample times(3);
   for (double& time : times) {
@@ -116,22 +136,80 @@ std::optional<double> DeviceWork::PreparationTime(const Configuration& config) {
   return Median(times);
 }
 
+namespace {
+
+// A stall only ever lengthens a launch, so the shortest counts.
+double QuickestLaunch(Device& device, const Timer& timer, const Case& known, const Params& params,
+                      ArrayPool& pool) {
+  DeviceWork work(device, timer, known, params, pool);
+  const Configuration shape = FirstThatRuns(work, SpaceFor(device.profile(), known, false).seeds);
+  double time = INFINITY;
+  for (int attempt = 0; attempt < 3; ++attempt) time = std::min(time, work.Launch(shape).host);
+  return time;
+}
+
+}  // namespace
+
+bool IsLackOfRoom(const ClError& error) {
+  return dynamic_cast<const NoRoom*>(&error) != nullptr ||
+         error.code() == CL_MEM_OBJECT_ALLOCATION_FAILURE || error.code() == CL_OUT_OF_HOST_MEMORY;
+}
+
+std::string CureForLackOfRoom(Device& device, const Timer& timer, const Sizing& sizing,
+                              const Case& known) {
+  if (!known.check.empty())
+    return "The device has no room for its arrays. Lower a size, with --set if you like";
+  if (!known.size || known.size->exact)
+    return "The device has no room for its arrays. Close other programs that use it";
+  Params params = sizing.ParamsFor(known);
+  params.grid.reset();
+  const uint64_t refused = params.array_bytes;
+  for (params.array_bytes = std::bit_floor(refused - 1); params.array_bytes >= 4 * kKiB;
+       params.array_bytes /= 2) {
+    try {
+      ArrayPool pool;
+      QuickestLaunch(device, timer, known, params, pool);
+      return Format("The device has no room for arrays of {}, and --size {} fits",
+                    FormatBytes(refused), SizeName(params.array_bytes));
+    } catch (const std::runtime_error&) {
+      continue;
+    }
+  }
+  return "The device has no room at any --size. Close other programs that use it";
+}
+
 uint64_t FittedWork(Device& device, const Timer& timer, const Sizing& sizing, const Case& known,
-                    const Fit& fit) {
+                    const Fit& fit, ArrayPool& shared) {
   constexpr double kLargestGrowth = 256;
   Params params = sizing.ParamsFor(known);
-  while (params.work < fit.most) {
-    ArrayPool pool;
-    DeviceWork work(device, timer, known, params, pool);
-    const Configuration shape = FirstThatRuns(work, known.space.seeds);
-    // A stall only ever lengthens a launch, so the shortest counts.
-    double time = INFINITY;
-    for (int attempt = 0; attempt < 3; ++attempt) time = std::min(time, work.Launch(shape).host);
-    const double growth = std::clamp(fit.launch_seconds * 1e9 / time, 1.0, kLargestGrowth);
+  const Profile& profile = device.profile();
+  const uint64_t most = fit.most * fit.Grain(profile.info);
+  // Where a launch is slow to start, it must be longer for that not to show.
+  const double floor = timer.floor().host / 1e9;
+  const double longest =
+      profile.behaviour.longest_launch_seconds.value_or(std::max(0.1, 16 * floor));
+  const double drowns_floor = std::min(40 * floor, longest / 2);
+  const double seconds = std::max(fit.launch_seconds, fit.per_step ? drowns_floor : 0);
+  // The last amount is tried too, unless it needs no more memory than the one before.
+  for (uint64_t allocated = 0; params.work < most || !fit.per_step;) {
+    // More steps need no other arrays.
+    ArrayPool own;
+    double time = 0;
+    try {
+      time = QuickestLaunch(device, timer, known, params, fit.per_step ? shared : own);
+    } catch (const ClError& error) {
+      if (!IsLackOfRoom(error) || allocated == 0) throw;
+      return allocated;
+    }
+    allocated = params.work;
+    if (params.work >= most) break;
+    const double growth = std::clamp(seconds * 1e9 / time, 1.0, kLargestGrowth);
     Params next = params;
-    next.work = std::min(fit.most, next.work * std::bit_floor(static_cast<uint64_t>(growth)));
+    next.work = std::min(most, next.work * std::bit_floor(static_cast<uint64_t>(growth)));
     while (next.work > params.work && !sizing.Fits(known.plan(next).Arrays())) next.work /= 2;
     if (next.work <= params.work) break;
+    // Steps alone made this time, so it foretells that of more.
+    if (fit.per_step && growth < kLargestGrowth && time > 16 * timer.floor().host) return next.work;
     params = next;
   }
   return params.work;

@@ -62,9 +62,20 @@ class DeviceWork : public Workload {
   double host_seconds_ = 0;
 };
 
+// The shapes that a search may try: for a tuning, all of them.
+Space SpaceFor(const Profile& profile, const Case& known, bool tune);
+
+// What the device's quirks add to the options of a plan's kernels.
+std::string OptionsFor(const Profile& profile, const Plan& plan);
+
 // The case's amount of work, grown while a launch stays short and the arrays fit.
 uint64_t FittedWork(Device& device, const Timer& timer, const Sizing& sizing, const Case& known,
-                    const Fit& fit);
+                    const Fit& fit, ArrayPool& shared);
+
+bool IsLackOfRoom(const ClError& error);
+// Tries smaller and smaller arrays, to name a size that does fit.
+std::string CureForLackOfRoom(Device& device, const Timer& timer, const Sizing& sizing,
+                              const Case& known);
 
 // Words to follow the message of a wrong result, which stays wrong whatever this finds.
 std::string Diagnose(Device& device, const Case& known, const DeviceWork::Suspect& suspect);

@@ -15,10 +15,7 @@ ProbeResult Examiner::Examine(Device& device, const Case& known, bool optimised)
   pieces_.clear();
   Plan plan = known.plan({});
   Program& program = std::get<Kernel>(plan.steps[0]).program;
-  if (!optimised)
-    program.options = [own = program.options](const Configuration& config) {
-      return own(config) + " -cl-opt-disable";
-    };
+  if (!optimised) program.DisableOptimiser();
   ProbeResult result{.fault = Fault::kError};
   std::string stage = Format("nothing can be checked against {}: ", CheckedAgainst(known.check));
   try {
@@ -26,6 +23,9 @@ ProbeResult Examiner::Examine(Device& device, const Case& known, bool optimised)
     executor.LearnExpected();
     stage.clear();
     executor.Use(plan.reference_config);
+    const std::string log =
+        device.BuildLog(*program.source, program.options(plan.reference_config));
+    if (Contains(Lower(log), "warning")) result.warnings = log;
     executor.Poison();
     executor.Pass();
     result.printed = Excerpt(executor.printed(), kMostPrinted);

@@ -5,8 +5,10 @@
 
 #include "base/error.h"
 #include "base/format.h"
+#include "base/terminal.h"
 #include "base/text.h"
 #include "bench/measure/learning.h"
+#include "bench/measure/local_memory.h"
 
 namespace malibench {
 namespace {
@@ -95,6 +97,8 @@ void Executor::Enqueue(Batch& batch, const Step& step) {
     batch.Copy(arrays_[copy->from], arrays_[copy->to]);
   } else if (const auto* rect = std::get_if<DriverCopyRect>(&step)) {
     batch.CopyRectangle(arrays_[rect->from], arrays_[rect->to], rect->grid.pitch, rect->area);
+  } else if (const auto* make = std::get_if<HostMake>(&step)) {
+    batch.Make(arrays_[make->to], [&](std::span<std::byte> all) { make->to->expected(0, all); });
   } else {
     const auto& write = std::get<MappedWrite>(step);
     batch.MappedWrite(arrays_[write.from], arrays_[write.to]);
@@ -119,13 +123,36 @@ PassTimes Executor::Run(const std::vector<Step>& steps) {
   return times;
 }
 
+uint64_t Executor::LocalBytes(const Kernel& kernel, const BuiltKernel& built) const {
+  uint64_t bytes = built.local_bytes;
+  for (const Argument& argument : kernel.arguments) {
+    if (const auto* local = std::get_if<LocalMemory>(&argument)) bytes += local->bytes(now_.shape);
+  }
+  const uint64_t limit = device_.profile().info.local_bytes;
+  if (bytes <= limit) return bytes;
+  throw Unsupported(Format("it needs {} of local memory, and the device has {}", FormatBytes(bytes),
+                           FormatBytes(limit)));
+}
+
+void Executor::WarnOnce(const std::string& warning) {
+  if (std::ranges::find(warnings_, warning) == warnings_.end()) warnings_.push_back(warning);
+}
+
 // Where the driver kills long jobs, a small part of the range tells how long the whole would take.
 void Executor::PlanSlices(const Kernel& kernel) {
   constexpr uint64_t kPilotParts = 64;
   const auto limit = device_.profile().behaviour.longest_launch_seconds;
   const Range whole = kernel.range(now_.shape);
+  Binding& binding = now_.bindings[&kernel];
+  const uint64_t local_bytes = LocalBytes(kernel, *binding.built);
+  if (const auto copies = device_.profile().behaviour.local_memory_copies; copies && whole.local)
+    binding.slices = SlicesForLocalMemory(whole, local_bytes, *copies);
+  if (binding.slices > 1)
+    WarnOnce(
+        "it ran in slices, to bound the local memory that this driver allocates, and their "
+        "launches are part of its time");
   if (!limit || !whole.local) return;
-  const Range pilot = Slice(whole, 0, kPilotParts);
+  const Range pilot = Slice(whole, 0, std::max(kPilotParts, binding.slices));
   if (pilot.global == whole.global) return;
   const uint32_t axis = whole.dimensions - 1;
   const double scale =
@@ -140,7 +167,7 @@ void Executor::PlanSlices(const Kernel& kernel) {
     seconds = std::min(seconds, stopwatch.Seconds() * scale);
     batch.Check();
   }
-  now_.bindings[&kernel].slices = static_cast<uint64_t>(std::ceil(seconds / *limit));
+  binding.slices = std::max(binding.slices, static_cast<uint64_t>(std::ceil(seconds / *limit)));
 }
 
 void Executor::RunAtAcceptedGroup(const std::vector<Step>& steps) {
@@ -156,10 +183,8 @@ void Executor::RunAtAcceptedGroup(const std::vector<Step>& steps) {
       return;
     } catch (const GroupRefused& refusal) {
       if (now_.shape.Integer(kGroup, 1) == 1) throw;
-      const std::string warning =
-          Format("groups of {} were refused, so smaller ones were used ({})",
-                 now_.shape.Integer(kGroup, 1), refusal.what());
-      if (std::ranges::find(warnings_, warning) == warnings_.end()) warnings_.push_back(warning);
+      WarnOnce(Format("groups of {} were refused, so smaller ones were used ({})",
+                      now_.shape.Integer(kGroup, 1), refusal.what()));
     }
   }
 }
@@ -175,6 +200,17 @@ void Executor::RunAsGiven(const std::vector<Step>& steps) {
   if (items > static_cast<double>(device_.profile().info.max_group_size)) {
     throw Unsupported(Format("a group of {:.0f} passes the device's limit of {}", items,
                              device_.profile().info.max_group_size));
+  }
+  const double local_bytes =
+      LocalMemoryOf(range, LocalBytes(kernel, built),
+                    device_.profile().behaviour.local_memory_copies.value_or(0));
+  if (local_bytes > kLocalMemoryBudget && warnings_.empty()) {
+    WarnOnce(
+        Format("this driver allocates local memory for all the groups of a launch at once, which "
+               "here may take {}, and it overflows at 4 GiB. Launch fewer groups at a time",
+               FormatBytes(static_cast<uint64_t>(std::min(local_bytes, 1e18)))));
+    // The launch may not survive to have a row.
+    Warn(warnings_.back());
   }
   now_.bindings[&kernel] = {&built};
   try {
@@ -231,6 +267,7 @@ PassTimes Executor::Prepare() { return Run(plan_.preparation); }
 PassTimes Executor::Pass() {
   // A user's data might otherwise drift into infinities or denormals, which take another time.
   if (!std::exchange(poisoned_, false) && plan_.as_given) arrays_.Restore();
+  if (plan_.prepares_each_pass) Prepare();
   return Run(plan_.steps);
 }
 

@@ -69,6 +69,9 @@ class Executor {
   void Launch(Batch& batch, const Kernel& kernel, const Range& range);
   void Enqueue(Batch& batch, const Step& step);
   PassTimes Run(const std::vector<Step>& steps);
+  // For one group. Throws Unsupported if the device has less.
+  uint64_t LocalBytes(const Kernel& kernel, const BuiltKernel& built) const;
+  void WarnOnce(const std::string& warning);
   void PlanSlices(const Kernel& kernel);
   void RunAtAcceptedGroup(const std::vector<Step>& steps);
   void RunAsGiven(const std::vector<Step>& steps);

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "bench/measure/device_work.h"
 #include "bench/measure/device_world.h"
 #include "bench/measure/method.h"
+#include "bench/measure/soaker.h"
 #include "bench/measure/tryouts.h"
 #include "model/settings.h"
 #include "model/sitting.h"
@@ -25,14 +27,20 @@ class Measurer {
   // fault ends the sitting, and only the case at fault then has one; or none has, if the blame is
   // unclear. Never throws.
   std::vector<Outcome> Measure(const Cases& cases, const Sitting& sitting);
+  // The first stretch sets the cases up, and the rest go on with them. Never throws.
+  StretchReport Soak(const Cases& cases, const Stretch& stretch);
 
  private:
   struct Table;
 
   void Seat(Table& table);
-  Params ParamsFor(const Case& known, const Entrant& entrant);
+  Params ParamsFor(const Case& known, const Entrant& entrant, ArrayPool& pool);
   bool HasRoom(const std::vector<Plan>& plans) const;
   void Allocate(Table& table);
+  void CheckSteps(Table& table, size_t place, const Timed& timed, Measurement& measurement);
+  void AddEnergy(const Contestant& contestant, const Configuration& config,
+                 Measurement& measurement);
+  void StartSoak(const Cases& cases, const Stretch& stretch);
   void Sit(Table& table);
   std::vector<Outcome> Blame(Table& table, const WrongResult& wrong);
 
@@ -43,6 +51,9 @@ class Measurer {
   Method method_;
   Tryouts tryouts_;
   std::map<std::string, uint64_t> fitted_work_;
+  Cases soaked_cases_;
+  std::vector<std::shared_ptr<DeviceWork>> soaked_;
+  std::optional<Soaker> soaker_;
 };
 
 }  // namespace malibench

@@ -53,7 +53,8 @@ class Workload {
 
   bool loads_device = true;  // Otherwise it is the host that works and waits.
   bool in_cache = false;
-  double host_floor = 0;  // The host's wait for a pass that does no work, in nanoseconds.
+  double most_seconds = 0.25;  // Of samples, unless a question hangs on it.
+  double host_floor = 0;       // The host's wait for a pass that does no work, in nanoseconds.
 };
 
 }  // namespace malibench

@@ -23,14 +23,13 @@ Candidate& Sampler::Fastest(size_t place) const {
                            [&](const Candidate* one) { return Of(*one).Summary().time; });
 }
 
-bool Sampler::WantsMore(const Entry& entry, uint32_t turn) const {
-  constexpr double kMostSeconds = 0.25;
+bool Sampler::WantsMore(const Workload& work, const Entry& entry, uint32_t turn) const {
   if (limits_.glance) return turn < 3;
   if (limits_.launches) return entry.samples.launches() < *limits_.launches;
   if (turn < kFirstLook) return true;
   if (limits_.seconds) return entry.samples.seconds() < *limits_.seconds;
   return turn < kLastLook &&
-         (entry.contested || (!entry.precise && entry.samples.seconds() < kMostSeconds));
+         (entry.contested || (!entry.precise && entry.samples.seconds() < work.most_seconds));
 }
 
 Slot Sampler::SlotFor(Candidate& candidate) const {
@@ -54,7 +53,7 @@ Slot Sampler::SlotFor(Candidate& candidate) const {
 std::vector<Slot> Sampler::NextTurn(uint32_t turn) const {
   std::set<const Workload*> wanting;
   for (const auto& [candidate, entry] : entries_) {
-    if (WantsMore(entry, turn)) wanting.insert(candidate->work);
+    if (WantsMore(*candidate->work, entry, turn)) wanting.insert(candidate->work);
   }
   std::vector<Slot> slots;
   for (Candidate* candidate : candidates_) {
@@ -66,10 +65,13 @@ std::vector<Slot> Sampler::NextTurn(uint32_t turn) const {
 
 void Sampler::Look(uint32_t turns, double spare_used) {
   constexpr double kLeastSeconds = 0.02;
+  constexpr double kSteady = 0.002;
   constexpr double kNarrow = 1.1;
   for (auto& [candidate, entry] : entries_) {
+    const Samples& samples = entry.samples;
+    const bool steady = samples.seconds() >= kLeastSeconds / 2 && samples.Summary().noise < kSteady;
     entry.precise =
-        turns > kFirstLook && entry.samples.seconds() >= kLeastSeconds && entry.samples.IsPrecise();
+        steady || (turns > kFirstLook && samples.seconds() >= kLeastSeconds && samples.IsPrecise());
     entry.contested = false;
   }
   if (spare_used >= 1) return;

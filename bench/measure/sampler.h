@@ -48,7 +48,7 @@ class Sampler {
     bool contested = false;
   };
 
-  bool WantsMore(const Entry& entry, uint32_t turn) const;
+  bool WantsMore(const Workload& work, const Entry& entry, uint32_t turn) const;
   Slot SlotFor(Candidate& candidate) const;
   std::vector<Slot> NextTurn(uint32_t turn) const;
   void Look(uint32_t turns, double spare_used);

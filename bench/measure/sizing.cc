@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/format.h"
+#include "base/text.h"
 #include "platform/opencl/memory.h"
 
 namespace malibench {
@@ -38,21 +39,46 @@ uint64_t Footprint(const std::vector<Array>& arrays) {
   return bytes;
 }
 
+std::optional<std::string> LackFor(const Plan& plan, const DeviceInfo& device) {
+  const auto holds = [&](Element type) {
+    return plan.as_given && std::ranges::any_of(plan.Arrays(), [=](const Array& array) {
+             return array->type == type;
+           });
+  };
+  if (holds(Element::kDouble) && !device.Has("cl_khr_fp64")) return "the device lacks cl_khr_fp64";
+  if (!device.embedded || device.Has("cles_khr_int64")) return std::nullopt;
+  const auto names_ulong = [&](const Kernel& kernel) {
+    return !plan.as_given && Contains(*kernel.program.source + kernel.program.options({}), "ulong");
+  };
+  if (holds(Element::kLong) || holds(Element::kUlong) ||
+      std::ranges::any_of(KernelsIn(plan.AllSteps()), names_ulong))
+    return "the device has the embedded profile without cles_khr_int64, and so no 64-bit integers";
+  return std::nullopt;
+}
+
 Sizing::Sizing(const Profile& profile, uint64_t host_bytes, std::optional<uint64_t> chosen_size,
                std::optional<GridSize> chosen_grid)
     : device_(profile.info),
       // A 32-bit process has room to map only so much.
       host_budget_(
           std::min<uint64_t>(host_bytes / 2, sizeof(void*) == 4 ? 1536 * kMiB : UINT64_MAX)),
+      maps_buffers_(profile.behaviour.zero_copy && profile.behaviour.maps),
       default_size_(DefaultSize(profile, host_bytes)),
       chosen_size_(chosen_size),
       chosen_grid_(chosen_grid) {}
 
+uint64_t Sizing::StagingFor(const std::vector<Array>& arrays) const {
+  const auto is_staged = [&](const Array& array) {
+    return array->storage == Storage::kImage ||
+           (array->storage == Storage::kBuffer && !maps_buffers_);
+  };
+  return std::ranges::any_of(arrays, is_staged) ? StagingBytes(device_) : 0;
+}
+
 uint64_t Sizing::HostBytes(const std::vector<Array>& arrays) const {
-  uint64_t bytes = 0;
+  uint64_t bytes = StagingFor(arrays);
   for (const Array& array : arrays) {
-    const bool in_device = array->storage == Storage::kBuffer || array->storage == Storage::kImage;
-    if (!in_device || device_.shares_host_memory) bytes += array->bytes();
+    if (!IsOnDevice(array->storage) || device_.shares_host_memory) bytes += array->bytes();
     // The driver may keep a second copy.
     if (array->storage == Storage::kUseHostPtr && device_.shares_host_memory)
       bytes += array->bytes();
@@ -66,7 +92,8 @@ bool Sizing::Fits(const std::vector<Array>& arrays) const {
            array->bytes() + 2 * GuardBytes(device_) <= device_.max_allocation_bytes;
   };
   return std::ranges::all_of(arrays, allocatable) &&
-         Footprint(arrays) <= device_.memory_bytes / 10 * 8 && HostBytes(arrays) <= host_budget_;
+         Footprint(arrays) + StagingFor(arrays) <= device_.memory_bytes / 10 * 8 &&
+         HostBytes(arrays) <= host_budget_;
 }
 
 bool Sizing::FitsEasily(const std::vector<Array>& arrays) const {
@@ -74,7 +101,9 @@ bool Sizing::FitsEasily(const std::vector<Array>& arrays) const {
 }
 
 Params Sizing::ParamsFor(const Case& known) const {
-  Params params{.work = known.fit ? known.fit->least : 0};
+  if (const auto lack = known.LackOf(device_)) throw Unsupported(*lack);
+  Params params{.work = known.fit ? known.fit->least * known.fit->Grain(device_) : 0,
+                .device = &device_};
   if (known.size) {
     const uint64_t limit = chosen_size_.value_or(default_size_);
     if (known.size->exact && known.size->bytes > limit) {
@@ -85,10 +114,12 @@ Params Sizing::ParamsFor(const Case& known) const {
         chosen_size_ && !known.size->exact ? limit : std::min(known.size->bytes, limit);
     if (chosen_grid_ && !known.size->exact) params = OnGrid(params, *known.size, *chosen_grid_);
   }
+  if (const auto lack = LackFor(known.plan(params), device_)) throw Unsupported(*lack);
   const bool free_size = known.size && !known.size->exact && !chosen_size_;
-  uint64_t& amount = known.fit ? params.work : params.array_bytes;
+  const bool fits_memory = known.fit && !known.fit->per_step;
+  uint64_t& amount = fits_memory ? params.work : params.array_bytes;
   for (; !Fits(known.plan(params).Arrays()); amount /= 2) {
-    if (amount <= 1 || !(known.fit || free_size))
+    if (amount <= 1 || !(fits_memory || free_size))
       throw Unsupported("it does not fit the device's memory");
   }
   return params;
@@ -99,9 +130,12 @@ void Sizing::CheckChosenSize(const Cases& cases, std::optional<uint64_t> availab
   uint64_t largest = *chosen_size_;
   std::string tightest;
   for (const Case& known : cases) {
-    if (!known.size || known.size->exact) continue;
-    const auto fits_with = [&](const Params& params) {
-      const auto arrays = known.plan(params).Arrays();
+    if (!known.size || known.size->exact || known.LackOf(device_)) continue;
+    const auto fits_with = [&](Params params) {
+      params.device = &device_;
+      auto arrays = known.plan(params).Arrays();
+      // A case whose scratch alone is too much is unsupported, and the others may still run.
+      std::erase_if(arrays, [](const Array& array) { return array->scratch; });
       return params.array_bytes <= 4 * kMaxElements && Fits(arrays) &&
              HostBytes(arrays) <= available.value_or(UINT64_MAX);
     };

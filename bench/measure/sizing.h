@@ -29,12 +29,18 @@ class Sizing {
   void CheckChosenSize(const Cases& cases, std::optional<uint64_t> available) const;
 
  private:
+  uint64_t StagingFor(const std::vector<Array>& arrays) const;
+
   DeviceInfo device_;
   uint64_t host_budget_;
+  bool maps_buffers_;
   uint64_t default_size_;
   std::optional<uint64_t> chosen_size_;
   std::optional<GridSize> chosen_grid_;
 };
+
+// The optional feature that a plan's types need, if the device lacks it.
+std::optional<std::string> LackFor(const Plan& plan, const DeviceInfo& device);
 
 uint64_t Footprint(const std::vector<Array>& arrays);
 

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "bench/measure/annotate.h"
+#include "bench/measure/faults.h"
 #include "platform/opencl/signature.h"
 #include "platform/sensors/cpus_and_memory.h"
 
@@ -45,6 +46,7 @@ void VetKernel(Device& device, const Kernel& kernel, const Configuration& config
 std::vector<Outcome> Tryouts::HoldOrThrow(const Case& known, const Contest& contest) {
   world_.Focus(0);
   if (!work_) {
+    if (const auto lack = LackFor(known.plan({}), device_.profile().info)) throw Unsupported(*lack);
     ArrayPool pool;
     work_.emplace(device_, world_.timer(), known, Params(), pool);
   }
@@ -78,19 +80,10 @@ std::vector<Outcome> Tryouts::HoldOrThrow(const Case& known, const Contest& cont
 }
 
 std::vector<Outcome> Tryouts::Hold(const Case& known, const Contest& contest) {
-  const auto ending_in = [&](NotMeasured::Status status, const std::exception& error) {
-    return std::vector<Outcome>(world_.seat() + 1, {known.id, NotMeasured{status, error.what()}});
-  };
   try {
     return HoldOrThrow(known, contest);
-  } catch (const WrongResult& wrong) {
-    return ending_in(NotMeasured::kWrongResult, wrong);
-  } catch (const ShapeLost& loss) {
-    return ending_in(loss.unsupported ? NotMeasured::kUnsupported : NotMeasured::kFailed, loss);
-  } catch (const Unsupported& lack) {
-    return ending_in(NotMeasured::kUnsupported, lack);
-  } catch (const std::exception& error) {
-    return ending_in(NotMeasured::kFailed, error);
+  } catch (const std::exception&) {
+    return std::vector<Outcome>(world_.seat() + 1, {known.id, CurrentFault()});
   }
 }
 

@@ -32,9 +32,10 @@ std::unique_ptr<Device> OpenDevice(const DeviceAddress& address, const std::stri
 Workbench::Workbench(const DeviceAddress& address, const std::string& name,
                      const Settings& settings, FocusListener listener)
     : selection_(settings.selection),
+      tune_(settings.tune),
       device_(OpenDevice(address, name, settings)),
       measurer_(*device_, settings, std::move(listener)),
-      cases_(Select(selection_)) {}
+      cases_(SelectWithLimits(selection_)) {}
 
 Survey Workbench::TakeSurvey() {
   measurer_.sizing().CheckChosenSize(cases_, AvailableHostMemoryBytes());
@@ -45,7 +46,8 @@ Survey Workbench::TakeSurvey() {
       continue;  // That is the case's outcome, not the user's mistake.
     }
   }
-  const BoardState board = ReadBoardState(device_->profile().behaviour);
+  BoardState board = ReadBoardState(device_->profile().behaviour);
+  if (const auto meter = FindPowerMeter(device_->profile())) board.power_rail = meter->rail;
   return {BenchmarkContext(board).get<Json::object_t>(), board};
 }
 
@@ -53,10 +55,25 @@ const Case& Workbench::Named(const std::string& name) const {
   return cases_.at(std::ranges::find(cases_, name, &Case::name) - cases_.begin());
 }
 
-std::vector<Outcome> Workbench::Measure(const Sitting& sitting) {
+Cases Workbench::CasesOf(const std::vector<Entrant>& entrants) const {
   Cases cases;
-  for (const Entrant& entrant : sitting.entrants) cases.push_back(Named(entrant.name));
-  return measurer_.Measure(cases, sitting);
+  for (const Entrant& entrant : entrants) cases.push_back(Named(entrant.name));
+  return cases;
+}
+
+// A user's kernel is always built from its source, as is everything that `check` and `compile` try.
+void Workbench::KeepBuiltInPrograms() {
+  if (!selection_.manifest) device_->KeepPrograms();
+}
+
+LikelyPrograms Workbench::Programs() {
+  KeepBuiltInPrograms();
+  return {*device_, measurer_.sizing(), cases_, tune_};
+}
+
+std::vector<Outcome> Workbench::Measure(const Sitting& sitting) {
+  KeepBuiltInPrograms();
+  return measurer_.Measure(CasesOf(sitting.entrants), sitting);
 }
 
 void Workbench::Vet() {
@@ -69,7 +86,7 @@ std::vector<Outcome> Workbench::Hold(const Contest& contest, const std::string& 
   const Case& known = Named(contest.name);
   if (!binary.empty()) {
     const Program program = KernelsIn(known.plan({}).steps)[0].program;
-    device_->Adopt(*program.source, program.options(contest.configs.at(0)), binary);
+    device_->Offer(*program.source, program.options(contest.configs.at(0)), binary);
   }
   return measurer_.tryouts().Hold(known, contest);
 }
@@ -81,6 +98,13 @@ std::string Workbench::Binary(const std::string& name, const Configuration& conf
   } catch (const std::runtime_error&) {
     return "";  // Its trial will meet the same error, and record it.
   }
+}
+
+ProbeResult Workbench::Examine(bool optimised) {
+  // The limits of its roofline follow it.
+  const auto own =
+      std::ranges::find_if(cases_, [](const Case& known) { return !known.check.empty(); });
+  return examiner_.Examine(*device_, cases_.at(own - cases_.begin()), optimised);
 }
 
 ProbeResult Workbench::Probe(const std::string& name) { return RunProbe(*device_, name); }

@@ -7,6 +7,7 @@
 
 #include "bench/measure/builds.h"
 #include "bench/measure/examiner.h"
+#include "bench/measure/likely_programs.h"
 #include "bench/measure/measurer.h"
 #include "model/diagnosis.h"
 #include "model/discovery.h"
@@ -23,14 +24,16 @@ class Workbench {
   // Throws InputError for a size or a domain that cannot work.
   Survey TakeSurvey();
   std::vector<Outcome> Measure(const Sitting& sitting);
+  StretchReport Soak(const Stretch& stretch) {
+    return measurer_.Soak(CasesOf(stretch.entrants), stretch);
+  }
   // For a user's kernel; tryouts.h explains them. `binary` is the first configuration's, or empty.
   void Vet();
   std::vector<Outcome> Hold(const Contest& contest, const std::string& binary);
   std::string Binary(const std::string& name, const Configuration& config);
-  ProbeResult Examine(bool optimised) {
-    return examiner_.Examine(*device_, cases_.back(), optimised);
-  }
+  ProbeResult Examine(bool optimised);
   const Examiner& examiner() const { return examiner_; }
+  LikelyPrograms Programs();
   Device& device() { return *device_; }
 
   ProbeResult Probe(const std::string& name);
@@ -40,10 +43,13 @@ class Workbench {
   BuildResult Build(uint32_t index);
 
  private:
+  void KeepBuiltInPrograms();
   const Case& Named(const std::string& name) const;
+  Cases CasesOf(const std::vector<Entrant>& entrants) const;
   const std::vector<BuildJob>& Jobs();
 
   Selection selection_;
+  bool tune_;
   std::unique_ptr<Device> device_;
   Measurer measurer_;
   Examiner examiner_;

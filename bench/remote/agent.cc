@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/format.h"
 #include "base/process.h"
+#include "base/waiting_clock.h"
 #include "bench/remote/machine.h"
 
 namespace malibench {
@@ -14,7 +15,7 @@ void ServeAsAgent() {
   constexpr double kLongestSilence = 60;
   LineReader desk{Descriptor(STDIN_FILENO)};
   std::deque<std::string> requests;
-  Stopwatch silence;
+  WaitingClock silence;
   const auto listen = [&](double seconds) {
     LineReader::Await({&desk}, seconds);
     while (const auto line = desk.Pop()) {

@@ -32,6 +32,13 @@ Builders::Builders(TimedRequest open, std::function<void()> while_waiting)
       count_(BuilderCount()),
       processes_(count_) {}
 
+// A driver may take a while over each process's end, so they all end at once.
+Builders::~Builders() {
+  for (const auto& process : processes_) {
+    if (process) process->Kill();
+  }
+}
+
 std::vector<std::optional<AnyReply>> Builders::AskEach(
     const std::vector<std::optional<TimedRequest>>& requests) {
   std::vector<std::optional<AnyReply>> replies(requests.size());
@@ -54,17 +61,36 @@ std::vector<std::optional<AnyReply>> Builders::AskEach(
   return replies;
 }
 
-void Builders::Build(const BuildAheadRequest& request, double timeout_seconds) {
-  const size_t count = std::min<size_t>(count_, request.configs.size());
+void Builders::Start(size_t count) {
   std::vector<std::optional<TimedRequest>> opens(count);
-  std::vector<std::optional<TimedRequest>> builds(count);
   for (size_t i = 0; i < count; ++i) {
-    builds[i] = {BinaryRequest{request.name, request.configs[i]}, timeout_seconds};
     if (processes_[i]) continue;
     processes_[i] = std::make_unique<WorkerProcess>();
     opens[i] = open_;
   }
   AskEach(opens);
+}
+
+std::vector<std::string> Builders::BuildSelection(double timeout_seconds) {
+  Start(count_);
+  std::vector<std::optional<TimedRequest>> builds(count_);
+  for (uint32_t i = 0; i < count_; ++i) builds[i] = {BinariesRequest{i, count_}, timeout_seconds};
+  std::vector<std::string> all;
+  for (const auto& reply : AskEach(builds)) {
+    if (!reply) continue;
+    const auto& binaries = std::get<ReplyTo<BinariesRequest>>(*reply).value;
+    all.resize(std::max(all.size(), binaries.size()));
+    for (size_t i = 0; i < binaries.size(); ++i) all[i] += binaries[i];
+  }
+  return all;
+}
+
+void Builders::Build(const BuildAheadRequest& request, double timeout_seconds) {
+  const size_t count = std::min<size_t>(count_, request.configs.size());
+  Start(count);
+  std::vector<std::optional<TimedRequest>> builds(count);
+  for (size_t i = 0; i < count; ++i)
+    builds[i] = {BinaryRequest{request.name, request.configs[i]}, timeout_seconds};
   binaries_.clear();
   const auto replies = AskEach(builds);
   for (size_t i = 0; i < count; ++i) {

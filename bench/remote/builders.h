@@ -1,5 +1,5 @@
-// Processes that build a search's next configurations at once. Threads would gain nothing, since
-// some compilers hold a lock. Nothing is timed while they work.
+// Processes that build a run's programs, or a search's next configurations, at once. Threads would
+// gain nothing, since some compilers hold a lock. Nothing is timed while they work.
 #pragma once
 
 #include <map>
@@ -17,6 +17,7 @@ class Builders {
  public:
   // Each will open the device as `open` does.
   Builders(TimedRequest open, std::function<void()> while_waiting);
+  ~Builders();
 
   uint32_t count() const { return count_; }
 
@@ -27,7 +28,11 @@ class Builders {
     return std::exchange(binaries_[config], "");
   }
 
+  // The selection's likely programs, as an OfferRequest takes them.
+  std::vector<std::string> BuildSelection(double timeout_seconds);
+
  private:
+  void Start(size_t count);
   // Asks each process its own request, if it has one. A process that fails is dropped.
   std::vector<std::optional<AnyReply>> AskEach(
       const std::vector<std::optional<TimedRequest>>& requests);

@@ -5,52 +5,85 @@
 #include "base/format.h"
 #include "base/terminal.h"
 #include "base/text.h"
+#include "bench/remote/checksums.h"
 #include "bench/remote/messages.h"
 
 namespace malibench {
 namespace {
 
+// Without getconf, the system's loader tells its word size, or else byte 4 of the shell's own file.
 constexpr const char* kIdentify = R"sh(
 say() { printf '\n@malibench %s\n' "$*"; }
 folder=${MALIBENCH_BOARD_FOLDER:-${XDG_CACHE_HOME:-$HOME/.cache}/malibench}
-say "$(uname -m) $(getconf LONG_BIT 2>/dev/null)"
+has() { type "$1" >/dev/null 2>&1; }
+bits() {
+  getconf LONG_BIT 2>/dev/null && return
+  if [ -e /lib/ld-linux-aarch64.so.1 ]; then [ -e /lib/ld-linux-armhf.so.3 ] || { echo 64; return; }
+  elif [ -e /lib/ld-linux-armhf.so.3 ]; then echo 32; return; fi
+  case $(dd if=/proc/$$/exe bs=1 skip=4 count=1 2>/dev/null) in "$(printf '\001')") echo 32;; esac
+}
+missing=
+for tool in uname cat chmod mkdir mv rm wc; do has $tool || missing="$missing $tool"; done
+has dd || [ "$(echo ab | head -c 1 2>/dev/null)" = a ] || missing="$missing dd"
+if [ -n "$missing" ]; then say lacks $missing; else say "$(uname -m) $(bits)"; fi
 )sh";
 
-// After `bytes` and `sum` are set. What cannot be stored is still read, or the shell would run it.
+// After `bytes`, `sum` and `md5` are set. With no checksum tool, a stored file is not believed.
+// dd takes a short read for a block, so it is run until all has come. After a failure the shell
+// reads no more, or it would run the rest of the binary.
 constexpr const char* kUpload = R"sh(
 file=$folder/malibench-$sum
-intact() { [ -f "$1" ] && [ "$(cksum <"$1" | tr -s ' \t' ' ')" = "$sum $bytes" ]; }
-if intact "$file"; then say stored
+size() { set -- $(wc -c <"$1"); echo "${1:-0}"; }
+intact() {
+  [ -f "$1" ] && [ "$(size "$1")" = "$bytes" ] || return
+  set -- "$1" "$2" $(cksum <"$1" 2>/dev/null)
+  [ -n "$3" ] || set -- "$1" "$2" $(md5sum <"$1" 2>/dev/null)
+  case ${3:-$2} in "$sum" | "$md5" | fresh) ;; *) false;; esac
+}
+receive() {
+  has dd || { head -c "$bytes" >"$1"; return; }
+  got=0
+  while [ "$got" -lt "$bytes" ]; do
+    dd bs=4096 count=$(((bytes - got + 4095) / 4096)) >>"$1" 2>/dev/null || return
+    before=$got got=$(size "$1")
+    [ "$got" -gt "$before" ] || return
+  done
+}
+give_up() { rm -f "$file.$$"; say "$1" "$folder"; cat >/dev/null; exit 1; }
+if intact "$file" old; then say stored
 elif mkdir -p "$folder" && true >"$file.$$"; then
-  find "$folder" -name 'malibench-[0-9]*' -type f -mtime +30 -exec rm -f {} +
+  find "$folder" -name 'malibench-[0-9]*' -type f -mtime +30 -exec rm -f {} \; 2>/dev/null
   say send
-  head -c "$bytes" | { cat >"$file.$$" || cat >/dev/null; }
-  if intact "$file.$$" && chmod 700 "$file.$$" && mv -f "$file.$$" "$file"; then say stored
-  else rm -f "$file.$$"; say full "$folder"; fi
+  receive "$file.$$" || give_up full
+  intact "$file.$$" fresh || give_up damaged
+  chmod 700 "$file.$$" && mv -f "$file.$$" "$file" || give_up unwritable
+  say stored
 else say unwritable "$folder"; fi
 )sh";
 
+// After the file and the folder have become $1 and $2, which no variable of the user's can replace.
 constexpr const char* kStart = R"sh(
-if [ ! -x "$file" ]; then say noexec "$folder"
-elif ! $MALIBENCH_RUN_UNDER "$file" --version >/dev/null </dev/null; then say unstartable "$file"
-else exec $MALIBENCH_RUN_UNDER "$file" agent; fi
+if [ ! -x "$1" ]; then say noexec "$2"
+elif ! $MALIBENCH_RUN_UNDER "$1" --version >/dev/null </dev/null; then say unstartable "$1"
+else exec $MALIBENCH_RUN_UNDER "$1" agent; fi
 )sh";
 
-// What POSIX cksum prints, which is the one checksum that every board can compute.
-uint32_t Cksum(std::string bytes) {
-  for (size_t length = bytes.size(); length != 0; length >>= 8)
-    bytes += static_cast<char>(length & 0xff);
-  uint32_t crc = 0;
-  for (const char byte : bytes) {
-    crc ^= uint32_t{static_cast<uint8_t>(byte)} << 24;
-    for (int bit = 0; bit < 8; ++bit) crc = (crc << 1) ^ ((crc >> 31) * 0x04c11db7U);
+std::string Exports(const Variables& variables, std::string_view prefix = "") {
+  std::string script;
+  for (const auto& [name, value] : variables) {
+    if (name.starts_with(prefix))
+      script += Format("export {}={}; ", ShellQuote(name), ShellQuote(value));
   }
-  return ~crc;
+  return script;
 }
 
 std::string Architecture(const std::string& board, const std::string& answer) {
   const std::vector<std::string> words = Words(answer + " unknown");
   const std::string& machine = words[0];
+  if (machine == "lacks") {
+    throw NoDeviceError(Format("{} {}. Install coreutils there, or a busybox with these tools.",
+                               board, Excerpt(answer)));
+  }
   if (machine == "x86_64") return machine;
   // A 64-bit kernel may run a 32-bit system.
   if (machine == "aarch64" || machine == "arm64") return words[1] == "32" ? "armhf" : "arm64";
@@ -78,9 +111,10 @@ void Expect(const std::string& wanted, const std::string& answer, const std::str
   if (answer == wanted) return;
   const std::string word = answer.substr(0, answer.find(' '));
   const std::string where = Excerpt(Trim(answer.substr(word.size())), 200);
-  const std::string elsewhere = "set MALIBENCH_BOARD_FOLDER there to another folder";
+  const std::string elsewhere = "set MALIBENCH_BOARD_FOLDER to another folder, with --env";
   const std::map<std::string, std::string> causes = {
       {"full", Format("the disk that holds {} is full. Free 6 MB, or {}", where, elsewhere)},
+      {"damaged", Format("the upload to {} arrived damaged. Try again, or {}", where, elsewhere)},
       {"unwritable", Format("{} cannot be written. Mend that, or {}", where, elsewhere)},
       {"noexec", Format("{} is mounted noexec. Remount it, or {}", where, elsewhere)},
       {"unstartable", Format("{} does not start. It needs Linux with glibc 2.17 or later", where)},
@@ -92,7 +126,7 @@ void Expect(const std::string& wanted, const std::string& answer, const std::str
 
 }  // namespace
 
-void StartAgent(Transport& shell, const std::string& board) {
+void StartAgent(Transport& shell, const std::string& board, const Variables& variables) {
   const auto ask = [&](std::string_view script) {
     constexpr double kPatience = 120;  // The user may be typing a password.
     shell.Send(script);
@@ -100,15 +134,25 @@ void StartAgent(Transport& shell, const std::string& board) {
     if (!answer) throw ConnectionLost(Format("the shell on {} does not answer.", board));
     return *answer;
   };
-  const std::string architecture = Architecture(board, ask(kIdentify));
-  const std::string binary = BinaryFor(architecture);
-  std::string answer = ask(Format("bytes={} sum={}{}", binary.size(), Cksum(binary), kUpload));
-  if (answer == "send") {
-    Note(Format("Uploading the {} binary, {}", architecture, FormatBytes(binary.size())));
-    answer = ask(binary);
-  }
-  Expect("stored", answer, board);
-  Expect("ready", ask(kStart), board);
+  // Only our own are set for the upload, whose tools a driver's PATH or libraries might break.
+  const std::string system = ask(Exports(variables, "MALIBENCH_") + kIdentify);
+  const auto start = [&](const std::string& architecture) {
+    const std::string binary = BinaryFor(architecture);
+    std::string answer = ask(
+        Format("bytes={} sum={} md5={}{}", binary.size(), Cksum(binary), Md5sum(binary), kUpload));
+    if (answer == "send") {
+      Note(Format("Uploading the {} binary, {}", architecture, FormatBytes(binary.size())));
+      answer = ask(binary);
+    }
+    Expect("stored", answer, board);
+    return ask(R"(set -- "$file" "$folder"; )" + Exports(variables) + kStart);
+  };
+  const std::string architecture = Architecture(board, system);
+  std::string answer = start(architecture);
+  // Nothing told the word size, and a 64-bit kernel was taken at its word.
+  if (architecture == "arm64" && Words(system).size() == 1 && answer.starts_with("unstartable"))
+    answer = start("armhf");
+  Expect("ready", answer, board);
 }
 
 }  // namespace malibench

@@ -3,11 +3,12 @@
 #include <string>
 
 #include "bench/remote/transport.h"
+#include "model/settings.h"
 
 namespace malibench {
 
 // Finds the board's architecture, uploads that binary unless it is there, and turns the shell into
-// an agent. Throws NoDeviceError, with the cure.
-void StartAgent(Transport& shell, const std::string& board);
+// an agent that has `variables`. Throws NoDeviceError, with the cure.
+void StartAgent(Transport& shell, const std::string& board, const Variables& variables);
 
 }  // namespace malibench

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <chrono>
 #include <cstring>
 #include <fstream>
 
@@ -12,19 +11,8 @@
 #include "base/terminal.h"
 
 namespace malibench {
-namespace {
 
 namespace fs = std::filesystem;
-
-void RemoveOldFiles(const fs::path& folder) {
-  const auto oldest = fs::file_time_type::clock::now() - std::chrono::days(30);
-  for (const fs::path& file : Entries(folder, "file-")) {
-    std::error_code ignored;
-    if (fs::last_write_time(file, ignored) < oldest) fs::remove(file, ignored);
-  }
-}
-
-}  // namespace
 
 std::string Upload(Machine& board, const InputFile& file) {
   constexpr double kPatience = 600;
@@ -58,7 +46,7 @@ std::string Store(const StoreRequest& request) {
     fs::last_write_time(file, fs::file_time_type::clock::now(), ignored);
     return file.string();
   }
-  if (request.offset == 0U) RemoveOldFiles(folder);
+  if (request.offset == 0U) RemoveStaleFiles(folder, "file-");
   const fs::path part = Format("{}.{}", file.string(), getpid());
   std::ofstream stream(part,
                        std::ios::binary | (request.offset == 0U ? std::ios::trunc : std::ios::app));

@@ -32,7 +32,7 @@ std::unique_ptr<Machine> LocalMachine(std::function<void()> while_waiting = [] {
 
 // Uploads the right binary unless it is there, and starts it as an agent. Messages name `board`.
 std::unique_ptr<Machine> RemoteMachine(std::unique_ptr<Transport> transport,
-                                       const std::string& board);
+                                       const std::string& board, const Variables& variables = {});
 
 // The far end of a RemoteMachine: serves requests from stdin until the desk goes away.
 void ServeAsAgent();

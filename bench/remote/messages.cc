@@ -1,5 +1,6 @@
 #include "bench/remote/messages.h"
 
+#include <algorithm>
 #include <exception>
 #include <type_traits>
 
@@ -39,16 +40,42 @@ Request RequestNamed(const std::string& name, const Json& fields) {
   }
 }
 
+// The library turns a negative, huge or fractional number into a count without a word.
+void CheckCounts(const Json& sent, const Json& read) {
+  if (read.is_number_unsigned() && !(sent.is_number_unsigned() && sent == read))
+    throw std::runtime_error(Format("{} is not a count", Excerpt(JsonText(sent))));
+  if (sent.is_array() && read.is_array()) {
+    for (size_t i = 0; i < std::min(sent.size(), read.size()); ++i) CheckCounts(sent[i], read[i]);
+  } else if (sent.is_object() && read.is_object()) {
+    for (const auto& field : sent.items()) {
+      if (!field.value().is_null() && read.contains(field.key()))
+        CheckCounts(field.value(), read[field.key()]);
+    }
+  }
+}
+
 std::exception_ptr FailureIn(const Json& reply) {
+  if (!reply.contains("died") && !reply.contains("error"))
+    throw std::runtime_error("it holds neither a result nor an error");
   if (reply.contains("died"))
-    return std::make_exception_ptr(
-        WorkerDied(reply.at("died").get<std::string>(), reply.value("seat", 0U)));
+    return std::make_exception_ptr(WorkerDied(reply.at("died").get<std::string>(),
+                                              reply.value("seat", 0U), reply.value("program", "")));
   const auto message = reply.at("error").get<std::string>();
   if (reply.at("exit") == ExitCode::kBadInput) return std::make_exception_ptr(InputError(message));
   return std::make_exception_ptr(NoDeviceError(message));
 }
 
 }  // namespace
+
+ConnectionLost UnreadableReply(const std::string& sender, const std::exception& cause) {
+  // The library's identifier, such as "[json.exception.type_error.302] ", tells a user nothing.
+  std::string text = cause.what();
+  if (const size_t at = text.find("[json.exception."); at != std::string::npos)
+    text.erase(at, text.find("] ", at) + 2 - at);
+  return ConnectionLost(
+      Format("{} sent a reply that cannot be read: {}. Check that it runs this build of malibench.",
+             sender, Excerpt(text, 300)));
+}
 
 std::string EncodeRequest(const TimedRequest& timed) {
   return std::visit(
@@ -79,7 +106,7 @@ std::string EncodeReply(const std::function<AnyReply()>& answer) {
   } catch (const Error& error) {
     return JsonText({{"error", error.what()}, {"exit", error.code()}});
   } catch (const WorkerDied& death) {
-    return JsonText({{"died", death.what()}, {"seat", death.seat}});
+    return JsonText({{"died", death.what()}, {"seat", death.seat}, {"program", death.program}});
   } catch (const std::exception& error) {
     return JsonText({{"died", error.what()}});
   }
@@ -90,12 +117,14 @@ AnyReply DecodeReply(const Request& request, std::string_view line, const std::s
   try {
     const Json reply = ParseJson(line);
     const auto read_result = [&]<typename Asked>(const Asked&) -> AnyReply {
-      return ReplyTo<Asked>{MessageFromJson<typename Asked::Reply>(reply.at("result"))};
+      auto value = MessageFromJson<typename Asked::Reply>(reply.at("result"));
+      CheckCounts(reply.at("result"), MessageToJson(value));
+      return ReplyTo<Asked>{std::move(value)};
     };
     if (reply.contains("result")) return std::visit(read_result, request);
     failure = FailureIn(reply);
   } catch (const std::exception& error) {
-    throw ConnectionLost(Format("{} sent a reply that cannot be read: {}.", sender, error.what()));
+    throw UnreadableReply(sender, error);
   }
   std::rethrow_exception(failure);
 }

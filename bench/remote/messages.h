@@ -23,14 +23,18 @@ namespace malibench {
 
 // The driver took its worker with it. The message says how: a signal, or a time-out.
 struct WorkerDied : std::runtime_error {
-  explicit WorkerDied(const std::string& how, uint32_t at = 0) : runtime_error(how), seat(at) {}
-  uint32_t seat;  // In a sitting, the entrant that was at work.
+  explicit WorkerDied(const std::string& how, uint32_t at = 0, std::string building = "")
+      : runtime_error(how), seat(at), program(std::move(building)) {}
+  uint32_t seat;        // In a sitting, the entrant that was at work.
+  std::string program;  // The key of one that crashed the compiler.
 };
 
 // The board, or the way to it, is gone.
 struct ConnectionLost : NoDeviceError {
   using NoDeviceError::NoDeviceError;
 };
+
+ConnectionLost UnreadableReply(const std::string& sender, const std::exception& cause);
 
 // Inside a message, names the fields that travel.
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -77,6 +81,13 @@ struct MeasureRequest {
   MALIBENCH_MESSAGE_FIELDS(MeasureRequest, sitting);
 };
 
+struct SoakRequest {
+  using Reply = StretchReport;
+  static constexpr const char* kName = "soak";
+  Stretch stretch;
+  MALIBENCH_MESSAGE_FIELDS(SoakRequest, stretch);
+};
+
 // Refuses a manifest that does not suit the device, or its own kernels.
 struct VetRequest {
   struct Reply {};
@@ -110,6 +121,34 @@ struct BinaryRequest {
   std::string name;
   Configuration config;
   MALIBENCH_MESSAGE_FIELDS(BinaryRequest, name, config);
+};
+
+// The machine builds the selection's likely programs in other processes, if that would save time,
+// and hands them to each worker from then on. It does so with the next three, which
+// LikelyPrograms explains. Binaries are in hexadecimal.
+struct PrebuildRequest {
+  struct Reply {};
+  static constexpr const char* kName = "prebuild";
+};
+
+struct BuildCostRequest {
+  using Reply = double;
+  static constexpr const char* kName = "build-cost";
+};
+
+struct BinariesRequest {
+  using Reply = std::vector<std::string>;
+  static constexpr const char* kName = "binaries";
+  uint32_t part = 0;
+  uint32_t parts = 1;
+  MALIBENCH_MESSAGE_FIELDS(BinariesRequest, part, parts);
+};
+
+struct OfferRequest {
+  struct Reply {};
+  static constexpr const char* kName = "offer";
+  std::vector<std::string> binaries;
+  MALIBENCH_MESSAGE_FIELDS(OfferRequest, binaries);
 };
 
 // Needs no open device. Adds a piece to a file, or with none only asks. The reply is the file's
@@ -183,8 +222,9 @@ struct BuildRequest {
 };
 
 using Request =
-    std::variant<DiscoverRequest, OpenRequest, SurveyRequest, MeasureRequest, VetRequest,
-                 ContestRequest, BuildAheadRequest, BinaryRequest, StoreRequest, ExamineRequest,
+    std::variant<DiscoverRequest, OpenRequest, SurveyRequest, MeasureRequest, SoakRequest,
+                 VetRequest, ContestRequest, BuildAheadRequest, BinaryRequest, PrebuildRequest,
+                 BuildCostRequest, BinariesRequest, OfferRequest, StoreRequest, ExamineRequest,
                  PieceRequest, DifferenceRequest, SignatureRequest, ListProbesRequest, ProbeRequest,
                  ListBuildsRequest, BuildRequest>;
 

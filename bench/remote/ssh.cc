@@ -10,6 +10,7 @@
 #include "base/process.h"
 #include "base/terminal.h"
 #include "base/text.h"
+#include "base/waiting_clock.h"
 #include "bench/remote/messages.h"
 
 namespace malibench {
@@ -23,10 +24,16 @@ int ExecSsh(const std::string& board) {
   const char* chosen = std::getenv("MALIBENCH_SSH");
   std::vector<std::string> words = Words(chosen != nullptr && *chosen != '\0' ? chosen : "ssh");
   for (const std::string& word :
-       Words("-T -o ConnectTimeout=20 -o ServerAliveInterval=5 -o ServerAliveCountMax=6 --")) {
+       Words("-T -o ConnectTimeout=20 -o ServerAliveInterval=5 -o ServerAliveCountMax=6"))
     words.push_back(word);
-  }
-  words.insert(words.end(), {board, "sh"});
+  // What a user sets up for logging in must not take the session's place, as scp sees to. Clients
+  // before 8.7 lack some of these. Our IgnoreUnknown replaces the user's, so it must cover theirs.
+  for (const char* option :
+       {"IgnoreUnknown=*", "RemoteCommand=none", "RequestTTY=no", "PermitLocalCommand=no",
+        "ClearAllForwardings=yes", "ForwardAgent=no", "ForwardX11=no", "SessionType=default",
+        "StdinNull=no", "ForkAfterAuthentication=no"})
+    words.insert(words.end(), {"-o", option});
+  words.insert(words.end(), {"--", board, "sh"});
   std::vector<char*> arguments;
   arguments.reserve(words.size() + 1);
   for (std::string& word : words) arguments.push_back(word.data());
@@ -117,7 +124,7 @@ void SshShell::Lost() {
 }
 
 std::optional<std::string> SshShell::Receive(double seconds) {
-  for (const Stopwatch stopwatch;;) {
+  for (WaitingClock clock;;) {
     PassOnErrors();
     // A last line with no line feed was cut short.
     while (const auto line = output_reader_.closed() ? std::nullopt : output_reader_.Pop()) {
@@ -126,7 +133,7 @@ std::optional<std::string> SshShell::Receive(double seconds) {
       return line->substr(kAgentMark.size());
     }
     if (output_reader_.closed()) Lost();
-    if (stopwatch.Seconds() >= seconds) return std::nullopt;
+    if (clock.Seconds() >= seconds) return std::nullopt;
     LineReader::Await({&output_reader_, &error_reader_}, seconds);
   }
 }

@@ -33,6 +33,9 @@ struct Handlers {
   std::vector<Outcome> operator()(const MeasureRequest& request) const {
     return Opened().Measure(request.sitting);
   }
+  StretchReport operator()(const SoakRequest& request) const {
+    return Opened().Soak(request.stretch);
+  }
   VetRequest::Reply operator()(const VetRequest&) const {
     Opened().Vet();
     return {};
@@ -45,6 +48,20 @@ struct Handlers {
   }
   std::string operator()(const BinaryRequest& request) const {
     return ToHex(Opened().Binary(request.name, request.config));
+  }
+  PrebuildRequest::Reply operator()(const PrebuildRequest&) const {
+    throw std::logic_error("a worker has no builders");
+  }
+  double operator()(const BuildCostRequest&) const { return Opened().Programs().Cost(); }
+  std::vector<std::string> operator()(const BinariesRequest& request) const {
+    auto binaries = Opened().Programs().Binaries(request.part, request.parts);
+    for (std::string& binary : binaries) binary = ToHex(binary);
+    return binaries;
+  }
+  OfferRequest::Reply operator()(OfferRequest request) const {
+    for (std::string& binary : request.binaries) binary = FromHex(binary);
+    Opened().Programs().Offer(request.binaries);
+    return {};
   }
   std::string operator()(const StoreRequest& request) const { return Store(request); }
   ProbeResult operator()(const ExamineRequest& request) const {

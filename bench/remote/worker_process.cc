@@ -8,6 +8,8 @@
 
 #include "base/files.h"
 #include "base/format.h"
+#include "base/terminal.h"
+#include "base/waiting_clock.h"
 #include "bench/remote/worker.h"
 
 namespace malibench {
@@ -44,6 +46,7 @@ SharedSeat::~SharedSeat() { munmap(seat_, sizeof(*seat_)); }
 WorkerProcess::WorkerProcess()
     : child_([this] {
         requests_.write_end.Close();
+        witness_.Attend();
         return ServeAsWorker(LineReader(std::move(requests_.read_end)), replies_.write_end, seat_);
       }),
       reader_(std::move(replies_.read_end)) {
@@ -61,16 +64,23 @@ AnyReply WorkerProcess::Await(const TimedRequest& timed,
   const double timeout = timed.timeout_seconds;
   // Each short wait is charged to the seat that is at work when it ends.
   std::map<uint32_t, double> spent;
-  for (Stopwatch wait;;) {
+  bool stopped = false;
+  for (WaitingClock wait;;) {
     LineReader::Await({&reader_}, reader_.closed() ? 0.01 : 0.05);
     const auto line = reader_.Pop();
     if (line && !reader_.closed()) return DecodeReply(timed.request, *line, "a worker");
     if (const auto status = child_.Wait(0))
-      throw WorkerDied("the driver " + DescribeExit(*status), *seat_);
+      throw WorkerDied("the driver " + DescribeExit(*status) + witness_.Lead(), *seat_,
+                       witness_.Building());
     const uint32_t seat = *seat_;
-    spent[seat] += std::exchange(wait, {}).Seconds();
+    const bool was_stopped = std::exchange(stopped, child_.IsStopped());
+    if (stopped && !was_stopped) Note("The worker is paused. The run goes on when it does.");
+    const double lap = wait.Lap();
+    if (!stopped) spent[seat] += lap;
     if (spent[seat] >= timeout)
-      throw WorkerDied(Format("timed out after {:g} s; --timeout allows longer", timeout), seat);
+      throw WorkerDied(
+          Format("timed out after {:g} s{}; --timeout allows longer", timeout, witness_.Lead()),
+          seat);
     while_waiting();
   }
 }

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <atomic>
+#include <csignal>
 #include <cstdint>
 #include <functional>
 
 #include "base/process.h"
 #include "bench/remote/messages.h"
+#include "platform/opencl/call_witness.h"
 
 namespace malibench {
 
@@ -28,12 +30,14 @@ class WorkerProcess {
  public:
   WorkerProcess();
 
+  void Kill() { child_.Signal(SIGKILL); }
   void Send(const TimedRequest& timed);
   // The reply to what was sent. Throws WorkerDied, or the Error that the request raised.
   AnyReply Await(const TimedRequest& timed, const std::function<void()>& while_waiting);
 
  private:
   SharedSeat seat_;
+  CallWitness witness_;
   Pipe requests_;
   Pipe replies_;
   Child child_;

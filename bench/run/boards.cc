@@ -9,22 +9,25 @@
 #include "base/process.h"
 #include "base/terminal.h"
 #include "bench/remote/ssh.h"
+#include "bench/run/environment.h"
 #include "bench/run/exit_codes.h"
 
 namespace malibench {
 namespace {
 
-ExitCode OnBoard(const std::string& board, const MachineJob& job) {
-  return job(*RemoteMachine(SshTransport(board), board), board);
+ExitCode OnBoard(const std::string& board, const Variables& variables, const MachineJob& job) {
+  return job(*RemoteMachine(SshTransport(board), board, variables), board);
 }
 
 }  // namespace
 
-ExitCode OnEachMachine(const std::vector<std::string>& boards, const MachineJob& job) {
+ExitCode OnEachMachine(const std::vector<std::string>& boards, const Variables& variables,
+                       const MachineJob& job) {
+  if (boards.empty()) AdoptVariables(variables);
   CatchInterrupts();
   if (boards.empty()) return job(*LocalMachine(), "");
   for (const std::string& board : boards) CheckBoardAddress(board);
-  if (boards.size() == 1) return OnBoard(boards[0], job);
+  if (boards.size() == 1) return OnBoard(boards[0], variables, job);
   if (std::set(boards.begin(), boards.end()).size() < boards.size()) {
     throw InputError("--on names a board twice, and two runs at once would spoil each other.");
   }
@@ -32,7 +35,7 @@ ExitCode OnEachMachine(const std::vector<std::string>& boards, const MachineJob&
   for (const std::string& board : boards) {
     children.emplace_back([&] {
       SetLinePrefix(board + ": ");
-      return static_cast<int>(Reporting([&] { return OnBoard(board, job); }));
+      return static_cast<int>(Reporting([&] { return OnBoard(board, variables, job); }));
     });
   }
   ExitCode code = ExitCode::kOk;

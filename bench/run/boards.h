@@ -8,8 +8,10 @@
 
 namespace malibench {
 
-// Runs `job` side by side on each of `boards`. With none it runs here, and `board` is empty.
+// Runs `job` side by side on each of `boards`. With none it runs here, and `board` is empty. The
+// machines that run it get `variables`.
 using MachineJob = std::function<ExitCode(Machine&, const std::string& board)>;
-ExitCode OnEachMachine(const std::vector<std::string>& boards, const MachineJob& job);
+ExitCode OnEachMachine(const std::vector<std::string>& boards, const Variables& variables,
+                       const MachineJob& job);
 
 }  // namespace malibench

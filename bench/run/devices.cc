@@ -96,12 +96,13 @@ std::vector<FoundDevice> ChooseDevices(const Discovery& discovery, const std::st
 
 ExitCode ListDevices(const std::vector<std::string>& boards, const Settings& settings,
                      const ShowDevices& show) {
-  return OnEachMachine(boards, [&](Machine& machine, const std::string& board) {
-    const Discovery discovery = DiscoverOn(machine, settings);
-    show(discovery, board);
-    ChooseDevices(discovery, "all");  // Explains, if none can be used.
-    return ExitCode::kOk;
-  });
+  return OnEachMachine(boards, settings.environment,
+                       [&](Machine& machine, const std::string& board) {
+                         const Discovery discovery = DiscoverOn(machine, settings);
+                         show(discovery, board);
+                         ChooseDevices(discovery, "all");  // Explains, if none can be used.
+                         return ExitCode::kOk;
+                       });
 }
 
 }  // namespace malibench

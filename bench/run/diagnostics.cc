@@ -46,17 +46,19 @@ Diagnosis::Results RunBuilds(Session& session, const Settings& settings) {
 
 ExitCode DiagnoseEach(const Targets& targets, const Settings& settings, const ShowDiagnoses& show,
                       const std::function<void(Session&, Diagnosis&)>& examine) {
-  return OnEachMachine(targets.boards, [&](Machine& machine, const std::string& board) {
-    const std::vector<FoundDevice> devices =
-        ChooseDevices(DiscoverOn(machine, settings), targets.device.value_or(""));
-    std::vector<Diagnosis> diagnoses;
-    for (const FoundDevice& found : devices) {
-      Session session(machine, found, settings);
-      examine(session, diagnoses.emplace_back(Diagnosis{board, found.device.Title()}));
-      show(diagnoses, diagnoses.size() == devices.size());
-    }
-    return std::ranges::all_of(diagnoses, &Diagnosis::Passed) ? ExitCode::kOk : ExitCode::kFailed;
-  });
+  return OnEachMachine(
+      targets.boards, settings.environment, [&](Machine& machine, const std::string& board) {
+        const std::vector<FoundDevice> devices =
+            ChooseDevices(DiscoverOn(machine, settings), targets.device.value_or(""));
+        std::vector<Diagnosis> diagnoses;
+        for (const FoundDevice& found : devices) {
+          Session session(machine, found, settings);
+          examine(session, diagnoses.emplace_back(Diagnosis{board, found.device.Title()}));
+          show(diagnoses.back());
+        }
+        return std::ranges::all_of(diagnoses, &Diagnosis::Passed) ? ExitCode::kOk
+                                                                  : ExitCode::kFailed;
+      });
 }
 
 ExitCode CheckDrivers(const Targets& targets, const Settings& settings, const ShowDiagnoses& show) {

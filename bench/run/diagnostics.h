@@ -13,8 +13,8 @@ namespace malibench {
 // The default time-out of one probe or build, in seconds.
 inline constexpr double kDiagnosisTimeout = 60;
 
-// Called after each device, with its machine's diagnoses so far and whether that is all of them.
-using ShowDiagnoses = std::function<void(const std::vector<Diagnosis>& so_far, bool finished)>;
+// Called after each device.
+using ShowDiagnoses = std::function<void(const Diagnosis&)>;
 
 // `examine` fills in the results of each chosen device.
 ExitCode DiagnoseEach(const Targets& targets, const Settings& settings, const ShowDiagnoses& show,

@@ -3,8 +3,12 @@
 #include <random>
 
 #include "base/format.h"
+#include "base/terminal.h"
+#include "base/text.h"
 #include "bench/run/boards.h"
 #include "bench/run/exit_codes.h"
+#include "bench/run/listing.h"
+#include "bench/run/resuming.h"
 #include "model/results_file.h"
 
 namespace malibench {
@@ -22,6 +26,10 @@ Run NewRun(const RunJob& job) {
 
 Run ResumedRun(const RunJob& job, const std::string& file) {
   Run run = ReadResults(file);
+  if (run.settings.soak_seconds)
+    throw InputError(
+        Format("{} is a soak, which cannot go on after a rest. Start a new one.", file));
+  CheckSavedSettings(run.settings, file);
   const auto refuse = [&](const std::string& what) {
     throw InputError(Format("cannot resume {} with another {}. Leave that out, or start a new run.",
                             file, what));
@@ -29,7 +37,6 @@ Run ResumedRun(const RunJob& job, const std::string& file) {
   if (job.targets.boards.size() > 1 || job.targets.device == "all") refuse("device as well");
   if (job.out && job.out != file) refuse("--out");
   if (job.label && job.label != run.label) refuse("--label");
-  if (run.version != job.version) refuse("version of malibench than " + run.version);
   for (const auto& [key, value] : job.context) {
     if (run.context.value(key, Json()) != Json(value)) refuse("--context");
   }
@@ -54,9 +61,13 @@ Run ResumedRun(const RunJob& job, const std::string& file) {
   }
   run.settings.cool_down = settings.cool_down;
   if (settings.grid != run.settings.grid) refuse("setting for size");
+  if (settings.environment != run.settings.environment) refuse("--env");
+  for (const auto& [name, value] : settings.environment)
+    Note(Format("The run keeps its --env {}={}", name, ShellQuote(value)));
   const Json differences = Json::diff(run.settings, settings);
   if (!differences.empty())
     refuse("setting for " + differences[0]["path"].get<std::string>().substr(1));
+  RecordBuild(run, job.version, job.commit);
   return run;
 }
 
@@ -70,39 +81,49 @@ std::string WantedDevice(const RunJob& job, const Run& start, const Discovery& d
 }
 
 Destination DestinationFor(const RunJob& job, const Selection& selection) {
-  if (job.resume) return {*job.resume, false};
+  if (job.resume) return {*job.resume, false, true};
   for (const InputFile& file : selection.manifest.value_or(UserKernel()).files) {
     if (job.out) ProtectInputs(*job.out, {file.path});
   }
   if (job.out && job.selection.suite_file) ProtectInputs(*job.out, {*job.selection.suite_file});
+  if (job.out && job.expect) ProtectInputs(*job.out, {*job.expect});
   return ChooseDestination(job.out, job.targets.boards.size() > 1 || job.targets.device == "all");
 }
 
 }  // namespace
 
 ExitCode CarryOut(const RunJob& job, const Conclude& conclude, const ShowRun& show) {
-  const Run start = job.resume ? ResumedRun(job, *job.resume) : NewRun(job);
-  return OnEachMachine(job.targets.boards, [&](Machine& machine, const std::string& board) {
-    const Discovery discovery = DiscoverOn(machine, start.settings);
-    const std::vector<FoundDevice> devices =
-        ChooseDevices(discovery, WantedDevice(job, start, discovery));
-    const Destination destination = DestinationFor(job, start.settings.selection);
-    ExitCode code = ExitCode::kOk;
-    for (size_t i = 0; i < devices.size() && code != ExitCode::kInterrupted; ++i) {
-      Run run = start;
-      // One label for several devices would merge their histories.
-      if (devices.size() > 1 && !run.label.empty()) run.label += Format(" #{}", i + 1);
-      if (job.targets.boards.size() > 1)
-        run.label = (run.label.empty() ? devices[i].device.Title() : run.label) + " on " + board;
-      const auto run_and_show = [&] {
-        const FinishedRun finished = RunOnDevice(machine, devices[i], run, destination, conclude);
-        show(finished, board);
-        return finished.code;
-      };
-      code = Worse(code, Reporting(run_and_show));
-    }
-    return code;
-  });
+  Run start = job.resume ? ResumedRun(job, *job.resume) : NewRun(job);
+  if (job.expect) {
+    start.settings.known_failures =
+        ReadKnownFailures(*job.expect, CaseNames(start.settings.selection)).lineages;
+  }
+  return OnEachMachine(
+      job.targets.boards, start.settings.environment,
+      [&](Machine& machine, const std::string& board) {
+        const Discovery discovery = DiscoverOn(machine, start.settings);
+        const std::vector<FoundDevice> devices =
+            ChooseDevices(discovery, WantedDevice(job, start, discovery));
+        const Destination destination = DestinationFor(job, start.settings.selection);
+        ExitCode code = ExitCode::kOk;
+        for (size_t i = 0; i < devices.size() && code != ExitCode::kInterrupted; ++i) {
+          Run run = start;
+          run.host = board;
+          // One label for several devices would merge their histories.
+          if (devices.size() > 1 && !run.label.empty()) run.label += Format(" #{}", i + 1);
+          if (job.targets.boards.size() > 1)
+            run.label =
+                (run.label.empty() ? devices[i].device.Title() : run.label) + " on " + board;
+          const auto run_and_show = [&] {
+            const FinishedRun finished =
+                RunOnDevice(machine, devices[i], run, destination, conclude);
+            show(finished, board);
+            return finished.code;
+          };
+          code = Worse(code, Reporting(run_and_show));
+        }
+        return code;
+      });
 }
 
 }  // namespace malibench

@@ -23,6 +23,7 @@ struct RunJob {
   std::optional<std::string> out;
   std::optional<std::string> resume;
   std::optional<std::string> label;
+  std::optional<std::string> expect;
   std::map<std::string, std::string> context;
 };
 

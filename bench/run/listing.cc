@@ -39,6 +39,22 @@ Json ListQuestions(Selection selection) {
   return list;
 }
 
+std::vector<std::string> CaseNames(const Selection& selection) {
+  std::vector<std::string> names;
+  for (const Case& known : Select({.preset = "full",
+                                   .suite = selection.suite,
+                                   .domain = selection.domain,
+                                   .manifest = selection.manifest}))
+    names.push_back(known.name());
+  return names;
+}
+
+std::vector<std::string> CaseNames(const Run& run) {
+  std::vector<std::string> names = CaseNames(Selection());
+  for (const Outcome& outcome : run.outcomes) names.push_back(outcome.name());
+  return names;
+}
+
 void RestoreListedOrder(Run& run) {
   if (std::ranges::all_of(run.outcomes, &Outcome::measured)) return;
   const Selection& chosen = run.settings.selection;

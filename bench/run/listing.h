@@ -15,4 +15,9 @@ Json ListQuestions(Selection selection);
 // The file keeps the cases that were not measured apart. This puts them back where they are listed.
 void RestoreListedOrder(Run& run);
 
+// The name of every built-in case, and of those that the selection itself describes.
+std::vector<std::string> CaseNames(const Selection& selection);
+// The same for a saved run, whose manifest may be gone.
+std::vector<std::string> CaseNames(const Run& run);
+
 }  // namespace malibench

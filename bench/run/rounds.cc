@@ -9,6 +9,7 @@
 #include "base/terminal.h"
 #include "bench/run/merging.h"
 #include "bench/run/progress.h"
+#include "bench/run/resuming.h"
 #include "bench/run/seating.h"
 #include "bench/run/tuner.h"
 #include "kernels/catalogue.h"
@@ -39,11 +40,13 @@ class Patience {
 
 class Rounds {
  public:
-  Rounds(Session& session, Run& run, const std::function<void()>& save)
+  Rounds(Session& session, Run& run, const std::function<void()>& save,
+         std::set<std::string> retried)
       : session_(session),
         run_(run),
         save_(save),
-        cases_(Select(run.settings.selection)),
+        retried_(std::move(retried)),
+        cases_(SelectWithLimits(run.settings.selection)),
         seating_(cases_, run.inquiry),
         order_(NamesOf(cases_)),
         tasks_(TasksLeft()),
@@ -56,6 +59,9 @@ class Rounds {
     for (round_ = 0; round_ < run_.settings.rounds; ++round_) {
       // Each round has its own order, so that no case is always the one on a hot board.
       if (run_.settings.rounds > 1) std::ranges::shuffle(groups, random);
+      // Limits come last, since they are measured only if the user's kernel was.
+      std::ranges::stable_partition(groups,
+                                    [&](const Names& group) { return !run_.IsLimit(group[0]); });
       if (Due(order_).empty() && round_ + 1 < run_.settings.rounds) continue;
       if (!std::ranges::all_of(groups, [&](const Names& group) { return RunGroup(group); }))
         return false;
@@ -88,11 +94,18 @@ class Rounds {
     return names;
   }
 
+  bool HasKernelToPlace() const {
+    return std::ranges::any_of(cases_, [&](const Case& known) {
+      return !known.arithmetic.empty() && run_.Measured(known.name()) != nullptr;
+    });
+  }
+
   bool RunGroup(const Names& group) {
     // A fault wastes what the others did in its sitting, so after two each case sits alone.
     constexpr int kMostSetbacks = 2;
     int setbacks = 0;
     const Case& first = *std::ranges::find(cases_, group[0], &Case::name);
+    if (first.is_limit && !HasKernelToPlace()) return true;
     if (run_.settings.tune && !first.check.empty() && round_ == 0 && IsDue(run_, group[0], 0))
       return TuneUserKernel(session_, run_, first, save_);
     for (Names due = Due(group); !due.empty();) {
@@ -127,9 +140,21 @@ class Rounds {
     }
   }
 
+  // A compiler that crashes on one shape may build the others.
+  bool CanDoWithout(const Case& known, const std::string& program) {
+    constexpr size_t kMostCrashes = 40;
+    if (program.empty() || !known.check.empty() || known.space.Fixing(kGroup).All().size() < 2 ||
+        crashing_programs_.size() == kMostCrashes ||
+        std::ranges::count(crashing_programs_, program) > 0)
+      return false;
+    crashing_programs_.push_back(program);
+    return true;
+  }
+
   // Returns whether it ended without a fault.
-  bool Hold(const Sitting& sitting) {
+  bool Hold(Sitting sitting) {
     ThrowIfInterrupted();
+    sitting.crashing_programs = crashing_programs_;
     const std::vector<Entrant>& entrants = sitting.entrants;
     std::vector<Outcome> outcomes;
     bool died = false;
@@ -137,8 +162,9 @@ class Rounds {
       outcomes = session_.Ask(MeasureRequest{sitting});
     } catch (const WorkerDied& death) {
       const std::string& name = entrants[std::min<size_t>(death.seat, entrants.size() - 1)].name;
-      outcomes = {{std::ranges::find(cases_, name, &Case::name)->id,
-                   NotMeasured{NotMeasured::kFailed, death.what()}}};
+      const Case& known = *std::ranges::find(cases_, name, &Case::name);
+      if (CanDoWithout(known, death.program)) return Hold(sitting);
+      outcomes = {{known.id, NotMeasured{NotMeasured::kFailed, death.what()}}};
       died = true;
     }
     // A board is not trusted to answer what it was asked.
@@ -151,7 +177,10 @@ class Rounds {
       Merge(run_, outcome, round_, order_);
       // The seats before this one got on well enough, so the device has not failed in a row.
       if (outcome.name() != entrants[0].name) patience_ = {};
-      patience_.Count(outcome, died);
+      // If old failures counted again, a resumed run would never get past them.
+      const bool foreseen = run_.Expected().Excuses(outcome) ||
+                            (outcome.IsFault() && retried_.contains(outcome.name()));
+      if (!foreseen) patience_.Count(outcome, died);
     }
     save_();
     const bool sound = !outcomes.empty() && std::ranges::none_of(outcomes, &Outcome::IsFault);
@@ -163,12 +192,14 @@ class Rounds {
   Session& session_;
   Run& run_;
   const std::function<void()>& save_;
+  std::set<std::string> retried_;
   Cases cases_;
   Seating seating_;
   Names order_;
   size_t tasks_;
   Progress progress_;
   Patience patience_;
+  std::vector<std::string> crashing_programs_;
   uint32_t round_ = 0;
 };
 
@@ -176,8 +207,10 @@ class Rounds {
 
 void RunRounds(Session& session, Run& run, const std::function<void()>& save) {
   run.inquiry = InquiryFor(run.settings.selection);
+  std::set<std::string> retried = ReopenFailures(run);
   save();
-  run.complete = Rounds(session, run, save).RunAll();
+  session.Prebuild();
+  run.complete = Rounds(session, run, save, std::move(retried)).RunAll();
 }
 
 }  // namespace malibench

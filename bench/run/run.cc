@@ -3,12 +3,13 @@
 #include <array>
 #include <ctime>
 
-#include "base/files.h"
 #include "base/format.h"
 #include "base/terminal.h"
 #include "base/text.h"
 #include "bench/run/rounds.h"
-#include "model/results_file.h"
+#include "bench/run/saver.h"
+#include "bench/run/soaking.h"
+#include "kernels/spatter/suite.h"
 
 namespace malibench {
 namespace {
@@ -54,6 +55,15 @@ void Begin(Run& run, const FoundDevice& device, Session& session) {
   run.driver = device.driver;
   run.quirks = device.quirks;
   run.board = survey.board;
+  run.warnings = run.device.doubts;
+  if (run.settings.energy && !run.board.power_rail) {
+    run.warnings.emplace_back(
+        "no power sensor was found for this device, so no energy is given. If hwmon has one, name "
+        "its file with --env MALIBENCH_POWER_SENSOR=FILE");
+  }
+  // A folded pattern is often still too large for the device, and then has no row to say so.
+  if (const auto folding = DescribeFolding(run.settings.selection.suite))
+    run.warnings.push_back(*folding);
   for (const ClockState& clock : {run.board.gpu, run.board.memory}) {
     if (!clock.pin_command) continue;
     run.warnings.push_back(
@@ -62,9 +72,10 @@ void Begin(Run& run, const FoundDevice& device, Session& session) {
 }
 
 ExitCode CodeFor(const Run& run) {
-  if (!run.complete || std::ranges::any_of(run.outcomes, &Outcome::IsFault))
-    return ExitCode::kFailed;
-  if (std::ranges::any_of(run.outcomes, &Outcome::measured)) return ExitCode::kOk;
+  if (!run.complete || run.HasUnexpectedFault()) return ExitCode::kFailed;
+  if (std::ranges::any_of(run.outcomes, &Outcome::measured) ||
+      std::ranges::any_of(run.outcomes, &Outcome::IsFault))
+    return ExitCode::kOk;
   Note("malibench: nothing was measured, since the device supports none of the selected cases.");
   return ExitCode::kBadInput;
 }
@@ -76,36 +87,30 @@ FinishedRun RunOnDevice(Machine& machine, const FoundDevice& device, Run run,
   Session session(machine, device, run.settings);
   Begin(run, device, session);
   session.Vet();
-  std::filesystem::path file = destination.path;
+  Saver saver(destination, Format("{}-{}.json", Slug(run.Title()), UtcNow("%Y%m%d-%H%M%S")), run);
   const auto save = [&] {
     conclude(run);
-    ReplaceFile(file, ResultsText(run));
+    saver.Save(run);
   };
-  // The first save proves that the place can be written, before anything is measured.
-  if (destination.is_folder) {
-    file = CreateNewFile(file / Format("{}-{}.json", Slug(run.Title()), UtcNow("%Y%m%d-%H%M%S")),
-                         ResultsText(run));
-  } else {
-    save();
-  }
   ExitCode code = ExitCode::kOk;
   try {
     RunRounds(session, run, save);
+    if (run.complete && run.settings.soak_seconds) RunSoak(session, run, save);
     code = CodeFor(run);
   } catch (const Error& error) {
     run.stopped = error.what();
     code = error.code();
     // A wrong result must not pass for a board that is off.
-    if (code == ExitCode::kNoDevice && std::ranges::any_of(run.outcomes, &Outcome::IsFault))
-      code = ExitCode::kFailed;
+    if (code == ExitCode::kNoDevice && run.HasUnexpectedFault()) code = ExitCode::kFailed;
   }
   try {
-    save();
+    conclude(run);
+    saver.SaveLast(run);
   } catch (const InputError& error) {
     Note(Format("malibench: {} The file keeps what was saved before.", error.what()));
     code = ExitCode::kBadInput;
   }
-  return {std::move(run), file, code};
+  return {std::move(run), saver.file(), code};
 }
 
 }  // namespace malibench

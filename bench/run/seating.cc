@@ -7,20 +7,21 @@
 namespace malibench {
 namespace {
 
-Entrant EntrantFor(const Run& run, const std::string& name) {
-  Entrant entrant{.name = name};
-  if (const Measurement* earlier = run.Measured(name)) {
-    entrant.shape = earlier->config;
-    if (earlier->work) entrant.work = earlier->work->run;
-  }
-  return entrant;
-}
-
 bool Holds(const Sitting& sitting, const std::string& name) {
   return std::ranges::find(sitting.entrants, name, &Entrant::name) != sitting.entrants.end();
 }
 
 }  // namespace
+
+Entrant EntrantFor(const Run& run, const std::string& name) {
+  Entrant entrant{.name = name, .wants_energy = run.settings.energy && run.Find(name) == nullptr};
+  if (const Measurement* earlier = run.Measured(name)) {
+    entrant.shape = earlier->config;
+    entrant.on_host = earlier->timer == "host";
+    if (earlier->work) entrant.work = earlier->work->run;
+  }
+  return entrant;
+}
 
 Seating::Seating(const Cases& cases, const Inquiry& inquiry) : comparisons_(inquiry.Comparisons()) {
   std::map<std::string, size_t> places;

@@ -13,6 +13,9 @@ namespace malibench {
 
 using Names = std::vector<std::string>;
 
+// With what an earlier sitting settled for it.
+Entrant EntrantFor(const Run& run, const std::string& name);
+
 class Seating {
  public:
   Seating(const Cases& cases, const Inquiry& inquiry);

@@ -10,6 +10,9 @@ double DiscoveryTimeout(const Settings& settings) {
 }
 
 void Session::Open() {
+  // A rest must not pass for a hang. A soak allows for its own.
+  if (!settings_.soak_seconds)
+    settings_.cool_down = std::min(settings_.cool_down, settings_.timeout / 2);
   if (auto& manifest = settings_.selection.manifest; manifest && !std::exchange(placed_, true)) {
     for (InputFile& file : manifest->files) file.path = machine_.Place(file);
   }
@@ -34,6 +37,14 @@ void Session::Vet() {
     Ask(VetRequest());
   } catch (const WorkerDied&) {
     return;  // The compiler's crash or hang will be the outcome of that configuration.
+  }
+}
+
+void Session::Prebuild() {
+  try {
+    Ask(PrebuildRequest());
+  } catch (const WorkerDied&) {
+    return;  // The compiler's crash or hang will be the outcome of a case.
   }
 }
 

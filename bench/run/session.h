@@ -33,6 +33,9 @@ class Session {
   // Throws InputError if the user's manifest does not suit the device, or its own kernels.
   void Vet();
 
+  // Builds ahead on the machine's other cores, if it has some.
+  void Prebuild();
+
   // The next request gets a fresh worker.
   void Renew() { open_ = false; }
 

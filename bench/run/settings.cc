@@ -1,11 +1,15 @@
 #include "bench/run/settings.h"
 
 #include <algorithm>
+#include <array>
 
 #include "base/format.h"
+#include "base/terminal.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "bench/run/environment.h"
 #include "bench/run/listing.h"
+#include "kernels/catalogue.h"
 #include "kernels/manifest/manifest.h"
 
 namespace malibench {
@@ -52,6 +56,31 @@ UserKernel GatheredAgain(const UserKernel& earlier,
   return manifest::Gather(earlier.files[0].path, sets.empty() ? earlier.sets : sets);
 }
 
+void ChooseForSoak(Selection& selection) {
+  constexpr size_t kMostCases = 8;
+  if (selection == Selection{.exclude = selection.exclude}) selection.filter = DefaultSoakFilter();
+  if (const size_t count = ListCases(selection).size(); count > kMostCases)
+    throw InputError(
+        Format("a soak takes at most {} cases, and {} are selected. Narrow them with --filter.",
+               kMostCases, count));
+}
+
+// Sampling and resting both count against the time-out, so one that the user has not chosen grows.
+void SetTimeout(Settings& settings, const DriverOptions& driver, const SamplingOptions& sampling) {
+  const double sampled = settings.min_time.value_or(0);
+  const double rest = settings.soak_seconds ? 0 : sampling.cool_down.value_or(0);
+  settings.timeout = driver.timeout.value_or(std::max({settings.timeout, 4 * sampled, 2 * rest}));
+  for (const auto& [flag, seconds] :
+       {std::pair("--benchmark_min_time", sampled), std::pair("--cool-down", rest)}) {
+    if (seconds < settings.timeout) continue;
+    throw InputError(Format(
+        "{} of {:g} s does not fit in a --timeout of {:g} s. Shorten it, or leave --timeout out.",
+        flag, seconds, settings.timeout));
+  }
+  if (settings.timeout < 2 * sampled)
+    Warn("--timeout leaves little time beyond --benchmark_min_time, so cases may time out.");
+}
+
 }  // namespace
 
 void SetSize(SamplingOptions& sampling, const std::string& text) {
@@ -67,8 +96,10 @@ void SetSize(SamplingOptions& sampling, const std::string& text) {
 }
 
 Selection WithOptions(Selection selection, const SelectionOptions& options) {
-  if (options.preset) selection.preset = options.preset == PresetChoice::kQuick ? "quick" : "full";
+  constexpr std::array kPresets = {"quick", "full", "portrait"};
+  if (options.preset) selection.preset = kPresets.at(static_cast<size_t>(*options.preset));
   selection.filter = options.filter.value_or(selection.filter);
+  selection.exclude = options.exclude.value_or(selection.exclude);
   selection.ask = options.ask.value_or(selection.ask);
   if (options.ask == "") throw InputError("--ask is empty. Give it words, such as 'in place'.");
   selection.domain = options.domain.value_or(selection.domain);
@@ -93,6 +124,11 @@ Selection WithOptions(Selection selection, const SelectionOptions& options) {
 Settings WithOptions(Settings settings, const DriverOptions& driver,
                      const SelectionOptions& selection, const SamplingOptions& sampling) {
   settings.selection = WithOptions(settings.selection, selection);
+  settings.energy = settings.energy || sampling.energy;
+  if (sampling.soak_seconds) {
+    settings.soak_seconds = sampling.soak_seconds;
+    ChooseForSoak(settings.selection);
+  }
   if (sampling.size) {
     settings.size = sampling.size;
     settings.grid = sampling.grid;
@@ -111,9 +147,10 @@ Settings WithOptions(Settings settings, const DriverOptions& driver,
   settings.cool_down = sampling.cool_down.value_or(settings.cool_down);
   if (sampling.iterations) settings.iterations = sampling.iterations;
   if (sampling.min_time) settings.min_time = sampling.min_time;
-  if (settings.min_time) settings.timeout = std::max(settings.timeout, 4 * *settings.min_time);
-  settings.timeout = driver.timeout.value_or(settings.timeout);
+  SetTimeout(settings, driver, sampling);
   for (const auto& [name, on] : driver.quirks) settings.quirks[name] = on;
+  for (const auto& [name, value] : driver.environment) settings.environment[name] = value;
+  CheckVariables(settings.environment);
   return settings;
 }
 

@@ -11,11 +11,12 @@
 
 namespace malibench {
 
-enum class PresetChoice : uint8_t { kQuick, kFull };
+enum class PresetChoice : uint8_t { kQuick, kFull, kPortrait };
 
 struct SelectionOptions {
   std::optional<PresetChoice> preset;
   std::optional<std::string> filter;
+  std::optional<std::string> exclude;
   std::optional<std::string> ask;
   std::optional<std::string> domain;
   std::optional<std::string> suite_file;
@@ -34,10 +35,13 @@ struct SamplingOptions {
   std::optional<uint64_t> iterations;
   std::optional<uint32_t> budget_trials;
   std::optional<double> budget_seconds;
+  bool energy = false;
+  std::optional<double> soak_seconds;
 };
 
 struct DriverOptions {
   QuirkOverrides quirks;
+  Variables environment;
   std::optional<double> timeout;
 };
 

@@ -97,8 +97,7 @@ class Tuner {
           "the worker's reply does not match the configurations that it was given.");
     // After an error the context may be lost, and after a wild write any memory may be. A build
     // that failed ran nothing.
-    if (!whole && outcomes.back().IsFault() &&
-        !Contains(outcomes.back().not_measured()->reason, "CL_BUILD_PROGRAM_FAILURE"))
+    if (!whole && outcomes.back().IsFault() && !outcomes.back().not_measured()->DidNotBuild())
       served_ = 0;
     return outcomes;
   }
@@ -181,7 +180,7 @@ class Tuner {
   // A finalist that now proves wrong, or crashes, is struck off, and the others meet again.
   void HoldFinal() {
     for (auto configs = FinalistsOf(search_); !configs.empty(); configs = FinalistsOf(search_)) {
-      ShowStatus(Format("Timing the last {} side by side", configs.size()));
+      ShowStatus("Timing the finalists");
       // A new worker builds them from source, as the user's own program will.
       served_ = 0;
       MakeReady();

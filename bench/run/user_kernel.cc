@@ -1,8 +1,11 @@
 #include "bench/run/user_kernel.h"
 
+#include <algorithm>
+
 #include "base/format.h"
 #include "base/process.h"
 #include "base/terminal.h"
+#include "bench/run/environment.h"
 #include "bench/run/session.h"
 #include "kernels/catalogue.h"
 #include "kernels/manifest/draft.h"
@@ -46,7 +49,11 @@ std::string AddDeskProbes(Session& board, bool board_ran, const Settings& settin
                           std::vector<ProbeResult>& probes) {
   try {
     const auto machine = LocalMachine();
-    const FoundDevice found = ChooseDevices(DiscoverOn(*machine, settings), "").at(0);
+    // The default choice may note that there is no GPU, which would seem to be about the board.
+    std::vector<FoundDevice> devices = ChooseDevices(DiscoverOn(*machine, settings), "all");
+    std::ranges::stable_partition(devices,
+                                  [](const FoundDevice& one) { return one.device.type == "gpu"; });
+    const FoundDevice& found = devices.at(0);
     Session desk(*machine, found, settings);
     if (AddProbes(desk, kDeskProbePrefix, probes) && board_ran)
       probes.push_back(Agreement(board, desk));
@@ -64,13 +71,14 @@ std::string AddDeskProbes(Session& board, bool board_ran, const Settings& settin
 }  // namespace
 
 std::string DraftManifest(const std::string& file, const std::optional<std::string>& entry,
-                          const std::string& options, const std::string& device) {
+                          const std::string& options, const std::string& device,
+                          const Settings& settings) {
+  AdoptVariables(settings.environment);
   return manifest::Draft(
       file, entry, options,
       [&](const std::string& source, const std::string& given, const std::string& kernel) {
         CatchInterrupts();
         const auto machine = LocalMachine();
-        const Settings settings{.timeout = kDiagnosisTimeout};
         Session session(*machine, ChooseDevices(DiscoverOn(*machine, settings), device).at(0),
                         settings);
         return session.Require(SignatureRequest{source, given, kernel}, settings.timeout);

@@ -10,7 +10,8 @@ namespace malibench {
 
 // Opens a device only if the source's text does not show the signature.
 std::string DraftManifest(const std::string& file, const std::optional<std::string>& entry,
-                          const std::string& options, const std::string& device);
+                          const std::string& options, const std::string& device,
+                          const Settings& settings);
 
 // With a board, this machine's device runs the kernel too.
 ExitCode CheckUserKernel(const Targets& targets, const Settings& settings,

@@ -43,7 +43,8 @@ Family Declare() {
     family.questions.push_back(
         {.asks = "What does a random " + way + " cost against stream output?",
          .subject = {{"Random " + way, random(way)}},
-         .against = {{"stream output", stream}}});
+         .against = {{"stream output", stream}},
+         .headline = move == &ScatterPlan ? Question::kScatterCost : Question::kNoHeadline});
   }
   family.questions.push_back(
       {.asks = "Given the choice, should I gather or scatter?",

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "base/format.h"
 #include "base/text.h"
+#include "kernels/manifest/by_value.h"
 #include "kernels/manifest/contents.h"
 
 namespace malibench::manifest {
@@ -43,51 +43,12 @@ Keys ArrayKeys(Keys own) {
   return own;
 }
 
-DataType TypeOf(const Entry& entry) {
-  const auto type = DataTypeNamed(entry.Text());
-  if (!type) {
-    entry.Refuse(
-        Format("'{}' is not a type. Write one of OpenCL's, such as \"float\" or \"uchar4\", with "
-               "no *; or \"image2d\" or \"sampler\".",
-               Excerpt(entry.text)));
-  }
-  return *type;
-}
-
 uint64_t WithinLimit(const Entry& entry, double elements) {
   if (elements < 1) entry.Refuse("this array is empty. Give it at least one element.");
   if (elements > static_cast<double>(kMaxElements))
     entry.Refuse(Format("this array has {:.0f} elements, and the limit is {}. Make it smaller.",
                         elements, kMaxElements));
   return static_cast<uint64_t>(elements);
-}
-
-std::string ScalarBytes(const Formula& formula, const Configuration& config, Element type) {
-  const Number number = formula.At(config);
-  const bool huge = !IsReal(type) && !(std::abs(number.real) < 0x1p63);
-  const uint64_t bits = huge ? 0 : BitsOf(number, type);
-  if (!IsReal(type) && (huge || NumberIn(type, bits) != number.AsReal()))
-    formula.entry().Refuse(
-        Format("{} does not fit the type {}. Change one of them.", number.Text(), NameOf(type)));
-  return {reinterpret_cast<const char*>(&bits), BytesOf(type)};
-}
-
-void ReadScalar(Declared& declared, const Names& names) {
-  declared.entry.Allow({"name", "type", "value"}, "a scalar argument");
-  const Entry& value = *declared.entry.Find("value");
-  const DataType type = declared.type;
-  std::vector<Formula> lanes;
-  for (const Entry& item : value.Items()) lanes.push_back(names.OfParameters(item));
-  if (lanes.size() != type.lanes)
-    value.Refuse(Format("a {} takes {} value{}, and this has {}.", type.Name(), type.lanes,
-                        type.lanes > 1 ? "s in a list" : "", lanes.size()));
-  declared.kind = Declared::kScalar;
-  declared.value = Scalar(type.element, [=](const Configuration& config) {
-    std::string bytes;
-    for (const Formula& lane : lanes) bytes += ScalarBytes(lane, config, type.element);
-    bytes.resize(type.bytes());
-    return bytes;
-  });
 }
 
 void ReadLocal(Declared& declared, const Names& names) {
@@ -132,7 +93,8 @@ void ReadImage(Declared& declared, const Names& names) {
       .type = format.element,
       .storage = Storage::kImage,
       .image_width = static_cast<uint32_t>(side("width")),
-      .pixel = format.pixel};
+      .pixel = format.pixel,
+      .row_elements = static_cast<uint32_t>(side("width") * format.pixel.channels)};
 }
 
 void ReadBuffer(Declared& declared, const Names& names, FileSet& files) {
@@ -176,17 +138,25 @@ Declared ReadOne(const Entry& entry, const Names& names, FileSet& files) {
   Declared declared{.entry = entry};
   // A misspelt key must be named before what it fails to give is missed.
   entry.Allow(ArrayKeys({"count", "value", "local", "same_as", "format", "width", "height",
-                         "filter", "address", "normalized"}),
+                         "filter", "address", "normalized", "fields"}),
               "an argument");
   const Entry& type = entry.Need("type", "Write one such as type = \"float\".");
   if (type.Text() == "sampler" || type.text == "sampler_t") {
     ReadSampler(declared);
   } else if (type.text == "image2d" || type.text == "image2d_t") {
     ReadImage(declared, names);
+  } else if (type.text == "struct") {
+    entry.Allow({"name", "type", "fields"}, "a struct that is passed by value");
+    declared.kind = Declared::kScalar;
+    declared.type = {Element::kUchar};
+    declared.value = ReadStruct(
+        entry.Need("fields", "List them, as in fields = [{ type = \"int\", value = 1 }]."), names);
   } else {
     declared.type = TypeOf(type);
-    if (entry.Find("value") != nullptr) {
-      ReadScalar(declared, names);
+    if (const Entry* value = entry.Find("value")) {
+      entry.Allow({"name", "type", "value"}, "a scalar argument");
+      declared.kind = Declared::kScalar;
+      declared.value = ReadScalar(*value, declared.type, names);
     } else if (entry.IsSet("local")) {
       ReadLocal(declared, names);
     } else {

@@ -188,8 +188,8 @@ class Drafter {
     return text;
   }
 
-  std::string ValueFor(const KernelParameter& parameter, DataType type) const {
-    const std::string name = Lower(parameter.name);
+  std::string ValueFor(const std::string& variable, DataType type) const {
+    const std::string name = Lower(variable);
     const auto is = [&](std::initializer_list<const char*> words) {
       return std::ranges::any_of(words, [&](std::string_view word) {
         return word.size() < 3 ? name == word || name.ends_with(Format("_{}", word))
@@ -234,6 +234,17 @@ class Drafter {
     return {.written = name.starts_with("dst") || name.starts_with("out")};
   }
 
+  std::string Struct(const std::vector<StructField>& fields) const {
+    std::string text = Line("type = \"struct\"") + Line("fields = [", "TODO: check these guesses.");
+    for (const StructField& field : fields) {
+      const DataType type = TypeInSource(field.type, source_).value_or(DataType());
+      text += Line(
+          Format("  {{ type = {}, value = {} }},", Quoted(type.Name()), ValueFor(field.name, type)),
+          field.type + " " + field.name);
+    }
+    return text + "]\n";
+  }
+
   std::string Argument(const KernelParameter& parameter) {
     if (parameter.type == "sampler_t")
       return Line("type = \"sampler\"") + Line("address = \"clamp_to_edge\"") +
@@ -252,20 +263,24 @@ class Drafter {
              (parameter.write_only ? Output(!whole, false, parameter.name) : "");
     }
     const std::string written(Trim(parameter.type.substr(0, parameter.type.find('*'))));
+    const std::vector<StructField> fields = FieldsOf(source_, written);
+    if (!fields.empty() && parameter.space == "private") return Struct(fields);
     const auto known = TypeInSource(written, source_);
     const DataType type = known.value_or(DataType());
-    if (!known && !Contains(source_, "define " + written) && !Contains(source_, written + ";") &&
-        IsIdentifier(written)) {
+    if (!known && fields.empty() && !Contains(source_, "define " + written) &&
+        !Contains(source_, written + ";") && IsIdentifier(written)) {
       std::erase_if(macros_, [&](const Macro& macro) { return macro.name == written; });
       macros_.push_back({.name = written, .is_type = true});
     }
-    const std::string text = Line("type = " + Quoted(type.Name()),
-                                  written == "uchar" && parameter.space == "global"
-                                      ? "If the kernel casts it, write the type that it holds."
-                                  : known ? ""
-                                          : Format("TODO: the type that {} stands for.", written));
+    const std::string text =
+        Line("type = " + Quoted(type.Name()),
+             written == "uchar" && parameter.space == "global"
+                 ? "If the kernel casts it, write the type that it holds."
+             : known           ? ""
+             : !fields.empty() ? "TODO: the type of the struct's fields. Count every field."
+                               : Format("TODO: the type that {} stands for.", written));
     if (parameter.space == "private")
-      return text + Line("value = " + ValueFor(parameter, type), "TODO: check this guess.");
+      return text + Line("value = " + ValueFor(parameter.name, type), "TODO: check this guess.");
     if (parameter.space == "local")
       return text + Line("local = true") +
              Line("count = " + Quoted(Join(Group(), " * ")), "TODO: for one group.");
@@ -305,7 +320,12 @@ std::string Draft(const std::string& file, const std::optional<std::string>& ent
   KernelText kernel = ChosenKernel(file, KernelsInText(source), entry, !options.empty());
   const bool asks = !kernel.signature || !options.empty();
   if (asks) kernel.signature = ask_driver(source, for_driver, kernel.name);
-  return Drafter(source, kernel, asks).Text(file, options);
+  std::string missing;
+  // If it builds, they are in branches that are skipped, or the driver has them.
+  for (const std::string& name : asks ? std::vector<std::string>() : MissingIncludes(source))
+    missing += Format("# TODO: {} was not found. Run init again with --options=-IFOLDER.\n",
+                      OneLine(name));
+  return missing + Drafter(source, kernel, asks).Text(file, options);
 }
 
 }  // namespace malibench::manifest

@@ -222,7 +222,48 @@ bool IsUsedAsType(const Tokens& tokens, const std::string& name) {
   return false;
 }
 
+// One declaration, such as "int x, size[2]", without its semicolon.
+void AppendFields(const Tokens& declaration, std::vector<StructField>& fields) {
+  constexpr uint64_t kLongestArray = 64;
+  std::string type;
+  for (size_t i = 0; i < declaration.size(); ++i) {
+    const std::string& word = declaration[i];
+    const std::string& next = TokenAt(declaration, i + 1);
+    if (next == "[") {
+      const uint64_t count = ParseCount(TokenAt(declaration, i + 2)).value_or(1);
+      for (uint64_t k = 0; k < std::min(count, kLongestArray); ++k)
+        fields.push_back({type, word + "[" + std::to_string(k) + "]"});
+      i = PastClose(declaration, i + 1);
+    } else if (next.empty() || next == ",") {
+      fields.push_back({type, word});
+      ++i;
+    } else if (word != "const") {
+      type += (type.empty() ? "" : " ") + word;
+    }
+  }
+}
+
 }  // namespace
+
+std::vector<StructField> FieldsOf(const std::string& source, const std::string& type) {
+  const Tokens tokens = TokensOf(source);
+  std::vector<StructField> fields;
+  for (size_t i = 0; i < tokens.size() && fields.empty(); ++i) {
+    const size_t open = TokenAt(tokens, i + 1) == "{" ? i + 1 : i + 2;
+    if (tokens[i] != "struct" || TokenAt(tokens, open) != "{") continue;
+    const size_t end = PastClose(tokens, open);
+    if (TokenAt(tokens, end) != type && "struct " + tokens[i + 1] != type) continue;
+    Tokens declaration;
+    for (size_t at = open + 1; at < end; ++at) {
+      if (tokens[at] == ";") {
+        AppendFields(std::exchange(declaration, {}), fields);
+      } else {
+        declaration.push_back(tokens[at]);
+      }
+    }
+  }
+  return fields;
+}
 
 std::vector<KernelText> KernelsInText(const std::string& source) {
   const Tokens tokens = TokensOf(source);

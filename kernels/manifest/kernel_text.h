@@ -35,6 +35,14 @@ Usage UsageOf(const KernelText& kernel, const std::string& pointer);
 // The name in get_group_id(d) * NAME + get_local_id(d), or nothing.
 std::string GroupSideOf(const KernelText& kernel, size_t dimension);
 
+struct StructField {
+  std::string type;
+  std::string name;  // Each element of an array is a field, such as "size[1]".
+};
+
+// Empty unless the source declares that type as a struct.
+std::vector<StructField> FieldsOf(const std::string& source, const std::string& type);
+
 struct Macro {
   std::string name;
   std::string value;  // Empty if the kernel cannot be built without one.

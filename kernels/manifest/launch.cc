@@ -41,6 +41,17 @@ void RefuseFixedParameters(const Entry& options, const Names& names) {
   }
 }
 
+void RefuseRedefinedParameters(const Entry& source, const std::string& text, const Names& names) {
+  const std::set<std::string> fixed = UnconditionalMacros(text);
+  for (const Axis& axis : names.axes()) {
+    if (axis.values.size() > 1 && fixed.contains(axis.name))
+      source.Refuse(
+          Format("the source has its own #define {0}, which overrides the parameter. Put #ifndef "
+                 "{0} and #endif around it.",
+                 axis.name));
+  }
+}
+
 Program ReadProgram(const Entry& table, const Entry& manifest, const Names& names, FileSet& files) {
   Entry options{.kind = Entry::kText};
   for (const Entry* from : {&manifest, &table}) {
@@ -60,9 +71,9 @@ Program ReadProgram(const Entry& table, const Entry& manifest, const Names& name
     shown.push_back(file->name);
   }
   if (sources.empty()) source.Refuse("'source' is empty. Name the kernel's file.");
-  return {Join(shown, ", "),
-          std::make_shared<const std::string>(JoinedSource(files, sources, folders)),
-          WithDefinitions(names.axes(), names.Template(options))};
+  const auto text = std::make_shared<const std::string>(JoinedSource(files, sources, folders));
+  if (&table == &manifest) RefuseRedefinedParameters(source, *text, names);
+  return {Join(shown, ", "), text, WithDefinitions(names.axes(), names.Template(options))};
 }
 
 std::vector<Formula> ReadExtent(const Entry* entry, const Names& names, size_t dimensions) {

@@ -89,10 +89,17 @@ void TryValues(const std::vector<Declared>& declared, const Configuration& confi
   }
 }
 
+// A buffer's shape is not declared, but most have a row for each row of work-items.
+void GuessRows(const Range& range, std::vector<Declared>& declared) {
+  for (Declared& one : declared) {
+    if (one.kind == Declared::kBuffer && range.dimensions == 2 &&
+        one.array.count % range.global[1] == 0)
+      one.array.row_elements = static_cast<uint32_t>(one.array.count / range.global[1]);
+  }
+}
+
 Kernel Unoptimised(Kernel kernel) {
-  kernel.program.options = [own = kernel.program.options](const Configuration& config) {
-    return own(config) + " -cl-opt-disable";
-  };
+  kernel.program.DisableOptimiser();
   return kernel;
 }
 
@@ -127,6 +134,18 @@ std::vector<T> Picked(const std::vector<T>& all, const std::vector<size_t>& plac
   return picked;
 }
 
+// That of its widest real output. Failing that, floats if it is given any, and otherwise integers.
+std::string ArithmeticOf(const std::vector<Declared>& declared) {
+  Element widest = Element::kInt;
+  bool given_reals = false;
+  for (const Declared& one : declared) {
+    if (one.kind == Declared::kSampler || !IsReal(one.type.element)) continue;
+    given_reals = true;
+    if (one.output) widest = std::max(widest, one.type.element);
+  }
+  return NameOf(given_reals && !IsReal(widest) ? Element::kFloat : widest);
+}
+
 Case ReadCase(FileSet& files, const std::map<std::string, std::string>& sets) {
   const Entry manifest = ParseToml(TextOf(files.files()[0]), files.files()[0].name);
   if (manifest.children.empty())
@@ -138,9 +157,10 @@ Case ReadCase(FileSet& files, const std::map<std::string, std::string>& sets) {
   Case known{
       .id = ReadId(manifest, names), .preset = Preset::kQuick, .space = ReadSpace(manifest, names)};
   const Configuration standard = known.space.seeds[0];
-  const std::vector<Declared> declared = ReadArguments(manifest, names, files);
+  std::vector<Declared> declared = ReadArguments(manifest, names, files);
   TryValues(declared, standard);
   const Kernel kernel = ReadLaunch(manifest, manifest, names, files, declared, standard);
+  GuessRows(kernel.range(standard), declared);
 
   const bool learns = std::ranges::any_of(declared, IsLearnt);
   const Entry* table = manifest.Find("reference");
@@ -159,6 +179,7 @@ Case ReadCase(FileSet& files, const std::map<std::string, std::string>& sets) {
                     .operations = ReadAmount(manifest, "flops", names),
                     .as_given = true,
                     .reference_config = standard};
+  if (common.useful_bytes && common.operations) known.arithmetic = ArithmeticOf(declared);
   known.plan = [=](const Params&) {
     const std::vector<Argument> arguments = MakeArguments(declared);
     const auto step = [](Kernel launched, const std::vector<Argument>& taken) {
@@ -204,7 +225,7 @@ Family Declare(const UserKernel& kernel) {
   }
   const Case& known = last->second;
   const Mentions itself = {{known.name(), known.id}};
-  return {
+  Family family = {
       {known},
       {{.asks = Format("How fast is {}?", known.name()),
         .subject = itself,
@@ -214,6 +235,9 @@ Family Declare(const UserKernel& kernel) {
        {.asks = Format("What does tuning gain for {}?", known.name()),
         .subject = itself,
         .kind = Question::kTuningGain}}};
+  if (!known.arithmetic.empty())
+    family.traits = {{Trait::kOwnKernel, known.arithmetic, {{known.id, 0}}}};
+  return family;
 }
 
 }  // namespace malibench::manifest

@@ -19,6 +19,12 @@ std::optional<std::string_view> Directive(std::string_view line, std::string_vie
   return Trim(line.substr(word.size()));
 }
 
+std::optional<std::string_view> IncludedName(std::string_view line) {
+  const std::string_view target = Directive(line, "include").value_or("");
+  if (target.size() < 3 || (target[0] != '"' && target[0] != '<')) return std::nullopt;
+  return target.substr(1, target.find_first_of("\">", 1) - 1);
+}
+
 class Joiner {
  public:
   Joiner(FileSet& files, const std::vector<std::string>& folders)
@@ -77,15 +83,14 @@ class Joiner {
   }
 
   std::optional<InputFile> Included(const InputFile& from, const std::string& line) {
-    const std::string_view target = Directive(line, "include").value_or("");
-    if (target.size() < 3 || (target[0] != '"' && target[0] != '<')) return std::nullopt;
-    const std::string_view name = target.substr(1, target.find_first_of("\">", 1) - 1);
-    if (auto beside = files_.Find(std::filesystem::path(from.name).parent_path() / name))
+    const auto name = IncludedName(line);
+    if (!name) return std::nullopt;
+    if (auto beside = files_.Find(std::filesystem::path(from.name).parent_path() / *name))
       return beside;
     for (const std::string& folder : folders_) {
-      if (auto found = files_.Find(std::filesystem::path(folder) / name)) return found;
+      if (auto found = files_.Find(std::filesystem::path(folder) / *name)) return found;
     }
-    return files_.Find(name);
+    return files_.Find(*name);
   }
 
   FileSet& files_;
@@ -110,6 +115,40 @@ std::string WithoutComments(const std::string& source) {
     }
   }
   return code;
+}
+
+std::vector<std::string> MissingIncludes(const std::string& joined) {
+  std::vector<std::string> names;
+  for (const std::string& line : Split(WithoutComments(joined), '\n')) {
+    if (const auto name = IncludedName(line)) names.emplace_back(*name);
+  }
+  return names;
+}
+
+std::set<std::string> UnconditionalMacros(const std::string& joined) {
+  std::vector<std::string> lines = Split(WithoutComments(joined), '\n');
+  std::erase_if(lines, [](const std::string& line) { return Trim(line).empty(); });
+  std::set<std::string> defined;
+  std::vector<std::string> undefined;
+  size_t conditions = 0;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    // The guard of a header is no condition.
+    const auto guarded = Directive(lines[i], "ifndef");
+    if (conditions == 0 && guarded && i + 1 < lines.size() &&
+        guarded == Directive(lines[i + 1], "define")) {
+      ++i;
+    } else if (Directive(lines[i], "if") || (conditions == 0 && Directive(lines[i], "el"))) {
+      ++conditions;
+    } else if (Directive(lines[i], "endif")) {
+      conditions -= conditions > 0 ? 1 : 0;
+    } else if (const auto name = Directive(lines[i], "undef")) {
+      undefined.emplace_back(*name);
+    } else if (const auto rest = Directive(lines[i], "define"); rest && conditions == 0) {
+      defined.emplace(rest->substr(0, rest->find_first_of(" \t(")));
+    }
+  }
+  for (const std::string& name : undefined) defined.erase(name);
+  return defined;
 }
 
 std::vector<std::string> OptionWords(const std::string& options) {

@@ -1,6 +1,7 @@
 // A user's source files as one text, so that a driver needs no files, here or on a board.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,12 @@ namespace malibench::manifest {
 // lines in the compiler's log. Any other is left to the compiler. Throws InputError.
 std::string JoinedSource(FileSet& files, const std::vector<InputFile>& sources,
                          const std::vector<std::string>& include_folders);
+
+// The files that a joined source still includes.
+std::vector<std::string> MissingIncludes(const std::string& joined);
+
+// The macros that it defines whatever the options are, so that a -D of that name is in vain.
+std::set<std::string> UnconditionalMacros(const std::string& joined);
 
 // "-D A=1" is one word, "-DA=1", and likewise -I with its folder.
 std::vector<std::string> OptionWords(const std::string& options);

@@ -58,6 +58,17 @@ Entry Converted(const toml::node& node, const std::string& key, const std::strin
   return entry;
 }
 
+// Most of these come with text that is pasted from a web page, and are hard to see.
+const char* CureForLine(std::string_view line) {
+  line = Trim(line.substr(0, line.find('#')));
+  const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
+  if (line.starts_with("```")) return "Remove the Markdown fence.";
+  if (line.starts_with("//") || line.starts_with("/*")) return "A comment starts with #.";
+  if (has("\u00a0")) return "The line has a no-break space. Write a plain one.";
+  if (has("\u201c") || has("\u201d")) return "The line has a curly quote. Write \" for it.";
+  return "Text and expressions go in quotes.";
+}
+
 }  // namespace
 
 void Entry::Refuse(const std::string& problem) const { throw InputError(where + ": " + problem); }
@@ -115,8 +126,10 @@ Entry ParseToml(const std::string& text, const std::string& file) {
   try {
     return Converted(toml::parse(text), "", file, 0);
   } catch (const toml::parse_error& error) {
-    throw InputError(Format("{}:{}: this is not TOML. {}. Text and expressions go in quotes.", file,
-                            error.source().begin.line, error.description()));
+    const size_t number = error.source().begin.line;
+    const std::vector<std::string> lines = Split(text, '\n');
+    throw InputError(Format("{}:{}: this is not TOML. {}. {}", file, number, error.description(),
+                            CureForLine(number - 1 < lines.size() ? lines[number - 1] : "")));
   }
 }
 

@@ -39,6 +39,8 @@ std::string Mismatch(const Declared& declared, const KernelParameter& parameter,
   if (!declared.output && parameter.write_only) return "The kernel writes it: add output = true.";
   const auto type = TypeInSource(parameter.type.substr(0, parameter.type.find('*')), source);
   if (!type || kind == Declared::kImage || kind == Declared::kSampler) return "";
+  if (declared.entry.Find("fields") != nullptr)
+    return Format("It is no struct: write type = \"{}\", with a 'value'.", type->Name());
   // A kernel may see a buffer as vectors, or as bytes with strides.
   const bool as_bytes = kind != Declared::kScalar && type->bytes() == 1;
   const bool same_lanes = kind != Declared::kScalar || type->lanes == declared.type.lanes;

@@ -3,44 +3,56 @@
 namespace malibench {
 namespace {
 
-// Moves `count` elements so that out[i] comes from in[source(i)]. A 16-byte element is two words.
-template <typename Word, uint32_t kWords = 1>
-Kernel MoveWords(const char* file, const char* name, uint32_t count, auto source) {
-  const Noise<Word> noise;
-  const uint64_t words = uint64_t{count} * kWords;
-  const auto moved = [=](uint32_t i) { return noise(source(i / kWords) * kWords + i % kWords); };
-  return {BuiltIn(file),
-          name,
-          Linear(count),
-          {ReadAnywhere(In("in", words, noise)), Write(Out("out", words, moved)), count}};
-}
+// A kernel that moves `count` elements: out[i] from in[order(i)], or backwards.
+struct Move {
+  const char* file = nullptr;
+  const char* name = nullptr;
+  uint32_t count = 0;
+  Permutation order;
+  bool backwards = false;
 
-Kernel MoveElements(const char* file, const char* name, uint32_t count, uint32_t element_bytes,
-                    auto source) {
-  const auto typed = [file](Kernel kernel, const std::string& type) {
-    kernel.program = BuiltIn(file, "-DELEMENT=" + type);
-    return kernel;
-  };
-  switch (element_bytes) {
-    case 1:
-      return typed(MoveWords<uint8_t>(file, name, count, source), "uchar");
-    case 2:
-      return typed(MoveWords<uint16_t>(file, name, count, source), "ushort");
-    case 8:
-      return typed(MoveWords<uint64_t>(file, name, count, source), "ulong");
-    case 16:
-      return typed(MoveWords<uint64_t, 2>(file, name, count, source), "uint4");
-    default:
-      return MoveWords<uint32_t>(file, name, count, source);
+  Kernel Between(const Array& in, const Array& out, const std::string& options) const {
+    return {BuiltIn(file, options), name, Linear(count), {ReadAnywhere(in), Write(out), count}};
   }
-}
 
-// The index is an array too, so it sets the count where it is wider than the elements.
-uint32_t IndexedCount(const Params& params, uint32_t element_bytes) {
-  return params.Elements(std::max(element_bytes, 4U));
-}
+  template <typename Word>
+  Kernel OfWords(const std::string& options) const {
+    const Noise<Word> noise;
+    return Between(In("in", count, noise),
+                   Out("out", count, Permuted<Noise<Word>>{noise, order, backwards}), options);
+  }
 
-Plan WithIndex(Kernel kernel, const Permutation& index, uint32_t count, uint32_t element_bytes) {
+  Kernel OfPairs() const {
+    const Noise<uint64_t> noise;
+    const auto moved = [noise, *this](uint32_t i) {
+      return noise((backwards ? order.Inverse(i / 2) : order(i / 2)) * 2 + i % 2);
+    };
+    const uint64_t words = uint64_t{2} * count;
+    return Between(In("in", words, noise), Out("out", words, moved), "-DELEMENT=uint4");
+  }
+
+  Kernel Of(uint32_t element_bytes) const {
+    switch (element_bytes) {
+      case 1:
+        return OfWords<uint8_t>("-DELEMENT=uchar");
+      case 2:
+        return OfWords<uint16_t>("-DELEMENT=ushort");
+      case 8:
+        return OfWords<uint64_t>("-DELEMENT=ulong");
+      case 16:
+        return OfPairs();
+      default:
+        return OfWords<uint32_t>("");
+    }
+  }
+};
+
+Plan IndexedPlan(const Params& params, Pattern pattern, uint32_t element_bytes, bool scatters) {
+  // The index is an array too, so it sets the count where it is wider than the elements.
+  const uint32_t count = params.Elements(std::max(element_bytes, 4U));
+  const Permutation index(pattern, count);
+  Kernel kernel =
+      Move{"indexed.cl", scatters ? "scatter" : "gather", count, index, scatters}.Of(element_bytes);
   kernel.arguments.insert(kernel.arguments.begin() + 1, Read(In("index", count, index)));
   return {.steps = {kernel},
           .useful_bytes = uint64_t{2} * element_bytes * count,
@@ -56,24 +68,16 @@ Kernel CopyKernel(const Array& from, const Array& to) {
 
 Plan CopyPlan(const Params& params, uint32_t element_bytes) {
   const uint32_t count = params.Elements(element_bytes);
-  return {.steps = {MoveElements("copy.cl", "copy", count, element_bytes,
-                                 [](uint32_t i) { return i; })},
-          .useful_bytes = uint64_t{2} * element_bytes * count};
+  const Move move{"copy.cl", "copy", count, Permutation({Pattern::kIdentity}, count)};
+  return {.steps = {move.Of(element_bytes)}, .useful_bytes = uint64_t{2} * element_bytes * count};
 }
 
 Plan GatherPlan(const Params& params, Pattern pattern, uint32_t element_bytes) {
-  const uint32_t count = IndexedCount(params, element_bytes);
-  const Permutation index(pattern, count);
-  return WithIndex(MoveElements("indexed.cl", "gather", count, element_bytes, index), index, count,
-                   element_bytes);
+  return IndexedPlan(params, pattern, element_bytes, /*scatters=*/false);
 }
 
 Plan ScatterPlan(const Params& params, Pattern pattern, uint32_t element_bytes) {
-  const uint32_t count = IndexedCount(params, element_bytes);
-  const Permutation index(pattern, count);
-  const auto source = [=](uint32_t i) { return index.Inverse(i); };
-  return WithIndex(MoveElements("indexed.cl", "scatter", count, element_bytes, source), index,
-                   count, element_bytes);
+  return IndexedPlan(params, pattern, element_bytes, /*scatters=*/true);
 }
 
 }  // namespace malibench

@@ -35,12 +35,14 @@ struct ArraySpec {
   uint32_t image_width = 0;
   Pixel pixel;
   std::string key;  // Inputs with one key and size hold the same, so cases can share them.
+  bool scratch = false;
 
   // For a user's kernel.
   std::string origin;                          // The manifest's file and line.
   std::function<bool(uint32_t i)> left_alone;  // It must keep what it held.
   std::shared_ptr<Learnt> learnt;              // To be filled before `expected` is called.
   bool allow_non_finite = false;               // In what is learnt.
+  uint32_t row_elements = 0;                   // To say in which rows it is wrong, if it has any.
 
   uint64_t bytes() const { return count * BytesOf(type); }
 };
@@ -71,6 +73,15 @@ Array InOut(std::string name, uint64_t count, const Initial& initial, const Expe
   static_assert(sizeof(initial(0)) == sizeof(expected(0)));
   Array array = In(std::move(name), count, initial);
   array->expected = Tabulate(expected);
+  return array;
+}
+
+// What one step leaves for the next, in an order that may vary. It is poisoned and guarded, and the
+// outputs that are made from it are its check.
+template <typename T>
+Array Scratch(const std::string& name, uint64_t count) {
+  Array array = std::make_shared<ArraySpec>(ArraySpec{name, count, ElementOf<T>()});
+  array->scratch = true;
   return array;
 }
 

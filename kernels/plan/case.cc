@@ -8,6 +8,13 @@ Mentions Labelled(const Cases& cases) {
   return mentions;
 }
 
+std::string SizeName(uint64_t bytes) {
+  for (const auto& [unit, name] : {std::pair(kGiB, "GiB"), {kMiB, "MiB"}, {kKiB, "KiB"}}) {
+    if (bytes % unit == 0) return std::to_string(bytes / unit) + name;
+  }
+  return std::to_string(bytes) + "B";
+}
+
 Chart Bars(const std::string& title, const Cases& cases) {
   return {title, "Longer is better.", Labelled(cases)};
 }

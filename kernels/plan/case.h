@@ -15,6 +15,7 @@
 #include "kernels/plan/range.h"
 #include "kernels/plan/space.h"
 #include "model/case_id.h"
+#include "model/device_info.h"
 #include "model/questions.h"
 
 namespace malibench {
@@ -39,16 +40,22 @@ inline constexpr Size kSmall{64 * kMiB};
 struct Fit {
   std::string unit;
   uint64_t nominal = 0;
-  uint64_t least = 0;         // Where fitting starts.
-  uint64_t most = 0;          // At most `nominal`.
+  uint64_t least = 0;  // Where fitting starts.
+  uint64_t most = 0;
   double launch_seconds = 0;  // Work stops growing near this.
+  // For a case whose work-items follow the device, and whose steps are fitted: the work in one step
+  // of them all. `least` and `most` then count steps, and half the steps must take half the time.
+  std::function<uint64_t(const DeviceInfo&)> per_step;
+
+  uint64_t Grain(const DeviceInfo& device) const { return per_step ? per_step(device) : 1; }
 };
 
 struct Params {
   uint64_t array_bytes = 0;
-  uint64_t work = 0;             // For a case with a Fit.
-  bool trial = false;            // A small run, only to check a shape.
-  std::optional<GridSize> grid;  // From --size WxH.
+  uint64_t work = 0;                   // For a case with a Fit.
+  bool trial = false;                  // A small run, only to check a shape.
+  std::optional<GridSize> grid;        // From --size WxH.
+  const DeviceInfo* device = nullptr;  // Null where a plan is made only to be listed or built.
 
   uint32_t Elements(uint32_t element_bytes = 4) const {
     return static_cast<uint32_t>(
@@ -72,11 +79,22 @@ struct Case {
   CaseId twin;
   // For a user's kernel, as in Measurement. Its space may be far too large to list.
   std::string check;
+  std::string arithmetic;  // The type of its peak, if it states both its bytes and its operations.
+  bool is_limit = false;   // It runs only for a user's kernel to be held to, and is never tuned.
   std::function<void(Json&)> describe;  // Adds keys to `list --json`.
+  // If given, a short search tries only the shapes that this finds likely to win on the device.
+  std::function<bool(const DeviceInfo&, const Configuration&)> is_likely;
+  // If given, a shape that this finds too large for the device's registers is not even built.
+  std::function<bool(const DeviceInfo&, const Configuration&)> overflows;
+  // Why a device cannot run it, if it cannot.
+  std::function<std::optional<std::string>(const DeviceInfo&)> needs;
 
   const std::string& name() const { return id.name(); }
   // A small size, a prime, that still reaches the fast path and the tail of every shape.
   Params AwkwardParams() const;
+  std::optional<std::string> LackOf(const DeviceInfo& device) const {
+    return needs ? needs(device) : std::nullopt;
+  }
 };
 
 using Cases = std::vector<Case>;
@@ -86,10 +104,14 @@ struct Family {
   Cases cases;
   std::vector<Question> questions;
   std::vector<Chart> charts;
+  std::vector<Trait> traits;  // A family that has some is all part of the portrait.
 };
 
 // Each case, labelled with its name less its family.
 Mentions Labelled(const Cases& cases);
+
+// "32KiB", for a name.
+std::string SizeName(uint64_t bytes);
 
 // A chart of the cases' rates.
 Chart Bars(const std::string& title, const Cases& cases);

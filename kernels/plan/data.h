@@ -50,18 +50,23 @@ struct Noise {
 // Writes the elements from `first` on into `bytes`. It is called from several threads at once.
 using Contents = std::function<void(uint32_t first, std::span<std::byte> bytes)>;
 
-// The contents whose element i is value(i).
+// Writes value(first), value(first + 1)... into `bytes`. The stores cannot alias a copy of `value`,
+// so the loop vectorises.
+template <typename Function>
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
+void WriteValues(Function value, uint32_t first, std::span<std::byte> bytes) {
+  const size_t count = bytes.size() / sizeof(value(0));
+  for (size_t i = 0; i < count; ++i) {
+    const auto element = value(first + static_cast<uint32_t>(i));
+    std::memcpy(bytes.data() + i * sizeof(element), &element, sizeof(element));
+  }
+}
+
+// The contents whose element i is value(i). A function that is quicker a run at a time overloads
+// it.
 template <typename Function>
 Contents Tabulate(const Function& value) {
-  return [value](uint32_t first, std::span<std::byte> bytes) {
-    // The stores below cannot alias a local, so the loop vectorises.
-    const Function local = value;  // NOLINT(performance-unnecessary-copy-initialization)
-    const size_t count = bytes.size() / sizeof(local(0));
-    for (size_t i = 0; i < count; ++i) {
-      const auto element = local(first + static_cast<uint32_t>(i));
-      std::memcpy(bytes.data() + i * sizeof(element), &element, sizeof(element));
-    }
-  };
+  return [value](uint32_t first, std::span<std::byte> bytes) { WriteValues(value, first, bytes); };
 }
 
 }  // namespace malibench

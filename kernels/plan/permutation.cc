@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace malibench {
 namespace {
@@ -39,25 +40,33 @@ Permutation::Permutation(Pattern pattern, uint32_t count)
       // At least half the bits, which makes the xor-shift its own inverse.
       shift_(std::max(1, (std::popcount(mask_) + 1) / 2)) {}
 
-// Each round is a bijection on the next power of two. Repeating until the value is in range makes
-// it one on the blocks.
+// A bijection on the next power of two.
+uint32_t Permutation::Scramble(uint32_t block) const {
+  for (int round = 0; round < kRounds; ++round) {
+    block = (block * kMultiplier + kIncrement) & mask_;
+    block ^= block >> shift_;
+  }
+  return block;
+}
+
+uint32_t Permutation::Unscramble(uint32_t block) const {
+  for (int round = 0; round < kRounds; ++round) {
+    block ^= block >> shift_;
+    block = ((block - kIncrement) * kInverseMultiplier) & mask_;
+  }
+  return block;
+}
+
+// Repeating it until the value is in range makes it a bijection on the blocks.
 uint32_t Permutation::Shuffle(uint32_t block) const {
-  do {
-    for (int round = 0; round < kRounds; ++round) {
-      block = (block * kMultiplier + kIncrement) & mask_;
-      block ^= block >> shift_;
-    }
-  } while (block >= whole_);
+  do block = Scramble(block);
+  while (block >= whole_);
   return block;
 }
 
 uint32_t Permutation::Unshuffle(uint32_t block) const {
-  do {
-    for (int round = 0; round < kRounds; ++round) {
-      block ^= block >> shift_;
-      block = ((block - kIncrement) * kInverseMultiplier) & mask_;
-    }
-  } while (block >= whole_);
+  do block = Unscramble(block);
+  while (block >= whole_);
   return block;
 }
 
@@ -96,6 +105,49 @@ uint32_t Permutation::Inverse(uint32_t index) const {
       break;
   }
   return (*this)(index);
+}
+
+void Permutation::ListRandom(uint32_t first, std::span<uint32_t> places, bool backwards) const {
+  const Permutation own = *this;  // The stores cannot alias a copy, so the first loop vectorises.
+  for (uint32_t& place : places) {
+    place = backwards ? own.Unscramble(first) : own.Scramble(first);
+    ++first;
+  }
+  if (whole_ == mask_ + 1) return;
+  for (uint32_t& place : places) {
+    if (place >= whole_) place = backwards ? Unshuffle(place) : Shuffle(place);
+  }
+}
+
+void Permutation::List(uint32_t first, std::span<uint32_t> places, bool backwards) const {
+  const uint32_t n = pattern_.n;
+  if (pattern_.kind == Pattern::kRandom) {
+    ListRandom(first, places, backwards);
+    return;
+  }
+  if (pattern_.kind == Pattern::kStride && backwards) {
+    for (size_t i = 0; i < places.size(); ++i)
+      places[i] = i < n ? Inverse(first + static_cast<uint32_t>(i)) : places[i - n] + 1;
+    return;
+  }
+  // The others are made of runs in even steps.
+  const uint32_t step = pattern_.kind == Pattern::kStride     ? n
+                        : pattern_.kind == Pattern::kReversed ? -1U
+                                                              : 1;
+  while (!places.empty()) {
+    uint32_t at = backwards ? Inverse(first) : (*this)(first);
+    size_t run = places.size();
+    if (pattern_.kind == Pattern::kStride) run = std::min<size_t>(run, (count_ - 1 - at) / n + 1);
+    if (pattern_.kind == Pattern::kBlocks) run = std::min<size_t>(run, n - first % n);
+    for (uint32_t& place : places.first(run)) place = std::exchange(at, at + step);
+    first += static_cast<uint32_t>(run);
+    places = places.subspan(run);
+  }
+}
+
+Contents Tabulate(const Permutation& order) {
+  const auto itself = [](uint32_t place) { return place; };
+  return Tabulate(Permuted<decltype(itself)>{itself, order});
 }
 
 }  // namespace malibench

@@ -16,6 +16,8 @@ std::vector<ArrayUse> Uses(const Kernel& kernel) {
   return uses;
 }
 
+std::vector<ArrayUse> Uses(const HostMake& make) { return {Write(make.to)}; }
+
 std::vector<ArrayUse> Uses(const auto& copy) { return {ReadAnywhere(copy.from), Write(copy.to)}; }
 
 std::vector<ArrayUse> UsesOf(const Step& step) {
@@ -57,14 +59,14 @@ std::vector<Step> Plan::AllSteps() const {
 std::vector<Array> Plan::Arrays() const { return ArraysOf(AllSteps(), false); }
 
 void Plan::Validate() const {
-  if (ArraysWrittenBy(steps).empty()) {
+  if (std::ranges::all_of(ArraysWrittenBy(steps), &ArraySpec::scratch)) {
     throw std::invalid_argument("the plan writes no array, so nothing could be checked");
   }
   for (const Step& step : AllSteps()) RefuseAliasing(step);
   const std::vector<Array> written = ArraysWrittenBy(AllSteps());
   for (const Array& array : Arrays()) {
     const bool is_written = std::ranges::find(written, array) != written.end();
-    if (is_written == (array->expected != nullptr)) continue;
+    if (is_written == (array->expected || array->scratch)) continue;
     throw std::invalid_argument(Format(
         "'{}' {}", array->name,
         is_written ? "is written but has no expected value. Declare it with Out or InOut."

@@ -53,6 +53,12 @@ struct Program {
   std::string file;  // To show to the user.
   std::shared_ptr<const std::string> source;
   std::function<std::string(const Configuration&)> options;
+
+  void DisableOptimiser() {
+    options = [own = options](const Configuration& config) {
+      return own(config) + " -cl-opt-disable";
+    };
+  }
 };
 
 struct Kernel {
@@ -87,7 +93,13 @@ struct MappedWrite {
   Array to;
 };
 
-using Step = std::variant<Kernel, DriverCopy, DriverCopyRect, MappedWrite>;
+// One thread of the host computes what `to` must hold, straight into it. A buffer is mapped for
+// that.
+struct HostMake {
+  Array to;
+};
+
+using Step = std::variant<Kernel, DriverCopy, DriverCopyRect, MappedWrite, HostMake>;
 
 // The interval that a plan reports.
 enum class Interval : uint8_t {
@@ -104,14 +116,16 @@ struct Plan {
   std::optional<uint64_t> useful_bytes;
   std::optional<uint64_t> index_bytes;
   std::optional<uint64_t> operations;  // Arithmetic; a multiply-add counts as two.
-  std::optional<uint64_t> accesses;    // Loads and stores, where their number is the point.
+  std::string multiply_adds_of;      // The type, if that is all it does. It may have a known peak.
+  std::optional<uint64_t> accesses;  // Loads and stores, where their number is the point.
   bool rereads = false;  // Some useful bytes are read twice, so the rate may pass the memory's.
   // Of the work, in one pass. Times and counts are reported for one.
   uint32_t repetitions = 1;
   Interval interval = Interval::kStartToEnd;
-  std::vector<Step> preparation;  // Runs first, and is timed apart.
-  std::vector<Step> proof;        // Runs last, untimed.
-  std::string expected_text;      // What one pass must print.
+  std::vector<Step> preparation;    // Runs first, and is timed apart.
+  bool prepares_each_pass = false;  // It sets the caches' state, and has no time of its own.
+  std::vector<Step> proof;          // Runs last, untimed.
+  std::string expected_text;        // What one pass must print.
   std::vector<std::string> notes;
   // A user's launch is never sliced or shrunk, and nothing about it is taken on trust.
   bool as_given = false;

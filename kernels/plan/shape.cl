@@ -18,6 +18,10 @@
 #define VECTOR(type) PASTE(type, WIDTH)
 #endif
 
+// Zero, for any count of elements. Mesa 25's Midgard compiler corrupts its heap if a loop carries a
+// vector of more than four that starts as a constant.
+#define ZERO(count) (((count) - 1) >> 31)
+
 // A buffer, seen as vectors.
 #define SOURCE(type, buffer) ((global const VECTOR(type)*)(buffer))
 #define TARGET(type, buffer) ((global VECTOR(type)*)(buffer))

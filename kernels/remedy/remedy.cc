@@ -2,6 +2,7 @@
 #include "base/format.h"
 #include "kernels/built_in.h"
 #include "kernels/moves/moves.h"
+#include "kernels/remedy/binned.h"
 
 namespace malibench::remedy {
 namespace {
@@ -21,7 +22,7 @@ struct RandomScatter {
   Permutation order{kRandom, count};
   Array in = In("in", count, Noise{});
   Array index = In("index", count, order);
-  Array out = Out("out", count, [by = order](uint32_t i) { return Noise{}(by.Inverse(i)); });
+  Array out = Out("out", count, Permuted<Noise<>>{{}, order, /*backwards=*/true});
 };
 
 Plan Plain(const Params& params) { return ScatterPlan(params, kRandom); }
@@ -57,6 +58,18 @@ Plan InPasses(const Params& params, uint32_t passes) {
   return plan;
 }
 
+Plan Binned(const Params& params, uint32_t levels) {
+  const RandomScatter job(params);
+  const Binning binning(params.device != nullptr ? *params.device : DeviceInfo(), job.count,
+                        levels);
+  Plan plan = job.With(BinnedSteps(binning, job.in, job.index, job.out));
+  const uint32_t shift = binning.levels.back().shift;
+  plan.notes = {Format("{} bins of {}; the index must be a permutation",
+                       DivideUp(job.count, uint64_t{1} << shift),
+                       FormatBytes(uint64_t{4} << shift))};
+  return plan;
+}
+
 // Adds each element to one of at most `most_bins` counters.
 Plan Atomic(const Params& params, uint32_t most_bins) {
   const RandomScatter job(params);
@@ -87,14 +100,26 @@ Family Declare() {
       {plain, Plain, Preset::kQuick, kSmall, AnyShape()},
       {by("inverse"), ThroughInverse, Preset::kQuick, kSmall, AnyShape(), plain},
   };
-  Mentions remedies = {
-      {"Gathering through the inverse index, made once in {subject.preparation},", by("inverse")}};
+  Mentions at_first_sight;
   for (const uint32_t passes : {2U, 4U, 8U}) {
     const CaseId id = by(Format("passes-{}", passes));
     cases.push_back({id, [=](const Params& params) { return InPasses(params, passes); },
                      QuickIf(passes == 4), kSmall, AnyShape(), plain});
-    remedies.emplace_back(Format("Scattering in {} passes", passes), id);
+    at_first_sight.emplace_back(Format("Scattering in {} passes", passes), id);
   }
+  // Their scratch is more than the quick suite may take on a small board.
+  for (const uint32_t levels : {1U, 2U}) {
+    const CaseId id = by(Format("binned-{}", levels));
+    cases.push_back({id, [=](const Params& params) { return Binned(params, levels); },
+                     Preset::kFull, kSmall, BinnedShapes(), plain});
+    at_first_sight.emplace_back(
+        Format("Binning a permutation {}[, in {{subject.scratch}} of scratch memory,]",
+               levels == 1 ? "once" : "twice"),
+        id);
+  }
+  Mentions remedies = {
+      {"Gathering through the inverse index, made once in {subject.preparation},", by("inverse")}};
+  remedies.insert(remedies.end(), at_first_sight.begin(), at_first_sight.end());
   const CaseId low("scatter", "atomic", {{"contention", "low"}});
   const CaseId high("scatter", "atomic", {{"contention", "high"}});
   const Size size{8 * kMiB};
@@ -108,6 +133,13 @@ Family Declare() {
             .against = {{"a plain scatter", plain}},
             .says = "No remedy that was tried beats {against}.",
             .if_faster = "{subject} is {than} {against}."},
+           {.asks = "What helps a scatter whose index is seen for the first time?",
+            .subject = at_first_sight,
+            .against = {{"a plain scatter", plain}},
+            .says = "For an index that is used only once, nothing that was tried beats {against}.",
+            .if_faster =
+                "{subject} is the best that was tried for an index that is used only once: {than} "
+                "{against}, with every pass timed."},
            {.asks = "What does contention cost an atomic scatter?",
             .subject = {{"Atomic scatter onto 16 counters", high}},
             .against = {{"onto separate ones", low}},

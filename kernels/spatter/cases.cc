@@ -186,6 +186,7 @@ void Describe(const SpatterEntry& entry, Json& json) {
                {"wrap", entry.wrap},
                {"bytes", entry.RowBytes() * entry.count}});
   if (!entry.name.empty()) json["entry_name"] = entry.name;
+  if (entry.FoldedAt() != 0) json["boundary"] = entry.FoldedAt();
   if (entry.kernel != "gs") return;
   json.update({{"pattern_gather", entry.from.offsets},
                {"delta_gather", entry.from.delta},
@@ -212,6 +213,10 @@ Family SpatterFamily(const Json& suite) {
     const auto make = [=](const Params& params) {
       Plan plan = (entry->to.offsets.empty() ? GatherRows : ScatterRows)(*entry, params);
       plan.useful_bytes = entry->RowBytes() * params.work;
+      if (entry->FoldedAt() != 0) {
+        plan.notes.push_back(
+            Format("its indices were folded modulo Spatter's boundary of {}", entry->FoldedAt()));
+      }
       return plan;
     };
     cases.push_back({.id = {"spatter", entry->kernel, axes},

@@ -14,12 +14,16 @@ namespace {
 
 constexpr size_t kMaxEntries = 1000;
 constexpr uint64_t kMaxSuiteIndices = 4 * kMaxPatternLength;
+// A multi kernel's outer pattern, or a Laplacian that is cut, costs more than its used indices.
+constexpr uint64_t kMaxExpandedIndices = 32 * kMaxPatternLength;
 
 // Lists are written as arrays or as text, and numbers with or without quotes or a decimal point.
 std::string AsText(const Json& value) {
   if (value.is_string()) return value.get<std::string>();
   if (value.is_number_float()) return Format("{:.17g}", value.get<double>());
   if (!value.is_array()) return JsonText(value);
+  if (value.size() > kMaxPatternLength)
+    throw InputError(Format("a list's length must be from 1 to {}.", kMaxPatternLength));
   std::vector<std::string> parts;
   for (const Json& part : value) parts.push_back(part.is_array() ? "[...]" : AsText(part));
   return Join(parts, ",");
@@ -48,7 +52,9 @@ class EntryReader {
         throw InputError(
             Format("unknown key '{}'.{}", Excerpt(item.key()), DidYouMean(key, kKeys)));
       }
-      if (!fields_.emplace(key, AsText(item.value())).second) {
+      // A null name is no name. Any other null would change what is measured on a guess.
+      const bool unnamed = key == "name" && item.value().is_null();
+      if (!fields_.emplace(key, unnamed ? "" : AsText(item.value())).second) {
         throw InputError(Format("'{}' is given twice.", key));
       }
     }
@@ -106,17 +112,22 @@ class EntryReader {
     constexpr uint64_t kSpatterMemory = 65'000'000'000;
     const std::string key = "pattern" + suffix;
     if (!fields_.contains(key)) throw InputError(Format("its kernel needs '{}'.", key));
-    const SpatterPattern pattern = ParsePattern(fields_.at(key));
-    SparseAccess access{pattern.indices, pattern.delta.value_or(Number("delta" + suffix, 8))};
     const uint64_t size = Number("pattern-size", 0);
-    if (size > access.offsets.size()) {
+    const SpatterPattern pattern =
+        ParsePattern(fields_.at(key), size > 0 ? size : kMaxPatternLength);
+    if (size > pattern.length) {
       throw InputError(Format("'pattern-size' is more than the length of '{}'.", key));
     }
-    if (size > 0) access.offsets.resize(static_cast<size_t>(size));
+    SparseAccess access{pattern.indices, pattern.delta.value_or(Number("delta" + suffix, 8))};
+    access.expanded = access.offsets.size() + pattern.discarded;
     uint64_t boundary = Number("boundary", 0);
     if (boundary == 0) boundary = (kSpatterMemory - 1) / 8 / entries_ / 2;
-    for (uint64_t& offset : access.offsets) offset %= boundary;
-    const bool as_generated = access.offsets == pattern.indices && !pattern.generator.empty() &&
+    if (std::ranges::max(access.offsets) >= boundary) {
+      for (uint64_t& offset : access.offsets) offset %= boundary;
+      access.folded_at = boundary;
+    }
+    const bool as_generated = access.offsets.size() == pattern.length && access.folded_at == 0 &&
+                              !pattern.generator.empty() &&
                               pattern.generator.size() <= kLongestLabel;
     access.label = as_generated ? pattern.generator : ListLabel(access.offsets);
     return access;
@@ -132,7 +143,12 @@ class EntryReader {
       }
       offset = outer.offsets[static_cast<size_t>(offset)];
     }
-    return {inner.offsets, outer.delta, outer.label, inner.label};
+    return {inner.offsets,
+            outer.delta,
+            outer.label,
+            inner.label,
+            std::max(outer.folded_at, inner.folded_at),
+            outer.expanded + inner.expanded};
   }
 
   std::map<std::string, std::string> fields_;
@@ -149,6 +165,7 @@ std::vector<SpatterEntry> ParseSuite(const Json& suite) {
   }
   std::vector<SpatterEntry> entries;
   uint64_t indices = 0;
+  uint64_t expanded = 0;
   for (const Json& entry : suite) {
     try {
       entries.push_back(EntryReader(entry, suite.size()).Read());
@@ -160,8 +177,32 @@ std::vector<SpatterEntry> ParseSuite(const Json& suite) {
       throw InputError(
           Format("the suite's patterns pass the limit of {} indices. Split it.", kMaxSuiteIndices));
     }
+    expanded += entries.back().from.expanded + entries.back().to.expanded;
+    if (expanded > kMaxExpandedIndices) {
+      throw InputError(
+          Format("the suite takes more than the limit of {} indices to expand. Split it.",
+                 kMaxExpandedIndices));
+    }
   }
   return entries;
+}
+
+std::optional<std::string> DescribeFolding(const Json& suite) {
+  if (suite.is_null()) return std::nullopt;
+  std::map<uint64_t, std::vector<size_t>> folded;
+  size_t number = 0;
+  for (const SpatterEntry& entry : ParseSuite(suite)) {
+    ++number;
+    if (entry.FoldedAt() != 0) folded[entry.FoldedAt()].push_back(number);
+  }
+  if (folded.empty()) return std::nullopt;
+  std::vector<std::string> parts;
+  parts.reserve(folded.size());
+  for (const auto& [boundary, numbers] : folded) {
+    parts.push_back(Format("modulo {} in {} {}", boundary, numbers.size() > 1 ? "entries" : "entry",
+                           fmt::join(numbers, ", ")));
+  }
+  return "indices were folded by Spatter's boundary: " + Excerpt(Join(parts, "; "), 300);
 }
 
 }  // namespace malibench

@@ -1,5 +1,6 @@
 // The divergence of a 2-D vector field, added to an accumulator: how to treat the border, and where
 // to put the result.
+#include <algorithm>
 #include <bit>
 
 #include "kernels/built_in.h"
@@ -58,7 +59,32 @@ class Field {
       if (x >= grid.columns) return in_place ? kAcc(i) : std::bit_cast<float>(kPoison<uint32_t>);
       const float left = x > 0 ? kGx(i - 1) : 0;
       const float above = i >= grid.pitch ? kGy(i - grid.pitch) : 0;
+      return Updated(i, left, above);
+    }
+
+    float Updated(uint32_t i, float left, float above) const {
       return kAcc(i) + updates * ((kGx(i) - left) + (kGy(i) - above));
+    }
+
+    // Away from the border there is no branch and no division, so a row vectorises.
+    friend Contents Tabulate(const Reference& self) {
+      return [self](uint32_t first, std::span<std::byte> bytes) {
+        const auto inside = [self](uint32_t i) {
+          return self.Updated(i, kGx(i - 1), kGy(i - self.grid.pitch));
+        };
+        while (!bytes.empty()) {
+          const uint32_t x = first % self.grid.pitch;
+          size_t run = 1;
+          if (first >= self.grid.pitch && x > 0 && x < self.grid.columns) {
+            run = std::min<size_t>(self.grid.columns - x, bytes.size() / sizeof(float));
+            WriteValues(inside, first, bytes.first(run * sizeof(float)));
+          } else {
+            WriteValues(self, first, bytes.first(sizeof(float)));
+          }
+          first += static_cast<uint32_t>(run);
+          bytes = bytes.subspan(run * sizeof(float));
+        }
+      };
     }
   };
 

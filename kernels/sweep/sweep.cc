@@ -45,8 +45,7 @@ Family Declare() {
   for (const std::string way : {"copy", "gather", "scatter"}) {
     Mentions sizes;
     for (uint64_t bytes = 4 * kKiB; bytes <= kGiB; bytes *= 2) {
-      std::string size = FormatBytes(bytes);
-      std::erase(size, ' ');
+      const std::string size = SizeName(bytes);
       family.cases.push_back(Moving({way, "sweep", {{"size", size}}}, {bytes, true}, 4));
       sizes.emplace_back(size, family.cases.back().id);
     }

@@ -2,10 +2,12 @@ load("//toolchains:rules.bzl", "library")
 
 _API = [
     "api",
+    "call_witness",
+    "doubts",
     "properties",
 ]
 
-# The driver"s calls and answers, from which the vendors" quirks are decided.
+# The driver's calls and answers, from which the vendors' quirks are decided.
 library(
     name = "api",
     srcs = [name + ".cc" for name in _API],

@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 
 #include <algorithm>
-#include <cstring>
 #include <filesystem>
 #include <span>
 
@@ -87,7 +86,7 @@ const char* ErrorName(cl_int code) {
 
 void* Find(void* library, const char* name) {
   void* function = dlsym(library, name);
-  if (function == nullptr) throw std::runtime_error(Format("it lacks {}, of OpenCL 1.2", name));
+  if (function == nullptr) throw LibraryTooOld(Format("it lacks {}, of OpenCL 1.2", name));
   return function;
 }
 
@@ -104,6 +103,8 @@ std::vector<std::filesystem::path> LibraryFolders() {
   return folders;
 }
 
+}  // namespace
+
 bool IsInstalled(const std::string& library) {
   const auto exists = [](const std::filesystem::path& file) {
     std::error_code ignored;
@@ -118,9 +119,8 @@ bool IsInstalled(const std::string& library) {
                              [&](const auto& folder) { return exists(folder / library); });
 }
 
-}  // namespace
-
 OpenCl::OpenCl(const std::string& library) {
+  const CallMark mark("dlopen");
   void* handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
   if (handle == nullptr) {
     const std::string cause = dlerror();
@@ -142,12 +142,6 @@ ClError::ClError(const std::string& call, cl_int code, const std::string& detail
 
 std::string QueriedText(const std::string& bytes) {
   return std::string(Trim(std::string_view(bytes).substr(0, bytes.find('\0'))));
-}
-
-uint64_t QueriedNumber(const std::string& bytes) {
-  uint64_t number = 0;  // Every supported host is little-endian.
-  std::memcpy(&number, bytes.data(), std::min(bytes.size(), sizeof(number)));
-  return number;
 }
 
 }  // namespace malibench

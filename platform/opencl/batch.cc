@@ -89,13 +89,23 @@ void Batch::MappedWrite(const Memory& from, const Memory& to) {
   });
 }
 
+void Batch::Make(const Memory& to, const std::function<void(std::span<std::byte>)>& make) {
+  if (to.handle() == nullptr) {
+    make({to.host(), to.bytes()});
+  } else {
+    WithMapped(device_, to.handle(), CL_MAP_WRITE_INVALIDATE_REGION, 0, to.bytes(), make);
+  }
+}
+
 void Batch::Wait() { CL_CALL(api_, clFinish, device_.queue()); }
 
 std::vector<Stamps> Batch::Check() const {
+  if (!device_.profile().behaviour.event_queries) return {};
   for (const Command& command : commands_) {
     cl_int status = CL_COMPLETE;
-    CL_CALL(api_, clGetEventInfo, command.event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS,
-            sizeof(status), &status, nullptr);
+    // If it will not say, the output's check must.
+    CL_TRY(api_, clGetEventInfo, command.event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS,
+           sizeof(status), &status, nullptr);
     if (status < 0) throw ClError(Format("{} was accepted, then failed", command.call), status);
   }
   std::vector<Stamps> stamps;
@@ -111,7 +121,8 @@ std::vector<Stamps> Batch::Check() const {
                         read(CL_PROFILING_COMMAND_START), read(CL_PROFILING_COMMAND_END)});
     }
   } catch (const ClError& error) {
-    if (error.code() != CL_PROFILING_INFO_NOT_AVAILABLE) throw;
+    // On a Mali, this is how a job that was killed may first show.
+    if (error.code() == CL_OUT_OF_RESOURCES) throw;
     stamps.clear();
   }
   return stamps;

@@ -39,6 +39,8 @@ class Batch {
   // The area's columns and the pitch count 32-bit elements.
   void CopyRectangle(const Memory& from, const Memory& to, uint32_t pitch, const Rectangle& area);
   void MappedWrite(const Memory& from, const Memory& to);
+  // `make` writes all of `to` at once, so no earlier command may still be using it.
+  void Make(const Memory& to, const std::function<void(std::span<std::byte>)>& make);
 
   void Wait();
   // After Wait: an entry for each command, or none if the queue keeps no times. A driver that fails

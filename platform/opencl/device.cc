@@ -1,5 +1,8 @@
 #include "platform/opencl/device.h"
 
+#include <bit>
+
+#include "base/bytes.h"
 #include "base/error.h"
 #include "base/format.h"
 #include "base/text.h"
@@ -33,7 +36,7 @@ Device::Device(const DeviceAddress& address, const QuirkOverrides& overrides)
       queue_(CreateQueue(), api_.clReleaseCommandQueue) {}
 
 Device::~Device() {
-  if (!staging_.empty()) {
+  if (staging_buffer_) {
     api_.clEnqueueUnmapMemObject(queue(), staging_buffer_.get(), staging_.data(), 0, nullptr,
                                  nullptr);
   }
@@ -66,10 +69,25 @@ cl_command_queue Device::CreateQueue() const {
   try {
     return CL_CREATE(api_, clCreateCommandQueue, context(), query_.device,
                      CL_QUEUE_PROFILING_ENABLE);
-  } catch (const ClError& error) {
-    if (error.code() != CL_INVALID_QUEUE_PROPERTIES) throw;
+  } catch (const ClError&) {
     return CL_CREATE(api_, clCreateCommandQueue, context(), query_.device, 0);
   }
+}
+
+std::string Device::LogOf(cl_program program) const {
+  constexpr size_t kLongestLog = 4000;
+  try {
+    return QueriedText(
+               CL_QUERY(api_, clGetProgramBuildInfo, program, query_.device, CL_PROGRAM_BUILD_LOG))
+        .substr(0, kLongestLog);
+  } catch (const ClError&) {
+    return "The driver gives no log.";
+  }
+}
+
+std::string Device::BuildLog(const std::string& source, const std::string& options) const {
+  const auto built = programs_.find({options, source});
+  return built == programs_.end() ? "" : LogOf(built->second.handle.get());
 }
 
 Device::Program Device::BuildProgram(const std::string& source, const std::string& options) const {
@@ -78,66 +96,94 @@ Device::Program Device::BuildProgram(const std::string& source, const std::strin
   Owned<cl_program> program(
       CL_CREATE(api_, clCreateProgramWithSource, context(), 1, &text, nullptr),
       api_.clReleaseProgram);
-  const cl_int code =
-      api_.clBuildProgram(program.get(), 1, &query_.device, options.c_str(), nullptr, nullptr);
-  if (code != CL_SUCCESS) {
-    constexpr size_t kLongestLog = 4000;
-    const std::string log = QueriedText(
-        CL_QUERY(api_, clGetProgramBuildInfo, program.get(), query_.device, CL_PROGRAM_BUILD_LOG));
-    throw ClError(Format("clBuildProgram with {}", options), code, log.substr(0, kLongestLog));
-  }
+  const cl_int code = CL_TRY(api_, clBuildProgram, program.get(), 1, &query_.device,
+                             options.c_str(), nullptr, nullptr);
+  if (code != CL_SUCCESS)
+    throw ClError(Format("clBuildProgram with {}", options), code, LogOf(program.get()));
   return {std::move(program), stopwatch.Seconds()};
+}
+
+BuiltKernel Device::MakeKernel(const Program& program, const std::string& name) const {
+  Owned<cl_kernel> kernel(CL_CREATE(api_, clCreateKernel, program.handle.get(), name.c_str()),
+                          api_.clReleaseKernel);
+  const auto ask = [&](cl_kernel_work_group_info property, uint64_t most) {
+    const uint64_t answer =
+        CL_NUMBER(api_, clGetKernelWorkGroupInfo, kernel.get(), query_.device, property)
+            .value_or(0);
+    return answer <= most ? answer : 0;
+  };
+  // Where it has no limit to tell, a launch that is refused will find it.
+  const uint64_t limit = ask(CL_KERNEL_WORK_GROUP_SIZE, profile_.info.max_group_size);
+  const uint64_t private_bytes = ask(CL_KERNEL_PRIVATE_MEM_SIZE, kGiB);
+  const uint64_t local_bytes = ask(CL_KERNEL_LOCAL_MEM_SIZE, kGiB);
+  return {std::move(kernel), limit > 0 ? limit : profile_.info.max_group_size, private_bytes,
+          local_bytes, program.build_seconds};
 }
 
 const BuiltKernel& Device::Build(const std::string& source, const std::string& options,
                                  const std::string& name) {
   auto known = programs_.find({options, source});
-  if (known == programs_.end()) {
-    known = programs_.emplace(std::pair(options, source), BuildProgram(source, options)).first;
+  if (known != programs_.end() && known->second.kernels.contains(name))
+    return known->second.kernels.at(name);
+  const std::string key = HashOf(options + source);
+  if (barred_.contains(key))
+    throw BuildError(ClError(Format("clBuildProgram with {}", options), CL_BUILD_PROGRAM_FAILURE,
+                             "The compiler crashed on it."));
+  NoteBuilding(key);
+  try {
+    if (known == programs_.end())
+      known = programs_.emplace(std::pair(options, source), Obtain(source, options)).first;
+    const BuiltKernel& built =
+        known->second.kernels.emplace(name, MakeKernel(known->second, name)).first->second;
+    NoteBuilding("");
+    return built;
+  } catch (const ClError& error) {
+    NoteBuilding("");
+    throw BuildError(error);
   }
-  Program& program = known->second;
-  if (!program.kernels.contains(name)) {
-    Owned<cl_kernel> kernel(CL_CREATE(api_, clCreateKernel, program.handle.get(), name.c_str()),
-                            api_.clReleaseKernel);
-    const auto ask = [&](cl_kernel_work_group_info property) {
-      return QueriedNumber(
-          CL_QUERY(api_, clGetKernelWorkGroupInfo, kernel.get(), query_.device, property));
-    };
-    const uint64_t limit = std::min(ask(CL_KERNEL_WORK_GROUP_SIZE), profile_.info.max_group_size);
-    const uint64_t private_bytes = ask(CL_KERNEL_PRIVATE_MEM_SIZE);
-    program.kernels.emplace(
-        name, BuiltKernel{std::move(kernel), limit, private_bytes, program.build_seconds});
-  }
-  return program.kernels.at(name);
+}
+
+Device::Program Device::Obtain(const std::string& source, const std::string& options) {
+  if (auto kept = Adopt(store_ ? store_->Find(source, options) : "", options))
+    return std::move(*kept);
+  const auto offer = offers_.extract({options, source});
+  auto offered = Adopt(offer ? offer.mapped() : "", options);
+  Program program = offered ? std::move(*offered) : BuildProgram(source, options);
+  if (store_) store_->Keep(source, options, BinaryOf(program));
+  return program;
 }
 
 std::string Device::Binary(const std::string& source, const std::string& options) {
-  constexpr size_t kLargest = 4 * kMiB;
-  if (api_.clGetProgramInfo == nullptr) return "";
-  const Program program = BuildProgram(source, options);
-  size_t size = 0;
-  CL_CALL(api_, clGetProgramInfo, program.handle.get(), CL_PROGRAM_BINARY_SIZES, sizeof(size),
-          &size, nullptr);
-  if (size == 0 || size > kLargest) return "";
-  std::string binary(size, '\0');
-  char* start = binary.data();
-  CL_CALL(api_, clGetProgramInfo, program.handle.get(), CL_PROGRAM_BINARIES, sizeof(start),
-          static_cast<void*>(&start), nullptr);
-  return binary;
+  return api_.clGetProgramInfo == nullptr ? "" : BinaryOf(BuildProgram(source, options));
 }
 
-// If the driver refuses it, Build starts from the source as usual.
-void Device::Adopt(const std::string& source, const std::string& options,
-                   const std::string& binary) {
-  if (api_.clCreateProgramWithBinary == nullptr) return;
+std::string Device::BinaryOf(const Program& program) const {
+  constexpr size_t kLargest = 4 * kMiB;
+  size_t size = 0;
+  if (api_.clGetProgramInfo == nullptr ||
+      CL_TRY(api_, clGetProgramInfo, program.handle.get(), CL_PROGRAM_BINARY_SIZES, sizeof(size),
+             &size, nullptr) != CL_SUCCESS ||
+      size == 0 || size > kLargest)
+    return "";
+  std::string binary(size, '\0');
+  char* start = binary.data();
+  const cl_int code = CL_TRY(api_, clGetProgramInfo, program.handle.get(), CL_PROGRAM_BINARIES,
+                             sizeof(start), static_cast<void*>(&start), nullptr);
+  return code == CL_SUCCESS ? binary : "";
+}
+
+std::optional<Device::Program> Device::Adopt(const std::string& binary,
+                                             const std::string& options) const {
+  if (binary.empty() || api_.clCreateProgramWithBinary == nullptr) return std::nullopt;
   const size_t size = binary.size();
   const auto* start = reinterpret_cast<const unsigned char*>(binary.data());
-  Owned<cl_program> program(
-      api_.clCreateProgramWithBinary(context(), 1, &query_.device, &size, &start, nullptr, nullptr),
-      api_.clReleaseProgram);
-  if (program && api_.clBuildProgram(program.get(), 1, &query_.device, options.c_str(), nullptr,
-                                     nullptr) == CL_SUCCESS)
-    programs_.emplace(std::pair(options, source), Program{std::move(program)});
+  Owned<cl_program> program(CL_TRY(api_, clCreateProgramWithBinary, context(), 1, &query_.device,
+                                   &size, &start, nullptr, nullptr),
+                            api_.clReleaseProgram);
+  if (!program || CL_TRY(api_, clBuildProgram, program.get(), 1, &query_.device, options.c_str(),
+                         nullptr, nullptr) != CL_SUCCESS)
+    return std::nullopt;
+  return Program{std::move(program)};
 }
 
 cl_sampler Device::SamplerFor(const ImageSampler& wanted) {
@@ -151,17 +197,32 @@ cl_sampler Device::SamplerFor(const ImageSampler& wanted) {
   return samplers_.at(wanted).get();
 }
 
+uint64_t StagingBytes(const DeviceInfo& device) {
+  // Half of it must hold a row of the widest image.
+  return device.shares_host_memory
+             ? 4 * kMiB
+             : std::clamp(
+                   std::bit_floor(std::min(device.max_allocation_bytes, device.memory_bytes / 32)),
+                   4 * kMiB, 128 * kMiB);
+}
+
 std::span<std::byte> Device::Staging() {
-  if (staging_.empty()) {
-    const auto bytes =
-        static_cast<size_t>(profile_.info.shares_host_memory ? 4 * kMiB : 128 * kMiB);
-    staging_buffer_.reset(CL_CREATE(api_, clCreateBuffer, context(),
-                                    CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, nullptr));
-    void* mapped = CL_CREATE(api_, clEnqueueMapBuffer, queue(), staging_buffer_.get(), CL_TRUE,
-                             CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, nullptr, nullptr);
-    staging_ = {static_cast<std::byte*>(mapped), bytes};
+  if (!staging_.empty()) return staging_;
+  const auto bytes = static_cast<size_t>(StagingBytes(profile_.info));
+  try {
+    if (profile_.behaviour.maps) {
+      Owned<cl_mem> buffer(CL_CREATE(api_, clCreateBuffer, context(),
+                                     CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, nullptr),
+                           api_.clReleaseMemObject);
+      void* mapped = CL_CREATE(api_, clEnqueueMapBuffer, queue(), buffer.get(), CL_TRUE,
+                               CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, nullptr, nullptr);
+      staging_buffer_ = std::move(buffer);
+      return staging_ = {static_cast<std::byte*>(mapped), bytes};
+    }
+  } catch (const ClError&) {  // NOLINT(bugprone-empty-catch): plain memory is only slower.
   }
-  return staging_;
+  plain_staging_.resize(bytes);
+  return staging_ = plain_staging_;
 }
 
 }  // namespace malibench

@@ -2,11 +2,14 @@
 #pragma once
 
 #include <map>
+#include <optional>
+#include <set>
 #include <span>
 #include <string>
 
 #include "model/storage.h"
 #include "platform/opencl/discovery.h"
+#include "platform/opencl/program_store.h"
 #include "platform/vendors/printf_capture.h"
 #include "platform/vendors/quirks.h"
 
@@ -16,8 +19,12 @@ struct BuiltKernel {
   Owned<cl_kernel> handle;
   uint64_t group_limit = 0;  // The kernel's own, which may be under the device's.
   uint64_t private_bytes = 0;
+  uint64_t local_bytes = 0;  // Without its arguments'.
   double build_seconds = 0;
 };
+
+// The size of Device::Staging.
+uint64_t StagingBytes(const DeviceInfo& device);
 
 class Device {
  public:
@@ -30,13 +37,26 @@ class Device {
   cl_command_queue queue() const { return queue_.get(); }
   PrintfCapture& output() { return output_; }
 
-  // Builds each program once. A failure throws ClError with the build log.
+  // Builds each program once. A failure throws BuildError with the build log.
   const BuiltKernel& Build(const std::string& source, const std::string& options,
                            const std::string& name);
 
-  // The program as the driver would store it, or nothing. With that, Adopt saves Build its work.
+  // What the compiler said of a program that Build has built.
+  std::string BuildLog(const std::string& source, const std::string& options) const;
+
+  // The program as the driver would store it, or nothing. Offering that saves Build its work.
   std::string Binary(const std::string& source, const std::string& options);
-  void Adopt(const std::string& source, const std::string& options, const std::string& binary);
+  void Offer(const std::string& source, const std::string& options, const std::string& binary) {
+    offers_[{options, source}] = binary;
+  }
+
+  // From now on, Build reuses the programs of earlier runs, if a quirk asks for that.
+  void KeepPrograms() {
+    if (profile_.behaviour.keep_programs && !store_) store_.emplace(profile_);
+  }
+
+  // Build will refuse these programs, whose keys a CallWitness gave when they crashed the compiler.
+  void Bar(const std::vector<std::string>& keys) { barred_.insert(keys.begin(), keys.end()); }
 
   cl_sampler SamplerFor(const ImageSampler& wanted);
 
@@ -50,6 +70,11 @@ class Device {
     std::map<std::string, BuiltKernel> kernels;
   };
 
+  Program Obtain(const std::string& source, const std::string& options);
+  std::optional<Program> Adopt(const std::string& binary, const std::string& options) const;
+  std::string LogOf(cl_program program) const;
+  std::string BinaryOf(const Program& program) const;
+  BuiltKernel MakeKernel(const Program& program, const std::string& name) const;
   cl_context CreateContext();
   cl_command_queue CreateQueue() const;
   Program BuildProgram(const std::string& source, const std::string& options) const;
@@ -61,9 +86,13 @@ class Device {
   Owned<cl_context> context_;
   Owned<cl_command_queue> queue_;
   std::map<std::pair<std::string, std::string>, Program> programs_;
+  std::map<std::pair<std::string, std::string>, std::string> offers_;
+  std::optional<ProgramStore> store_;
   std::map<ImageSampler, Owned<cl_sampler>> samplers_;
   Owned<cl_mem> staging_buffer_{nullptr, api_.clReleaseMemObject};
   std::span<std::byte> staging_;
+  std::vector<std::byte> plain_staging_;
+  std::set<std::string> barred_;
 };
 
 }  // namespace malibench

@@ -8,6 +8,7 @@
 #include "base/format.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "base/waiting_clock.h"
 #include "platform/sensors/sysfs.h"
 #include "platform/vendors/quirks.h"
 #include "platform/vendors/vendors.h"
@@ -16,16 +17,20 @@ namespace malibench {
 
 namespace {
 
+constexpr const char* kLoader = "libOpenCL.so.1";
+
 // What the child that has loaded a driver tells its parent, a step at a time, since it may die.
 struct Step {
   std::optional<uint32_t> platform;  // The one that it is now in,
   std::string name;                  // and the best name for it so far.
   std::optional<FoundDevice> found;
   std::optional<std::string> problem;
+  std::optional<FoundDevice> described;  // One that was found, now with all its properties.
   bool absent = false;
+  bool too_old = false;
   bool done = false;
 };
-MALIBENCH_JSON_FIELDS(Step, platform, name, found, problem, absent, done);
+MALIBENCH_JSON_FIELDS(Step, platform, name, found, problem, described, absent, too_old, done);
 
 using Send = std::function<void(const Step&)>;
 
@@ -34,17 +39,25 @@ void ListPlatform(const OpenCl& api, cl_platform_id platform, DeviceAddress addr
   std::string name = Format("platform {}", address.platform);
   try {
     send({.platform = address.platform, .name = name});
-    name = QueriedText(CL_QUERY(api, clGetPlatformInfo, platform, CL_PLATFORM_NAME));
+    if (const std::string own = PlatformText(api, platform, CL_PLATFORM_NAME); !own.empty())
+      name = own;
     send({.platform = address.platform, .name = name});
+    std::vector<std::pair<DeviceQuery, FoundDevice>> listed;
     for (const DeviceQuery& device : Devices(api, platform)) {
       try {
         const Profile profile = ProfileOf(device, overrides);
-        send({.found = FoundDevice{address, profile.info, profile.driver, profile.quirks,
-                                   device.WhyUnusable(), device.AllProperties()}});
+        listed.emplace_back(device, FoundDevice{address, profile.info, profile.driver,
+                                                profile.quirks, device.WhyUnusable()});
+        send({.found = listed.back().second});
       } catch (const ClError& error) {
         send({.problem = Format("{}, device {}: {}", name, address.device, error.what())});
       }
       ++address.device;
+    }
+    // Measuring needs none of these, so they come when a crash can no longer cost a device.
+    for (auto& [device, found] : listed) {
+      found.properties = device.AllProperties();
+      send({.described = found});
     }
   } catch (const ClError& error) {
     send({.problem = Format("{}: {}", name, error.what())});
@@ -63,6 +76,8 @@ void ListLibrary(DeviceAddress address, const QuirkOverrides& overrides, const S
     }
   } catch (const LibraryAbsent&) {
     send({.absent = true});
+  } catch (const LibraryTooOld& error) {
+    send({.problem = error.what(), .too_old = true});
   } catch (const std::runtime_error& error) {
     send({.problem = error.what()});
   }
@@ -98,7 +113,17 @@ class Search {
   }
 
   Discovery Finish() {
-    if (!HasGpu()) AddAdvice(found_);
+    if (HasGpu()) return found_;
+    if (loader_too_old_) {
+      // No driver behind it was even tried, so there is nothing to say of them.
+      found_.advice.push_back(
+          Format("{} is older than OpenCL 1.2. It is usually the ICD loader and not the driver: "
+                 "install a newer one (ocl-icd-libopencl1), or name the driver's own library in "
+                 "MALIBENCH_OPENCL_LIBRARY.",
+                 kLoader));
+    } else {
+      AddAdvice(found_);
+    }
     return found_;
   }
 
@@ -106,7 +131,9 @@ class Search {
   // Returns false if the child died; `platform` is then the one that it was in.
   bool ListInChild(const DeviceAddress& address, std::optional<uint32_t>& platform) {
     Pipe pipe;
+    const CallWitness witness;
     Child child([&] {
+      witness.Attend();
       setpgid(0, 0);
       dup2(STDERR_FILENO, STDOUT_FILENO);
       ListLibrary(address, overrides_,
@@ -117,7 +144,7 @@ class Search {
     LineReader reader(std::move(pipe.read_end));
     const std::string source = address.icd_file.empty() ? address.library : address.icd_file;
     std::string where = source;
-    for (Stopwatch silence; !reader.closed() && silence.Seconds() < timeout_;) {
+    for (WaitingClock silence; !reader.closed() && silence.Seconds() < timeout_;) {
       LineReader::Await({&reader}, timeout_);
       while (const auto line = reader.Pop()) {
         const auto step = ParseJson(*line).get<Step>();
@@ -132,14 +159,20 @@ class Search {
     }
     const auto status = child.Wait(reader.closed() ? 5 : 0);
     found_.problems.push_back(
-        Format("{}: the driver {}", where,
-               status ? DescribeExit(*status) : Format("timed out after {:g} s", timeout_)));
+        Format("{}: the driver {}{}", where,
+               status ? DescribeExit(*status) : Format("timed out after {:g} s", timeout_),
+               witness.Lead()));
     return false;
   }
 
   void Record(const std::string& source, const Step& step) {
     if (step.absent) found_.absent.push_back(source);
     if (step.problem) found_.problems.push_back(source + ": " + *step.problem);
+    loader_too_old_ = loader_too_old_ || (step.too_old && source == kLoader);
+    for (FoundDevice& known : found_.devices) {
+      if (step.described && Json(known.address) == Json(step.described->address))
+        known.properties = step.described->properties;
+    }
     if (!step.found) return;
     FoundDevice device = *step.found;
     for (const FoundDevice& known : found_.devices) {
@@ -154,6 +187,7 @@ class Search {
   const QuirkOverrides& overrides_;
   double timeout_;
   Discovery found_;
+  bool loader_too_old_ = false;
 };
 
 }  // namespace
@@ -166,9 +200,13 @@ void AddAdvice(Discovery& discovery) {
 
 void PrepareLoader(const DeviceAddress& address) {
   if (address.icd_file.empty()) return;
-  // The ocl-icd loader takes a file in the first; Khronos's takes only a library, in the second.
+  // The ocl-icd loader takes a file or a library in the first; Khronos's takes only a library, in
+  // the second.
+  const std::string library = address.icd_file.ends_with(".icd")
+                                  ? ReadSystemText(address.icd_file).value_or("")
+                                  : address.icd_file;
   setenv("OCL_ICD_VENDORS", address.icd_file.c_str(), 1);
-  setenv("OCL_ICD_FILENAMES", ReadSystemText(address.icd_file).value_or("").c_str(), 1);
+  setenv("OCL_ICD_FILENAMES", library.c_str(), 1);
 }
 
 Discovery Discover(const QuirkOverrides& overrides, double timeout) {
@@ -178,10 +216,20 @@ Discovery Discover(const QuirkOverrides& overrides, double timeout) {
     search.Try({chosen});
     return search.Finish();
   }
-  const std::string loader = "libOpenCL.so.1";
+  const std::string loader = kLoader;
   if (!search.Try({loader})) {
     // The loader starts every driver at once, so one bad one takes the rest with it.
     for (const auto& file : IcdFiles()) search.Try({loader, file});
+  }
+  // A container is often given a driver without its .icd file, and Debian's loader ignores this
+  // variable.
+  const char* named = std::getenv("OCL_ICD_FILENAMES");
+  std::vector<std::string> drivers = Split(named != nullptr ? named : "", ':');
+  for (const Vendor& vendor : Vendors())
+    drivers.insert(drivers.end(), vendor.installable_drivers.begin(),
+                   vendor.installable_drivers.end());
+  for (const std::string& driver : drivers) {
+    if (!search.HasGpu() && !driver.empty() && IsInstalled(driver)) search.Try({loader, driver});
   }
   std::vector<std::string> libraries;
   for (const Vendor& vendor : Vendors()) {

@@ -1,6 +1,7 @@
 #include "platform/opencl/memory.h"
 
 #include <array>
+#include <cstdlib>
 #include <cstring>
 #include <future>
 
@@ -12,6 +13,21 @@ namespace {
 
 constexpr size_t kPageBytes = 4096;
 
+void RequireMaps(const Device& device) {
+  if (!device.profile().behaviour.maps)
+    throw Unsupported("it needs a map, which the quirk no-maps forbids");
+}
+
+// Drivers differ in what they call it.
+[[noreturn]] void RethrowAllocation(const ClError& error) {
+  const cl_int code = error.code();
+  if (code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_RESOURCES ||
+      code == CL_OUT_OF_HOST_MEMORY || code == CL_INVALID_BUFFER_SIZE ||
+      code == CL_INVALID_IMAGE_SIZE)
+    throw NoRoom(error);
+  throw error;
+}
+
 }  // namespace
 
 uint64_t GuardBytes(const DeviceInfo& device) {
@@ -21,6 +37,7 @@ uint64_t GuardBytes(const DeviceInfo& device) {
 void WithMapped(Device& device, cl_mem buffer, cl_map_flags flags, size_t offset, size_t size,
                 const std::function<void(std::span<std::byte>)>& use) {
   const OpenCl& api = device.api();
+  RequireMaps(device);
   void* mapped = CL_CREATE(api, clEnqueueMapBuffer, device.queue(), buffer, CL_TRUE, flags, offset,
                            size, 0, nullptr, nullptr);
   std::exception_ptr failure;
@@ -42,23 +59,54 @@ Memory::Memory(Device& device, Storage storage, uint64_t bytes, uint32_t image_w
       guard_(guarded && storage == Storage::kBuffer ? GuardBytes(device.profile().info) : 0),
       mapped_(storage == Storage::kBuffer ? device.profile().behaviour.zero_copy
                                           : storage != Storage::kImage) {
-  if (storage == Storage::kImage) {
-    CreateImage(image_width);
-    return;
+  try {
+    if (storage == Storage::kImage) {
+      CreateImage(image_width);
+    } else if (storage == Storage::kPinned) {
+      Pin();
+    } else {
+      CreateBuffer();
+    }
+  } catch (const ClError& error) {
+    RethrowAllocation(error);
   }
-  if (storage == Storage::kHostMemory || storage == Storage::kUseHostPtr) {
-    host_.reset(
-        static_cast<std::byte*>(std::aligned_alloc(kPageBytes, RoundUp(bytes, kPageBytes))));
-    if (!host_) throw std::bad_alloc();
-    if (storage == Storage::kHostMemory) return;
+}
+
+void Memory::CreateBuffer() {
+  if (storage_ == Storage::kHostMemory || storage_ == Storage::kUseHostPtr) {
+    host_ = {static_cast<std::byte*>(std::aligned_alloc(kPageBytes, RoundUp(bytes_, kPageBytes))),
+             [](std::byte* start) { std::free(start); }};
+    if (!host_) throw ClError("aligned_alloc", CL_OUT_OF_HOST_MEMORY);
+    if (storage_ == Storage::kHostMemory) return;
   }
   const cl_mem_flags where = host_ ? CL_MEM_USE_HOST_PTR : mapped_ ? CL_MEM_ALLOC_HOST_PTR : 0;
-  whole_.reset(CL_CREATE(device.api(), clCreateBuffer, device.context(), CL_MEM_READ_WRITE | where,
-                         bytes_ + 2 * guard_, host_.get()));
-  if (guard_ == 0) return;
+  whole_.reset(CL_CREATE(device_.api(), clCreateBuffer, device_.context(),
+                         CL_MEM_READ_WRITE | where, bytes_ + 2 * guard_, host_.get()));
+  mapped_ = mapped_ && device_.profile().behaviour.maps;
+  if (guard_ == 0 || !device_.profile().behaviour.sub_buffers) return;
+  // Without a sub-buffer the array starts where the buffer does, and both guards follow it.
   const cl_buffer_region region{guard_, bytes_};
-  part_.reset(CL_CREATE(device.api(), clCreateSubBuffer, whole_.get(), CL_MEM_READ_WRITE,
-                        CL_BUFFER_CREATE_TYPE_REGION, &region));
+  cl_int code = CL_SUCCESS;
+  cl_mem part = CL_TRY(device_.api(), clCreateSubBuffer, whole_.get(), CL_MEM_READ_WRITE,
+                       CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
+  if (code == CL_SUCCESS) part_.reset(part);
+}
+
+// The buffer is only a way to get the pages, so it belongs to them and no command ever sees it.
+void Memory::Pin() {
+  RequireMaps(device_);
+  const OpenCl& api = device_.api();
+  const std::shared_ptr<std::remove_pointer_t<cl_mem>> buffer(
+      CL_CREATE(api, clCreateBuffer, device_.context(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
+                bytes_, nullptr),
+      api.clReleaseMemObject);
+  void* mapped = CL_CREATE(api, clEnqueueMapBuffer, device_.queue(), buffer.get(), CL_TRUE,
+                           CL_MAP_READ | CL_MAP_WRITE, 0, bytes_, 0, nullptr, nullptr);
+  host_ = {static_cast<std::byte*>(mapped),
+           [&api, buffer, queue = device_.queue()](std::byte* start) {
+             api.clEnqueueUnmapMemObject(queue, buffer.get(), start, 0, nullptr, nullptr);
+             api.clFinish(queue);
+           }};
 }
 
 void Memory::CreateImage(uint32_t width) {
@@ -70,10 +118,16 @@ void Memory::CreateImage(uint32_t width) {
     throw Unsupported(Format("an image of {}x{} passes the device's limit of {}x{}", width, height,
                              info.max_image_width, info.max_image_height));
   }
-  constexpr std::array<cl_channel_type, 6> kChannels = {
-      CL_UNSIGNED_INT32, CL_SIGNED_INT32, CL_FLOAT, CL_HALF_FLOAT, CL_UNORM_INT8, CL_UNSIGNED_INT8};
+  constexpr std::array<std::pair<cl_channel_type, const char*>, 6> kChannels = {
+      {{CL_UNSIGNED_INT32, "CL_UNSIGNED_INT32"},
+       {CL_SIGNED_INT32, "CL_SIGNED_INT32"},
+       {CL_FLOAT, "CL_FLOAT"},
+       {CL_HALF_FLOAT, "CL_HALF_FLOAT"},
+       {CL_UNORM_INT8, "CL_UNORM_INT8"},
+       {CL_UNSIGNED_INT8, "CL_UNSIGNED_INT8"}}};
+  const auto [channel, channel_name] = kChannels.at(pixel_.channel);
   const cl_image_format format{static_cast<cl_channel_order>(pixel_.channels == 4 ? CL_RGBA : CL_R),
-                               kChannels.at(pixel_.channel)};
+                               channel};
   cl_image_desc description{};
   description.image_type = CL_MEM_OBJECT_IMAGE2D;
   description.image_width = width;
@@ -82,8 +136,12 @@ void Memory::CreateImage(uint32_t width) {
     whole_.reset(CL_CREATE(device_.api(), clCreateImage, device_.context(), CL_MEM_READ_WRITE,
                            &format, &description, nullptr));
   } catch (const ClError& error) {
-    if (error.code() != CL_IMAGE_FORMAT_NOT_SUPPORTED) throw;
-    throw Unsupported("the device has no images of this format");
+    // Ours are all valid formats, so the second can only mean the first.
+    if (error.code() != CL_IMAGE_FORMAT_NOT_SUPPORTED &&
+        error.code() != CL_INVALID_IMAGE_FORMAT_DESCRIPTOR)
+      throw;
+    throw Unsupported(Format("the device has no images of this format ({}, {})",
+                             pixel_.channels == 4 ? "CL_RGBA" : "CL_R", channel_name));
   }
 }
 
@@ -132,43 +190,52 @@ void Memory::Visit(bool writing, size_t offset, size_t size, const Visitor& visi
     visitor(0, {host_.get(), size});
     return;
   }
-  if (mapped_) {
-    WithMapped(device_, whole_.get(), writing ? CL_MAP_WRITE : CL_MAP_READ, offset, size,
-               [&](std::span<std::byte> all) { visitor(0, all); });
-  } else {
-    VisitStaged(writing, offset, size, visitor);
+  bool visited = false;
+  try {
+    if (mapped_) {
+      WithMapped(device_, whole_.get(), writing ? CL_MAP_WRITE : CL_MAP_READ, offset, size,
+                 [&](std::span<std::byte> all) {
+                   visited = true;
+                   visitor(0, all);
+                 });
+    }
+  } catch (const ClError&) {
+    if (visited) throw;
+    mapped_ = false;
   }
+  if (!visited) VisitStaged(writing, offset, size, visitor);
   CL_CALL(device_.api(), clFinish, device_.queue());
 }
 
-void Memory::Write(const Visitor& make) { Visit(true, guard_, bytes_, make); }
+void Memory::Write(const Visitor& make) { Visit(true, guard_bytes(), bytes_, make); }
 
-void Memory::Read(const Visitor& inspect) { Visit(false, guard_, bytes_, inspect); }
+void Memory::Read(const Visitor& inspect) { Visit(false, guard_bytes(), bytes_, inspect); }
 
 void Memory::Fill(uint8_t value) {
   const size_t size = bytes_ + 2 * guard_;
-  if (mapped_ || storage_ == Storage::kImage) {
-    Visit(true, 0, size, [=](uint64_t, std::span<std::byte> piece) {
-      std::memset(piece.data(), value, piece.size());
-    });
+  const uint32_t pattern = value * 0x01010101U;
+  if (whole_ && !mapped_ && storage_ != Storage::kImage && device_.profile().behaviour.fills &&
+      CL_TRY(device_.api(), clEnqueueFillBuffer, device_.queue(), whole_.get(), &pattern,
+             size % sizeof(pattern) == 0 ? sizeof(pattern) : 1, 0, size, 0, nullptr,
+             nullptr) == CL_SUCCESS) {
+    CL_CALL(device_.api(), clFinish, device_.queue());
     return;
   }
-  const uint32_t pattern = value * 0x01010101U;
-  CL_CALL(device_.api(), clEnqueueFillBuffer, device_.queue(), whole_.get(), &pattern,
-          size % sizeof(pattern) == 0 ? sizeof(pattern) : 1, 0, size, 0, nullptr, nullptr);
-  CL_CALL(device_.api(), clFinish, device_.queue());
+  Visit(true, 0, size, [=](uint64_t, std::span<std::byte> piece) {
+    std::memset(piece.data(), value, piece.size());
+  });
 }
 
 std::optional<int64_t> Memory::DamagedGuard(uint8_t value) {
   std::optional<int64_t> damaged;
-  for (const size_t start : {size_t{0}, guard_ + bytes_}) {
+  for (const size_t start : {part_ ? 0 : bytes_, guard_ + bytes_}) {
     if (guard_ == 0 || damaged) break;
     Visit(false, start, guard_, [&](uint64_t offset, std::span<std::byte> piece) {
       const auto bad =
           std::ranges::find_if(piece, [=](std::byte b) { return b != std::byte{value}; });
       if (bad == piece.end()) return;
       damaged = static_cast<int64_t>(start + offset) + (bad - piece.begin()) -
-                static_cast<int64_t>(guard_);
+                static_cast<int64_t>(guard_bytes());
     });
   }
   return damaged;

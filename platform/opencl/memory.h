@@ -1,8 +1,8 @@
 // One array's memory, of any storage. The host reaches it a piece at a time and keeps no copy.
 #pragma once
 
-#include <cstdlib>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -25,7 +25,8 @@ class Memory {
 
   cl_mem handle() const { return part_ ? part_.get() : whole_.get(); }  // Null for host memory.
   cl_mem with_guards() const { return whole_.get(); }
-  size_t guard_bytes() const { return guard_; }
+  bool guarded() const { return guard_ > 0; }
+  size_t guard_bytes() const { return part_ ? guard_ : 0; }  // Before the array.
   std::byte* host() const { return host_.get(); }
   size_t bytes() const { return bytes_; }
 
@@ -39,6 +40,8 @@ class Memory {
 
  private:
   void CreateImage(uint32_t width);
+  void CreateBuffer();
+  void Pin();
   // Offsets count from the start of the first guard.
   void Visit(bool writing, size_t offset, size_t size, const Visitor& visitor);
   void VisitStaged(bool writing, size_t offset, size_t size, const Visitor& visitor);
@@ -51,7 +54,7 @@ class Memory {
   size_t guard_;
   size_t row_bytes_ = 1;
   bool mapped_;
-  std::unique_ptr<std::byte, void (*)(void*)> host_{nullptr, std::free};
+  std::unique_ptr<std::byte, std::function<void(std::byte*)>> host_;
   Owned<cl_mem> whole_{nullptr, device_.api().clReleaseMemObject};
   Owned<cl_mem> part_{nullptr, device_.api().clReleaseMemObject};
 };

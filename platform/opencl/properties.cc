@@ -1,22 +1,25 @@
 #include "platform/opencl/properties.h"
 
+#include <array>
 #include <vector>
 
 #include "base/json.h"
 #include "base/text.h"
+#include "platform/opencl/doubts.h"
 
 namespace malibench {
 namespace {
 
+constexpr cl_uint kMostHandles = 1024;
+
 using Names = std::vector<std::pair<const char*, cl_uint>>;
 
 std::vector<uint64_t> ItemSizes(const DeviceQuery& device) {
-  const std::string bytes = device.Bytes(CL_DEVICE_MAX_WORK_ITEM_SIZES).value_or("");
-  std::vector<uint64_t> sizes;
-  for (size_t at = 0; at < bytes.size(); at += sizeof(size_t)) {
-    sizes.push_back(QueriedNumber(bytes.substr(at, sizeof(size_t))));
-  }
-  return sizes;
+  std::array<size_t, 3> sizes{};
+  device.Bytes(CL_DEVICE_MAX_WORK_ITEM_SIZES)
+      .value_or("")
+      .copy(reinterpret_cast<char*>(sizes.data()), sizeof(sizes));
+  return {sizes.begin(), sizes.end()};
 }
 
 }  // namespace
@@ -30,42 +33,44 @@ std::optional<std::string> DeviceQuery::Bytes(cl_device_info property) const {
 }
 
 DeviceInfo DeviceQuery::Info() const {
-  const auto required = [&](cl_device_info property) {
-    return CL_QUERY(*api, clGetDeviceInfo, device, property);
-  };
   const auto narrow = [&](cl_device_info property) {
     return static_cast<uint32_t>(Number(property));
   };
   const uint64_t type = Number(CL_DEVICE_TYPE);
   const bool images = Number(CL_DEVICE_IMAGE_SUPPORT) != 0;
   DeviceInfo info{
-      .name = QueriedText(required(CL_DEVICE_NAME)),
+      .name = QueriedText(CL_QUERY(*api, clGetDeviceInfo, device, CL_DEVICE_NAME)),
       .vendor = Text(CL_DEVICE_VENDOR),
       // A simulator may claim every type at once.
       .type = (type & CL_DEVICE_TYPE_CPU) != 0   ? "cpu"
               : (type & CL_DEVICE_TYPE_GPU) != 0 ? "gpu"
                                                  : "other",
       .compute_units = narrow(CL_DEVICE_MAX_COMPUTE_UNITS),
-      .memory_bytes = QueriedNumber(required(CL_DEVICE_GLOBAL_MEM_SIZE)),
-      .max_allocation_bytes = QueriedNumber(required(CL_DEVICE_MAX_MEM_ALLOC_SIZE)),
+      .memory_bytes = Number(CL_DEVICE_GLOBAL_MEM_SIZE),
+      .max_allocation_bytes = Number(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
       .shares_host_memory =
           Number(CL_DEVICE_HOST_UNIFIED_MEMORY) != 0 || (type & CL_DEVICE_TYPE_CPU) != 0,
-      .max_group_size = QueriedNumber(required(CL_DEVICE_MAX_WORK_GROUP_SIZE)),
+      .max_group_size = Number(CL_DEVICE_MAX_WORK_GROUP_SIZE),
       .max_item_sizes = ItemSizes(*this),
       .max_image_width = images ? Number(CL_DEVICE_IMAGE2D_MAX_WIDTH) : 0,
       .max_image_height = images ? Number(CL_DEVICE_IMAGE2D_MAX_HEIGHT) : 0,
       .alignment_bytes = narrow(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8,
       .timer_resolution_ns = Number(CL_DEVICE_PROFILING_TIMER_RESOLUTION),
       .extensions = Words(Text(CL_DEVICE_EXTENSIONS)),
+      .local_bytes = Number(CL_DEVICE_LOCAL_MEM_SIZE),
+      .constant_bytes = Number(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
+      .embedded = Text(CL_DEVICE_PROFILE) == "EMBEDDED_PROFILE",
   };
   if (const uint32_t mhz = narrow(CL_DEVICE_MAX_CLOCK_FREQUENCY)) info.clock_mhz = mhz;
   if (const uint64_t bytes = Number(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE)) info.cache_bytes = bytes;
+  if (const uint32_t bytes = narrow(CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE)) info.line_bytes = bytes;
+  DoubtTheImpossible(info);
   return info;
 }
 
 DriverInfo DeviceQuery::Driver() const {
-  return {QueriedText(CL_QUERY(*api, clGetPlatformInfo, platform, CL_PLATFORM_NAME)),
-          Text(CL_DRIVER_VERSION), Text(CL_DEVICE_VERSION)};
+  return {PlatformText(*api, platform, CL_PLATFORM_NAME), Text(CL_DRIVER_VERSION),
+          Text(CL_DEVICE_VERSION)};
 }
 
 std::string DeviceQuery::WhyUnusable() const {
@@ -73,8 +78,8 @@ std::string DeviceQuery::WhyUnusable() const {
   if (version.starts_with("OpenCL 1.0") || version.starts_with("OpenCL 1.1")) {
     return "it has " + version.substr(0, 10) + ", and malibench needs 1.2";
   }
-  if (Number(CL_DEVICE_AVAILABLE) == 0) return "the driver says that it is not available";
-  return Number(CL_DEVICE_COMPILER_AVAILABLE) == 0 ? "its driver has no compiler" : "";
+  if (Answer(CL_DEVICE_AVAILABLE) == 0U) return "the driver says that it is not available";
+  return Answer(CL_DEVICE_COMPILER_AVAILABLE) == 0U ? "its driver has no compiler" : "";
 }
 
 Json DeviceQuery::AllProperties() const {
@@ -153,16 +158,25 @@ Json DeviceQuery::AllProperties() const {
 #undef NAMED
   Json all = {{"CL_DEVICE_MAX_WORK_ITEM_SIZES", ItemSizes(*this)}};
   for (const auto& [name, id] : texts) all[name] = Bytes(id) ? Json(Text(id)) : Json();
-  for (const auto& [name, id] : numbers) all[name] = Bytes(id) ? Json(Number(id)) : Json();
+  for (const auto& [name, id] : numbers) WriteField(all, name, Answer(id));
   for (const auto& [name, id] : platform_texts) {
-    all[name] = QueriedText(CL_QUERY(*api, clGetPlatformInfo, platform, id));
+    all[name] = PlatformText(*api, platform, id);
   }
   return all;
+}
+
+std::string PlatformText(const OpenCl& api, cl_platform_id platform, cl_platform_info property) {
+  try {
+    return QueriedText(CL_QUERY(api, clGetPlatformInfo, platform, property));
+  } catch (const ClError&) {
+    return "";
+  }
 }
 
 std::vector<cl_platform_id> Platforms(const OpenCl& api) {
   cl_uint count = 0;
   CL_CALL(api, clGetPlatformIDs, 0, nullptr, &count);
+  CheckCall("clGetPlatformIDs", count > kMostHandles ? CL_INVALID_VALUE : CL_SUCCESS);
   std::vector<cl_platform_id> platforms(count);
   if (count > 0) CL_CALL(api, clGetPlatformIDs, count, platforms.data(), nullptr);
   return platforms;
@@ -172,6 +186,7 @@ std::vector<DeviceQuery> Devices(const OpenCl& api, cl_platform_id platform) {
   cl_uint count = 0;
   CL_CALL(api, clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
   if (count == 0) throw ClError("clGetDeviceIDs", CL_DEVICE_NOT_FOUND);
+  CheckCall("clGetDeviceIDs", count > kMostHandles ? CL_INVALID_VALUE : CL_SUCCESS);
   std::vector<cl_device_id> ids(count);
   CL_CALL(api, clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL, count, ids.data(), nullptr);
   std::vector<DeviceQuery> devices;

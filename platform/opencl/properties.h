@@ -20,15 +20,19 @@ struct DeviceQuery {
   std::string Text(cl_device_info property) const {
     return QueriedText(Bytes(property).value_or(""));
   }
-  uint64_t Number(cl_device_info property) const {
-    return QueriedNumber(Bytes(property).value_or(""));
+  std::optional<uint64_t> Answer(cl_device_info property) const {
+    return CL_NUMBER(*api, clGetDeviceInfo, device, property);
   }
+  uint64_t Number(cl_device_info property) const { return Answer(property).value_or(0); }
 
   DeviceInfo Info() const;
   DriverInfo Driver() const;
   std::string WhyUnusable() const;  // Empty if it is usable.
   Json AllProperties() const;       // Under their OpenCL names, untouched by quirks.
 };
+
+// Empty if the driver refuses.
+std::string PlatformText(const OpenCl& api, cl_platform_id platform, cl_platform_info property);
 
 std::vector<cl_platform_id> Platforms(const OpenCl& api);
 std::vector<DeviceQuery> Devices(const OpenCl& api, cl_platform_id platform);

@@ -12,10 +12,14 @@ KernelParameter ParameterOf(const OpenCl& api, cl_kernel kernel, cl_uint index) 
   const auto ask = [&](cl_kernel_arg_info what) {
     return CL_QUERY(api, clGetKernelArgInfo, kernel, index, what);
   };
-  const uint64_t space = QueriedNumber(ask(CL_KERNEL_ARG_ADDRESS_QUALIFIER));
-  const uint64_t access = QueriedNumber(ask(CL_KERNEL_ARG_ACCESS_QUALIFIER));
-  const bool is_const =
-      (QueriedNumber(ask(CL_KERNEL_ARG_TYPE_QUALIFIER)) & CL_KERNEL_ARG_TYPE_CONST) != 0;
+  const auto number = [&](cl_kernel_arg_info what) {
+    const auto answer = CL_NUMBER(api, clGetKernelArgInfo, kernel, index, what);
+    if (!answer) throw ClError("clGetKernelArgInfo", CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
+    return *answer;
+  };
+  const uint64_t space = number(CL_KERNEL_ARG_ADDRESS_QUALIFIER);
+  const uint64_t access = number(CL_KERNEL_ARG_ACCESS_QUALIFIER);
+  const bool is_const = (number(CL_KERNEL_ARG_TYPE_QUALIFIER) & CL_KERNEL_ARG_TYPE_CONST) != 0;
   KernelParameter parameter{QueriedText(ask(CL_KERNEL_ARG_NAME)),
                             QueriedText(ask(CL_KERNEL_ARG_TYPE_NAME)),
                             space == CL_KERNEL_ARG_ADDRESS_GLOBAL     ? "global"
@@ -40,7 +44,9 @@ std::optional<Signature> SignatureOf(Device& device, const std::string& source,
   cl_kernel kernel = device.Build(source, options + " -cl-kernel-arg-info", name).handle.get();
   cl_uint count = 0;
   if (api.clGetKernelInfo == nullptr ||
-      api.clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof(count), &count, nullptr) != CL_SUCCESS)
+      CL_TRY(api, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS, sizeof(count), &count, nullptr) !=
+          CL_SUCCESS ||
+      count == 0)
     return std::nullopt;
   Signature signature(std::min(count, kMostParameters));
   for (cl_uint i = 0; i < signature.size() && api.clGetKernelArgInfo != nullptr; ++i) {

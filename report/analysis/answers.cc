@@ -43,6 +43,8 @@ class Analyst {
     return Sentence(run_, question_, answer) + Caveats(run_, question_, answer);
   }
 
+  std::optional<uint32_t> Width() const { return LockStepWidth(Cheapest(question_.against)); }
+
  private:
   Answer Against(const std::string& subject, const std::string& against) const {
     return Weigh(run_, question_, subject, against);
@@ -199,12 +201,29 @@ std::vector<Answer> Answers(const Run& run) {
 std::vector<std::string> Findings(const Run& run) {
   std::vector<std::string> lines;
   for (const Question& question : run.inquiry.questions) {
-    const Analyst analyst(run, question);
-    if (const auto figure = analyst.Figure()) lines.push_back(*figure);
-    if (const auto answer = analyst.Compare(); answer && answer->verdict != Verdict::kOpen)
-      lines.push_back(answer->text);
+    if (const auto finding = FindingFor(run, question)) lines.push_back(*finding);
   }
   return lines;
+}
+
+std::optional<std::string> FindingFor(const Run& run, const Question& question) {
+  const Analyst analyst(run, question);
+  const auto answer = analyst.Compare();
+  return answer && answer->verdict != Verdict::kOpen ? answer->text : analyst.Figure();
+}
+
+std::optional<std::string> AnswerText(const Run& run, const Question& question) {
+  const Analyst analyst(run, question);
+  const auto answer = analyst.Compare();
+  return answer ? answer->text : analyst.Figure();
+}
+
+std::optional<uint32_t> MeasuredLockStepWidth(const Run& run) {
+  for (const Question& question : run.inquiry.questions) {
+    const Analyst analyst(run, question);
+    if (question.kind == Question::kLockStep && analyst.Compare()) return analyst.Width();
+  }
+  return std::nullopt;
 }
 
 std::vector<std::string> OpenQuestions(const Run& run) {
@@ -212,7 +231,8 @@ std::vector<std::string> OpenQuestions(const Run& run) {
   for (const Question& question : run.inquiry.questions) {
     if (const auto answer = Analyst(run, question).Compare()) {
       if (answer->verdict == Verdict::kOpen) lines.push_back(answer->text);
-    } else if (const auto missing = MissingSide(run, question); missing && run.complete) {
+    } else if (const auto missing = MissingSide(run, question);
+               missing && run.complete && run.soaks.empty()) {
       lines.push_back(Format("{} To answer it, add the case {}.", question.asks, *missing));
     }
   }

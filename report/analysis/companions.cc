@@ -30,13 +30,19 @@ double Companions::LeftOver(const Track& own, const Track& other) {
 
 std::optional<RoundTimes> Companions::Steadied(size_t place) const {
   const Track& own = tracks_[place];
+  // Trying every pair of thousands of cases would take minutes, so then only neighbours are tried.
+  constexpr size_t kMostSteps = 50'000'000;
+  constexpr size_t kFewestTried = 8;
+  const size_t tried = std::min(
+      tracks_.size(), std::max(kFewestTried, kMostSteps / tracks_.size() / own.moves.size()));
+  const size_t first = std::min(place - std::min(place, tried / 2), tracks_.size() - tried);
+  Sample left_overs(tried);
+  for (size_t i = 0; i < tried; ++i) left_overs[i] = LeftOver(own, tracks_[first + i]);
   // Cases timed a moment later follow a slow drift too, but would blur what the closest ones show.
-  double most_left_over = 1.0 / 3;
-  for (const Track& other : tracks_)
-    most_left_over = std::min(most_left_over, 2 * LeftOver(own, other));
+  const double most_left_over = std::min(1.0 / 3, 2 * std::ranges::min(left_overs));
   std::vector<const Track*> companions;
-  for (const Track& other : tracks_) {
-    if (LeftOver(own, other) <= most_left_over) companions.push_back(&other);
+  for (size_t i = 0; i < tried; ++i) {
+    if (left_overs[i] <= most_left_over) companions.push_back(&tracks_[first + i]);
   }
   if (companions.empty()) return std::nullopt;
   RoundTimes steadied;

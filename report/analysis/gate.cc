@@ -37,13 +37,18 @@ Gate DecideGate(const Run& before, const Run& after, const std::vector<CaseVerdi
   std::vector<const CaseVerdict*> open;
   std::vector<const CaseVerdict*> undecided;
   for (const CaseVerdict& row : rows) {
-    if (row.unsupported) continue;
+    if (row.unsupported || row.excused) continue;
     ++cases;
     if (row.suspect) suspects.push_back(&row);
     if (!row.no_slower) open.push_back(&row);
     if (row.verdict != Ruling::kSame && row.verdict != Ruling::kFaster) undecided.push_back(&row);
   }
-  if (cases == 0) return {Gate::kUndecided, "Neither run measured a case."};
+  if (cases == 0) {
+    const bool excused = std::ranges::any_of(rows, &CaseVerdict::excused);
+    return {Gate::kUndecided,
+            excused ? "No case is left once the known failures and the excluded ones are set aside."
+                    : "Neither run measured a case."};
+  }
   if (!suspects.empty())
     return {Gate::kUndecided, "There is a sign of a slowdown " + Among(suspects, cases)};
   const std::string left_open =

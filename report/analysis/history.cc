@@ -8,19 +8,40 @@
 namespace malibench {
 namespace {
 
-std::vector<Shift> ShiftsAmong(const std::vector<Point>& points) {
+size_t NewestWithAPeer(const std::vector<Point>& points) {
+  for (size_t i = points.size(); i-- > 0;) {
+    for (size_t earlier = i; earlier-- > 0;) {
+      if (points[earlier].ComparableWith(points[i])) return i;
+    }
+  }
+  return points.empty() ? 0 : points.size() - 1;
+}
+
+// In the order of the points, but with the creeps first.
+std::vector<Shift> ShiftsAmong(const std::vector<Point>& points, size_t followed) {
   std::vector<double> times;
   std::vector<double> noises;
   std::vector<size_t> places;
   for (size_t i = 0; i < points.size(); ++i) {
-    if (!points[i].ComparableWith(points.back()) || points[i].throttled) continue;
+    if (!points[i].ComparableWith(points[followed]) || points[i].throttled) continue;
     times.push_back(points[i].time);
     noises.push_back(points[i].noise);
     places.push_back(i);
   }
-  std::vector<Shift> shifts = FindShifts(times, noises);
-  for (Shift& shift : shifts) shift.at = places[shift.at];
+  const std::vector<Shift> sudden = FindShifts(times, noises);
+  std::vector<Shift> shifts = FindCreeps(times, noises, sudden);
+  shifts.insert(shifts.end(), sudden.begin(), sudden.end());
+  for (Shift& shift : shifts) {
+    shift.at = places[shift.at];
+    shift.from = places[shift.from];
+  }
   return shifts;
+}
+
+template <typename Record>
+void KeepNewer(Dated<Record>& kept, const Run& run, size_t number, const Record& record) {
+  std::string date = run.Date();
+  if (date >= kept.date) kept = {std::move(date), number, run.driver, record};
 }
 
 // `row` is the verdict on the last point against the one before it, drawn from all their rounds.
@@ -31,42 +52,65 @@ void AgreeWith(const CaseVerdict& row, Series& series) {
     return;
   std::vector<Shift>& shifts = series.shifts;
   const size_t last = series.points.size() - 1;
+  if (!series.points[last].ComparableWith(series.points[last - 1])) return;
   // A point that follows a throttled one was held against earlier ones, which `row` knows nothing
   // of.
   if (series.points[last - 1].throttled && row.verdict != Ruling::kSlower) return;
-  if (!shifts.empty() && shifts.back().at == last) shifts.pop_back();
+  if (!shifts.empty() && shifts.back().at == last && shifts.back().kind != "creep")
+    shifts.pop_back();
   const bool ends_spike =
       !shifts.empty() && shifts.back().at == last - 1 && shifts.back().kind == "spike";
   if (row.verdict == Ruling::kSlower || (row.verdict == Ruling::kFaster && !ends_spike))
-    shifts.push_back({last, "new", row.estimate->ratio});
+    shifts.push_back({last, "new", row.estimate->ratio, last - 1});
 }
 
 }  // namespace
 
-bool DeviceHistory::Matches(const Identity& identity) const {
-  return std::ranges::all_of(identities_,
-                             [&](const Identity& own) { return own.Matches(identity); });
-}
-
-bool DeviceHistory::Holds(const Identity& identity) const {
-  return std::ranges::find(identities_, identity) != identities_.end();
-}
-
 void DeviceHistory::Add(Run run) {
-  if (!Holds(Identity(run))) identities_.emplace_back(run);
-  const std::string date = run.Date();
+  const size_t number = dates_.size();
+  dates_.push_back(run.Date());
   for (const Outcome& outcome : run.outcomes) {
-    if (!cases_.contains(outcome.name())) names_.push_back(outcome.name());
-    std::vector<Point>& points = cases_[outcome.name()];
-    Newest& newest = by_size_[{run.settings.size, run.settings.grid}][outcome.name()];
-    if (date >= newest.date) newest = {date, dates_.size(), run.driver, outcome};
-    if (const Measurement* measured = outcome.measured()) {
-      points.push_back({dates_.size(), measured->Time(), measured->Spread(),
-                        measured->bytes.value_or(0), measured->ConfigText(), measured->throttled,
-                        measured->timer == "host", measured->size.value_or(0)});
-    }
+    const auto [series, fresh] = cases_.try_emplace(outcome.name());
+    if (fresh) names_.push_back(series->second.name = outcome.name());
+    if (outcome.IsFault())
+      series->second.lapses.push_back({number, outcome.not_measured()->status});
   }
-  dates_.push_back(date);
+  for (const Soak& soak : run.soaks) KeepNewer(soaks_[soak.name], run, number, soak);
+  if (run.soaks.empty() && !run.settings.soak_seconds) {
+    AddOwnKernels(run, number);
+    AddFigures(std::move(run), number);
+  } else if (run.Date() >= latest_soak_.Date()) {
+    latest_soak_ = std::move(run);
+    latest_soak_number_ = number;
+  }
+}
+
+void DeviceHistory::AddOwnKernels(const Run& run, size_t number) {
+  std::shared_ptr<const Run> kept;
+  for (const Trait& trait : run.inquiry.traits) {
+    if (trait.kind != Trait::kOwnKernel) continue;
+    if (!kept) kept = std::make_shared<const Run>(run);
+    for (const TraitPoint& point : trait.points)
+      KeepNewer(own_runs_[point.name], run, number, kept);
+  }
+}
+
+void DeviceHistory::AddFigures(Run run, size_t number) {
+  const std::string date = run.Date();
+  const SizeSetting size(run.settings.size, run.settings.grid);
+  std::map<std::string, Newest>& newest = by_size_[size];
+  for (const Outcome& outcome : run.outcomes) {
+    KeepNewer(newest[outcome.name()], run, number, outcome);
+    const Measurement* measured = outcome.measured();
+    if (measured == nullptr) continue;
+    if (measured->tuned) KeepNewer(tunings_[{outcome.name(), size}], run, number, outcome);
+    // A user's kernel has the sizes of its manifest.
+    const auto grid = measured->check.empty() ? run.settings.grid : std::nullopt;
+    cases_.at(outcome.name())
+        .points.push_back({number, measured->Time(), measured->Spread(),
+                           measured->bytes.value_or(0), measured->ConfigText(), measured->throttled,
+                           measured->timer == "host", measured->size.value_or(0), grid});
+  }
   const bool latest = date >= latest_.Date();
   if (!latest) std::swap(inquiry_, run.inquiry);
   inquiry_.Absorb(run.inquiry);
@@ -94,12 +138,27 @@ std::vector<const DeviceHistory::Newest*> DeviceHistory::OfFullestSize() const {
 }
 
 Picture DeviceHistory::Now() const {
-  Picture picture{latest_};
+  Picture picture{latest()};
+  picture.run.soaks.clear();
+  for (const auto& [name, soak] : soaks_) {
+    picture.soaks.push_back(soak);
+    if (soak.driver == latest().driver) picture.run.soaks.push_back(soak.record);
+  }
+  if (by_size_.empty()) {
+    for (const Outcome& outcome : latest_soak_.outcomes)
+      picture.sources[outcome.name()] = latest_soak_number_;
+    return picture;
+  }
+  for (const auto& [key, tuning] : tunings_) picture.tunings.push_back(tuning);
+  std::ranges::stable_sort(picture.tunings, std::greater(), &Newest::date);
+  for (const auto& [name, own] : own_runs_) {
+    if (own.driver == latest_.driver) picture.own_runs[name] = own.record;
+  }
   picture.run.inquiry = inquiry_;
   picture.run.outcomes.clear();
   for (const Newest* newest : OfFullestSize()) {
-    picture.run.outcomes.push_back(newest->outcome);
-    picture.sources[newest->outcome.name()] = newest->run;
+    picture.run.outcomes.push_back(newest->record);
+    picture.sources[newest->record.name()] = newest->run;
   }
   std::map<std::string, const Newest*> others;
   for (const auto& [size, of_size] : by_size_) {
@@ -110,7 +169,7 @@ Picture DeviceHistory::Now() const {
     }
   }
   for (const auto& [name, newest] : others) {
-    picture.of_other_sizes.push_back(newest->outcome);
+    picture.of_other_sizes.push_back(newest->record);
     picture.sources[name] = newest->run;
   }
   return picture;
@@ -119,26 +178,16 @@ Picture DeviceHistory::Now() const {
 void DeviceHistory::ForEachSeries(const std::function<void(const Series&)>& visit) const {
   const std::vector<CaseVerdict> verdicts = Judge(previous_, latest_, kDefaultThreshold);
   for (const std::string& name : names_) {
-    Series series{name, cases_.at(name)};
+    Series series = cases_.at(name);
     std::vector<Point>& points = series.points;
     std::ranges::stable_sort(
         points, {}, [&](const Point& point) -> const std::string& { return dates_[point.run]; });
-    series.shifts = ShiftsAmong(points);
+    series.followed = NewestWithAPeer(points);
+    series.shifts = ShiftsAmong(points, series.followed);
     const auto verdict = std::ranges::find(verdicts, name, &CaseVerdict::name);
     if (verdict != verdicts.end()) AgreeWith(*verdict, series);
     visit(series);
   }
-}
-
-size_t PlaceFor(const Identity& identity, std::vector<DeviceHistory>& histories) {
-  std::vector<size_t> matches;
-  for (size_t i = 0; i < histories.size(); ++i) {
-    if (histories[i].Holds(identity)) return i;
-    if (histories[i].Matches(identity)) matches.push_back(i);
-  }
-  if (matches.size() == 1) return matches[0];
-  histories.emplace_back();
-  return histories.size() - 1;
 }
 
 }  // namespace malibench

@@ -3,10 +3,11 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "report/analysis/identity.h"
+#include "model/run.h"
 #include "report/analysis/shifts.h"
 
 namespace malibench {
@@ -21,18 +22,38 @@ struct Point {
   bool throttled;
   bool on_host;
   uint64_t size;
+  std::optional<GridSize> grid;  // Of its run's --size WxH.
 
   bool ComparableWith(const Point& other) const {
-    return bytes == other.bytes && size == other.size && on_host == other.on_host;
+    return bytes == other.bytes && size == other.size && grid == other.grid &&
+           on_host == other.on_host;
   }
+};
+
+struct Lapse {
+  size_t run;
+  NotMeasured::Status status;
 };
 
 struct Series {
   std::string name;
-  std::vector<Point> points;  // Oldest first.
-  // Among the points of the latest size and timer that were not throttled. The newest run has the
-  // verdict that `compare` gives it against the one before, where that is decided.
+  std::vector<Point> points;  // Oldest first. A soak gives none.
+  std::vector<Lapse> lapses;  // The runs in which it was wrong or failed.
+  // The newest point that another is comparable with. Only those of its size and timer are
+  // followed, so that one run at another size hides no history.
+  size_t followed = 0;
+  // Among the followed points that were not throttled. The newest run has the verdict that
+  // `compare` gives it against the one before, where that is decided.
   std::vector<Shift> shifts;
+};
+
+// The newest of its kind, and where it comes from.
+template <typename Record>
+struct Dated {
+  std::string date;
+  size_t run = 0;
+  DriverInfo driver;
+  Record record;
 };
 
 // A device as it is now: each case's newest outcome under the latest driver.
@@ -42,42 +63,43 @@ struct Picture {
   Run run;
   std::vector<Outcome> of_other_sizes;
   std::map<std::string, size_t> sources;  // The run that each case comes from.
+  // These stay whatever ordinary runs follow them, and may be of an earlier driver.
+  std::vector<Dated<Outcome>> tunings;  // For each case and size, the newest first.
+  std::vector<Dated<Soak>> soaks;
+  // The run of each of the user's kernels, which holds the limits that were timed with it.
+  std::map<std::string, std::shared_ptr<const Run>> own_runs;
 };
 
 class DeviceHistory {
  public:
-  bool Matches(const Identity& identity) const;  // Every run so far.
-  bool Holds(const Identity& identity) const;    // A run with just that identity.
-
   void Add(Run run);
 
-  const Run& latest() const { return latest_; }
+  // A soak only if there is no other run: its figures are those of a hot device.
+  const Run& latest() const { return by_size_.empty() ? latest_soak_ : latest_; }
+  const std::vector<std::string>& dates() const { return dates_; }  // In the order of arrival.
   Picture Now() const;
   void ForEachSeries(const std::function<void(const Series&)>& visit) const;
 
  private:
-  struct Newest {
-    std::string date;
-    size_t run = 0;
-    DriverInfo driver;
-    Outcome outcome;
-  };
+  using Newest = Dated<Outcome>;
 
+  void AddFigures(Run run, size_t number);
+  void AddOwnKernels(const Run& run, size_t number);
   std::vector<const Newest*> OfFullestSize() const;
 
-  std::vector<Identity> identities_;
   Run latest_;
   Run previous_;
+  Run latest_soak_;
+  size_t latest_soak_number_ = 0;
   Inquiry inquiry_;
   std::vector<std::string> dates_;
   std::vector<std::string> names_;
-  std::map<std::string, std::vector<Point>> cases_;
+  std::map<std::string, Series> cases_;
   using SizeSetting = std::pair<std::optional<uint64_t>, std::optional<GridSize>>;
   std::map<SizeSetting, std::map<std::string, Newest>> by_size_;
+  std::map<std::pair<std::string, SizeSetting>, Newest> tunings_;
+  std::map<std::string, Dated<Soak>> soaks_;
+  std::map<std::string, Dated<std::shared_ptr<const Run>>> own_runs_;
 };
-
-// The history that a run belongs to, which may be a new one at the end. A run without a label that
-// could be of either of two labelled boards joins neither.
-size_t PlaceFor(const Identity& identity, std::vector<DeviceHistory>& histories);
 
 }  // namespace malibench

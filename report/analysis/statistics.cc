@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numbers>
 #include <numeric>
 
@@ -21,21 +22,24 @@ std::vector<size_t> DoubledRanks(const Sample& values) {
 }
 
 // The share of all choices of `chosen` ranks whose sum is as far out as `sum`, on its nearer side.
-double ExactTail(const std::vector<size_t>& ranks, size_t chosen, size_t sum) {
-  const size_t most = ranks.size() * (ranks.size() + 1);
-  std::vector<Sample> ways(chosen + 1, Sample(most + 1));
-  ways[0][0] = 1;
-  size_t reached = 0;
-  for (const size_t rank : ranks) {
-    reached += rank;
-    for (size_t count = chosen; count > 0; --count) {
-      const size_t highest = std::min(reached, 2 * ranks.size() * count);
-      for (size_t total = rank; total <= highest; ++total)
-        ways[count][total] += ways[count - 1][total - rank];
+double ExactTail(std::vector<size_t> ranks, size_t chosen, size_t sum) {
+  std::ranges::sort(ranks);
+  // ways[count][excess] counts the choices whose sum is so far above that of the lowest ranks.
+  std::vector<Sample> ways(chosen + 1);
+  ways[0] = {1};
+  for (size_t i = 0; i < ranks.size(); ++i) {
+    const size_t later = ranks.size() - 1 - i;
+    for (size_t count = std::min(chosen, i + 1); count > 0 && count + later >= chosen; --count) {
+      const Sample& fewer = ways[count - 1];
+      const size_t shift = ranks[i] - ranks[count - 1];
+      ways[count].resize(std::max(ways[count].size(), shift + fewer.size()));
+      double* const into = ways[count].data() + shift;
+      std::transform(fewer.begin(), fewer.end(), into, into, std::plus());
     }
   }
   const Sample& sums = ways[chosen];
-  const auto at = sums.begin() + static_cast<std::ptrdiff_t>(sum);
+  const size_t least = std::accumulate(ranks.data(), ranks.data() + chosen, size_t{0});
+  const auto at = sums.begin() + static_cast<std::ptrdiff_t>(sum - least);
   const double below = std::accumulate(sums.begin(), at + 1, 0.0);
   const double above = std::accumulate(at, sums.end(), 0.0);
   return std::min(below, above) / (below + above - *at);
@@ -52,6 +56,32 @@ double NormalTail(const std::vector<size_t>& ranks, size_t chosen, size_t sum) {
   return std::erfc(distance / deviation / std::numbers::sqrt2) / 2;
 }
 
+// The ratio at this place among all those of a new value to an old one, in ascending order. Both
+// samples are sorted, so a walk along them counts the ratios up to a guess without listing them.
+double RatioAt(const Sample& before, const Sample& after, size_t place) {
+  double low = after.front() / before.back();
+  double high = after.back() / before.front();
+  while (low < high) {
+    const double guess = std::clamp(std::sqrt(low * high), low, std::nextafter(high, low));
+    double under = low;
+    double over = high;
+    size_t count = 0;
+    size_t taken = 0;
+    for (const double old_value : before) {
+      while (taken < after.size() && after[taken] / old_value <= guess) ++taken;
+      count += taken;
+      if (taken > 0) under = std::max(under, after[taken - 1] / old_value);
+      if (taken < after.size()) over = std::min(over, after[taken] / old_value);
+    }
+    if (count > place) {
+      high = under;
+    } else {
+      low = over;
+    }
+  }
+  return low;
+}
+
 }  // namespace
 
 double MannWhitneyP(const Sample& a, const Sample& b) {
@@ -60,8 +90,8 @@ double MannWhitneyP(const Sample& a, const Sample& b) {
   all.insert(all.end(), b.begin(), b.end());
   const std::vector<size_t> ranks = DoubledRanks(all);
   const size_t sum = std::accumulate(ranks.begin(), ranks.begin() + std::ssize(a), size_t{0});
-  return std::min(1.0,
-                  2 * (all.size() <= kMostForExact ? ExactTail : NormalTail)(ranks, a.size(), sum));
+  return std::min(1.0, 2 * (all.size() <= kMostForExact ? ExactTail(ranks, a.size(), sum)
+                                                        : NormalTail(ranks, a.size(), sum)));
 }
 
 double SmallestP(size_t a, size_t b) {
@@ -98,17 +128,17 @@ std::vector<double> Holm(const std::vector<double>& p_values) {
 
 RatioEstimate EstimateRatio(const Sample& before, const Sample& after) {
   constexpr double kZ = 1.959964;
-  Sample logs;
-  for (const double old_value : before) {
-    for (const double new_value : after) logs.push_back(std::log(new_value / old_value));
-  }
-  std::ranges::sort(logs);
-  const auto pairs = static_cast<double>(logs.size());
+  Sample old_values = before;
+  Sample new_values = after;
+  std::ranges::sort(old_values);
+  std::ranges::sort(new_values);
+  const auto at = [&](size_t place) { return RatioAt(old_values, new_values, place); };
+  const size_t count = before.size() * after.size();
+  const auto pairs = static_cast<double>(count);
   const double deviation =
       std::sqrt(pairs * static_cast<double>(before.size() + after.size() + 1) / 12);
   const auto outside = static_cast<size_t>(std::max(0.0, pairs / 2 - kZ * deviation - 0.5));
-  return {std::exp(Median(logs)), std::exp(logs[outside]),
-          std::exp(logs[logs.size() - 1 - outside])};
+  return {std::sqrt(at((count - 1) / 2) * at(count / 2)), at(outside), at(count - 1 - outside)};
 }
 
 }  // namespace malibench

@@ -262,9 +262,33 @@ void JudgeByStatus(CaseVerdict& row, const Run& before, const Run& after) {
     row.reason = "now " + Describe(now);
   } else {
     row.unsupported = !row.new_time && Gravity(was) == 0 && Gravity(now) == 0;
-    row.reason = "was " + Describe(was);
+    row.reason = Gravity(now) > 0 && Gravity(now) == Gravity(was) ? "still " + Describe(now)
+                                                                  : "was " + Describe(was);
     row.cure = row.new_time ? "Make a new baseline that has these cases."
-                            : "Leave out the cases that fail, with --filter.";
+                            : "List the cases that are known to fail in a file for --expect.";
+  }
+}
+
+// Being listed excuses a fault, but neither a slowdown nor the loss of a case that was measured.
+void AllowForWhatIsKnown(CaseVerdict& row, const Run& before, const Run& after,
+                         const KnownFailures& known) {
+  const Outcome* was = before.Find(row.name);
+  const Outcome* now = after.Find(row.name);
+  if (now == nullptr && std::ranges::count(after.inquiry.excluded, row.name) > 0) {
+    row = {.name = row.name,
+           .verdict = Ruling::kExcluded,
+           .excused = true,
+           .reason = "the new run's --exclude leaves it out",
+           .old_time = row.old_time};
+  } else if (now != nullptr && known.Excuses(*now)) {
+    row = {.name = row.name,
+           .verdict = Ruling::kKnownFailure,
+           .excused = true,
+           .reason = Describe(now),
+           .old_time = row.old_time};
+  } else {
+    row.excused = was != nullptr && known.Excuses(*was);
+    row.passes_again = now != nullptr && now->measured() != nullptr && known.Lists(now->id);
   }
 }
 
@@ -302,23 +326,32 @@ std::optional<Contest> ContestFor(CaseVerdict& row, const Run& before, const Run
 }  // namespace
 
 const char* RulingName(Ruling verdict) {
-  constexpr std::array kNames = {"broken",       "slower", "faster",
-                                 "inconclusive", "same",   "not comparable"};
+  constexpr std::array kNames = {"broken", "slower",         "faster",        "inconclusive",
+                                 "same",   "not comparable", "known failure", "excluded"};
   return kNames.at(static_cast<size_t>(verdict));
 }
 
-std::vector<CaseVerdict> Judge(const Run& before, const Run& after, double threshold) {
+std::vector<CaseVerdict> Judge(const Run& before, const Run& after, double threshold,
+                               const KnownFailures& known) {
   std::vector<CaseVerdict> rows;
   rows.reserve(before.outcomes.size());
   for (const Outcome& outcome : before.outcomes) rows.push_back({outcome.name()});
   for (const Outcome& outcome : after.outcomes) {
     if (before.Find(outcome.name()) == nullptr) rows.push_back({outcome.name()});
   }
+  // A gate on a user's kernel must not hang on the limits that were measured beside it.
+  std::erase_if(rows, [&](const CaseVerdict& row) {
+    const auto is_chosen = [&](const Run& run) {
+      return run.Find(row.name) != nullptr && !run.IsLimit(row.name);
+    };
+    return !is_chosen(before) && !is_chosen(after);
+  });
   std::vector<Contest> contests;
   std::vector<double> p_values;
   Companions companions;
   for (CaseVerdict& row : rows) {
     const std::optional<Contest> contest = ContestFor(row, before, after, threshold);
+    AllowForWhatIsKnown(row, before, after, known);
     if (!contest) continue;
     contests.push_back(*contest);
     p_values.push_back(MannWhitneyP(contest->rounds.before, contest->rounds.after));

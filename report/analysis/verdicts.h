@@ -16,17 +16,28 @@ inline constexpr double kDefaultThreshold = 0.05;
 // Noise excuses no larger change that lasts, or a regression could hide behind its own jitter.
 inline constexpr double kMostDrift = 0.75;
 
-enum class Ruling : uint8_t { kBroken, kSlower, kFaster, kInconclusive, kSame, kNotComparable };
+enum class Ruling : uint8_t {
+  kBroken,
+  kSlower,
+  kFaster,
+  kInconclusive,
+  kSame,
+  kNotComparable,
+  kKnownFailure,
+  kExcluded
+};
 
 const char* RulingName(Ruling verdict);
 
 struct CaseVerdict {
   std::string name;
   Ruling verdict = Ruling::kNotComparable;
-  bool no_slower = false;    // That much is shown, though the verdict may be inconclusive.
-  bool suspect = false;      // There is a sign of a slowdown, but no proof.
-  bool unreached = false;    // The old run measured it, and the new one ended before it.
-  bool unsupported = false;  // The device could run it in neither run, so it says nothing.
+  bool no_slower = false;     // That much is shown, though the verdict may be inconclusive.
+  bool suspect = false;       // There is a sign of a slowdown, but no proof.
+  bool unreached = false;     // The old run measured it, and the new one ended before it.
+  bool unsupported = false;   // The device could run it in neither run, so it says nothing.
+  bool excused = false;       // --expect or --exclude accounts for the side that was not measured.
+  bool passes_again = false;  // It is listed as a known failure, and the new run measured it.
   std::string reason;
   std::string cure;  // What would decide it.
   // Both by one clock: the host's, if the timers differ.
@@ -39,6 +50,7 @@ struct CaseVerdict {
 };
 
 // The worst come first.
-std::vector<CaseVerdict> Judge(const Run& before, const Run& after, double threshold);
+std::vector<CaseVerdict> Judge(const Run& before, const Run& after, double threshold,
+                               const KnownFailures& known = {});
 
 }  // namespace malibench

@@ -16,6 +16,7 @@ void AddSide(Facts& facts, const std::string& side, const Run& run, const Measur
     facts[side + ".flops"] =
         FormatFigure(static_cast<double>(*measured.flops) / measured.Time()) + " GFLOP/s";
   if (measured.size) facts[side + ".size"] = FormatBytes(*measured.size);
+  if (measured.scratch_bytes) facts[side + ".scratch"] = FormatBytes(*measured.scratch_bytes);
   if (measured.preparation_time)
     facts[side + ".preparation"] = FormatTime(*measured.preparation_time);
   if (const int64_t width = measured.config ? measured.config->Integer(kWidth, 1) : 1; width > 1)

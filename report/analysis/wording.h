@@ -4,6 +4,7 @@
 // these facts, as "{subject.rate}":
 //
 //   time, rate, flops, size, preparation, global_size, global_offset
+//   scratch           the memory that it needs between its steps
 //   share_of_peak     of the memory's
 //   vector_width      if that is more than 1
 //   elements          for each work-item, if that is more than 1

@@ -1,4 +1,5 @@
 #include "base/format.h"
+#include "base/text.h"
 #include "report/render/comparison.h"
 #include "report/render/summary.h"
 
@@ -49,7 +50,7 @@ struct Side {
 }  // namespace
 
 Comparison CompareDevices(const Run& first, const Run& second) {
-  Comparison result;
+  Comparison result{.gate = {Gate::kUndecided, "The runs are of different devices."}};
   Json& json = result.json = {{"same_device", false},
                               {"regression", false},
                               {"gate", result.gate.ResultName()},
@@ -57,6 +58,8 @@ Comparison CompareDevices(const Run& first, const Run& second) {
   Section heading{"Different devices, so nothing is gated"};
   for (const auto& [letter, key, run] : {std::tuple("A", "old", &first), {"B", "new", &second}}) {
     heading.lines.push_back(Format("{}: {}; {}", letter, run->Title(), run->driver.Title()));
+    for (const auto& [name, value] : run->settings.environment)
+      heading.lines.push_back(Format("{}: with {}={}", letter, name, Excerpt(value, 160)));
     for (const std::string& problem : Problems(*run))
       heading.lines.push_back(Format("{}: {}", letter, problem));
     json[key] = {{"device", run->Title()}, {"date", run->Date()}, {"complete", run->complete}};

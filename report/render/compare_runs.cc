@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "report/analysis/verdicts.h"
 #include "report/render/comparison.h"
+#include "report/render/expectations.h"
 
 namespace malibench {
 namespace {
@@ -70,6 +71,13 @@ std::vector<Row> Changes(const Run& before, const Run& after) {
   text("malibench", [](const Run& run) { return run.version + " " + run.commit; });
   for (const std::string& key : ContextKeys(before, after))
     text("context " + key, [&](const Run& run) { return ContextValue(run, key); });
+  Variables variables = before.settings.environment;
+  variables.insert(after.settings.environment.begin(), after.settings.environment.end());
+  for (const auto& variable : variables)
+    text("env " + variable.first, [&](const Run& run) {
+      const auto found = run.settings.environment.find(variable.first);
+      return found == run.settings.environment.end() ? "not set" : found->second;
+    });
   auto files = FileHashes(before);
   files.merge(FileHashes(after));
   for (const auto& file : files)
@@ -111,11 +119,9 @@ Row VerdictRow(const CaseVerdict& row) {
 }
 
 Json VerdictJson(const CaseVerdict& row) {
-  Json json = {{"name", row.name},
-               {"verdict", RulingName(row.verdict)},
-               {"reason", row.reason},
-               {"no_slower", row.no_slower},
-               {"suspect", row.suspect}};
+  Json json = {{"name", row.name},       {"verdict", RulingName(row.verdict)},
+               {"reason", row.reason},   {"no_slower", row.no_slower},
+               {"suspect", row.suspect}, {"passes_again", row.passes_again}};
   WriteField(json, "old_time", row.old_time);
   WriteField(json, "new_time", row.new_time);
   WriteField(json, "p_value", row.p_value);
@@ -137,12 +143,16 @@ Section Conclusion(const Gate& gate, const std::vector<CaseVerdict>& rows, doubl
                   {Format("At a threshold of {:g}%: {}.", 100 * threshold,
                           tally.empty() ? "no cases" : Join(tally, ", "))}};
   if (!gate.reason.empty()) section.lines.push_back(gate.reason);
+  for (const CaseVerdict& row : rows) {
+    if (row.passes_again) section.lines.push_back(Format("{} {}.", row.name, kPassesAgain));
+  }
   return section;
 }
 
 }  // namespace
 
-Comparison CompareRuns(const Run& before, const Run& after, double threshold) {
+Comparison CompareRuns(const Run& before, const Run& after, double threshold,
+                       const KnownFailures& known) {
   Comparison result;
   Section heading{after.Title()};
   Json& json = result.json = {{"same_device", true},
@@ -163,7 +173,7 @@ Comparison CompareRuns(const Run& before, const Run& after, double threshold) {
   if (changes.table.size() == 1) changes.lines = {"Nothing that was recorded."};
   Section cases{.heading = "Cases",
                 .table = {{"case", ">old", ">new", ">new/old", ">interval", "verdict", "why"}}};
-  const std::vector<CaseVerdict> rows = Judge(before, after, threshold);
+  const std::vector<CaseVerdict>& rows = result.verdicts = Judge(before, after, threshold, known);
   for (const CaseVerdict& row : rows) {
     cases.table.push_back(VerdictRow(row));
     json["cases"].push_back(VerdictJson(row));

@@ -90,6 +90,10 @@ Document KernelDocument(const std::string& heading, const Diagnosis& diagnosis) 
                                 diagnosis.user_case, CheckedAgainst(diagnosis.check))}}};
   if (!diagnosis.desk.empty())
     document[0].lines.push_back(Format("This machine's device is {}.", diagnosis.desk));
+  const auto warned = std::ranges::find_if(
+      probes, [](const ProbeResult& probe) { return !probe.warnings.empty(); });
+  if (warned != probes.end())
+    document.push_back({"The compiler's warnings", Split(Trim(warned->warnings), '\n')});
   std::string last_printed;
   for (const ProbeResult& probe : probes) {
     const std::string result =

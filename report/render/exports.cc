@@ -1,10 +1,15 @@
 #include "report/render/exports.h"
 
+#include <cmath>
+#include <numeric>
+
 #include "base/format.h"
 #include "base/terminal.h"
 #include "base/text.h"
 #include "model/results_file.h"
 #include "report/analysis/identity.h"
+#include "report/analysis/portrait.h"
+#include "report/render/junit.h"
 
 namespace malibench {
 namespace {
@@ -22,7 +27,8 @@ std::string NumberCell(std::optional<Number> number) {
   return number ? Format("{}", *number) : "";
 }
 
-std::vector<std::string> MeasuredCells(const Run& run, const Measurement& measured) {
+std::vector<std::string> MeasuredCells(const Run& run, const std::string& name,
+                                       const Measurement& measured) {
   return {Format("{}", measured.Time()),
           NumberCell(measured.bytes),
           NumberCell(measured.Rate()),
@@ -34,15 +40,94 @@ std::vector<std::string> MeasuredCells(const Run& run, const Measurement& measur
           NumberCell(measured.gpu_mhz),
           NumberCell(measured.celsius),
           measured.throttled ? "true" : "false",
-          TextCell(Join(measured.warnings, "; "))};
+          TextCell(Join(measured.warnings, "; ")),
+          NumberCell(measured.OperationRate()),
+          NumberCell(LoadLatency(run, name, measured))};
+}
+
+double MeanOfRounds(const Sample& values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+double DeviationOfRounds(const Sample& values) {
+  const double mean = MeanOfRounds(values);
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  return std::sqrt(squares / static_cast<double>(values.size() - 1));
+}
+
+// One case's rounds, from all the files.
+struct CaseRounds {
+  std::string name;
+  std::string timer;
+  Sample times;
+  Sample rates;  // 0 where no bytes were counted.
+  std::vector<uint64_t> iterations;
+};
+
+// The rows that Google Benchmark puts after a case's repetitions. One round has no deviation.
+std::vector<Json> AggregateRows(const CaseRounds& rounds, const Json& shared) {
+  using Statistic = std::pair<std::string, double (*)(const Sample&)>;
+  std::vector<Statistic> statistics = {{"mean", MeanOfRounds}, {"median", Median}};
+  if (rounds.times.size() > 1) {
+    statistics.emplace_back("stddev", DeviationOfRounds);
+    statistics.emplace_back("cv", [](const Sample& values) {
+      return DeviationOfRounds(values) / MeanOfRounds(values);
+    });
+  }
+  std::vector<Json> rows;
+  for (const auto& [name, statistic] : statistics) {
+    Json& row = rows.emplace_back(shared);
+    row.update({{"name", Format("{}_{}", rounds.name, name)},
+                {"run_type", "aggregate"},
+                {"aggregate_name", name},
+                {"aggregate_unit", name == "cv" ? "percentage" : "time"},
+                {"iterations", rounds.times.size()}});
+    row["real_time"] = row["cpu_time"] = statistic(rounds.times);
+    if (std::ranges::min(rounds.rates) > 0) row["bytes_per_second"] = statistic(rounds.rates);
+  }
+  return rows;
+}
+
+void WriteRows(const CaseRounds& rounds, size_t family,
+               const std::function<void(std::string_view)>& write) {
+  const Json shared = {{"run_name", rounds.name},
+                       {"family_index", family},
+                       {"per_family_instance_index", 0},
+                       {"repetitions", rounds.times.size()},
+                       {"threads", 1},
+                       {"time_unit", "ns"}};
+  // As text, since a tree for each of millions of rows would take a minute.
+  std::string start = JsonText(shared);
+  start.back() = ',';
+  start += Format(R"("name":{},"run_type":"iteration")", JsonText(rounds.name));
+  std::string text = family == 0 ? "" : ",\n";
+  for (size_t i = 0; i < rounds.times.size(); ++i) {
+    text += Format(R"({0},"repetition_index":{1},"iterations":{2},"real_time":{3},"cpu_time":{3})",
+                   start, i, rounds.iterations[i], JsonText(rounds.times[i]));
+    if (rounds.rates[i] > 0) text += R"(,"bytes_per_second":)" + JsonText(rounds.rates[i]);
+    text += "},\n";
+    if (text.size() > kMiB) write(std::exchange(text, ""));
+  }
+  std::vector<std::string> aggregates;
+  for (const Json& row : AggregateRows(rounds, shared)) aggregates.push_back(JsonText(row));
+  write(text + Join(aggregates, ",\n"));
 }
 
 }  // namespace
 
+std::string ExportJunit(const std::vector<std::string>& paths) {
+  std::string suites;
+  ForEachResults(paths,
+                 [&](const std::filesystem::path&, const Run& run) { suites += JunitSuite(run); });
+  return JunitDocument(suites);
+}
+
 std::string ExportCsv(const std::vector<std::string>& paths) {
   std::string csv =
       "date,device,driver,commit,complete,case,family,status,time_ns,bytes,bytes_per_second,"
-      "slowdown,noise,rounds,array_bytes,shape,gpu_mhz,celsius,throttled,remarks\n";
+      "slowdown,noise,rounds,array_bytes,shape,gpu_mhz,celsius,throttled,remarks,flops_per_second,"
+      "latency_ns\n";
   ForEachResults(paths, [&](const std::filesystem::path&, const Run& run) {
     const Json commit = run.context.value("commit", Json(""));
     const std::string start =
@@ -52,21 +137,21 @@ std::string ExportCsv(const std::vector<std::string>& paths) {
              ",");
     for (const Outcome& outcome : run.outcomes) {
       const NotMeasured* missing = outcome.not_measured();
-      csv +=
-          Format("{},{},{},{},{}\n", start, TextCell(outcome.name()), TextCell(outcome.id.family()),
-                 missing != nullptr ? missing->StatusName() : "measured",
-                 missing != nullptr ? ",,,,,,,,,,," + TextCell(missing->reason)
-                                    : Join(MeasuredCells(run, *outcome.measured()), ","));
+      csv += Format(
+          "{},{},{},{},{}\n", start, TextCell(outcome.name()), TextCell(outcome.id.family()),
+          missing != nullptr ? missing->StatusName() : "measured",
+          missing != nullptr ? ",,,,,,,,,,," + TextCell(missing->reason) + ",,"
+                             : Join(MeasuredCells(run, outcome.name(), *outcome.measured()), ","));
     }
   });
   return csv;
 }
 
-std::string ExportRounds(const std::vector<std::string>& paths) {
+void ExportRounds(const std::vector<std::string>& paths,
+                  const std::function<void(std::string_view)>& write) {
   std::optional<Run> first;
-  std::vector<std::string> names;
-  std::map<std::string, std::vector<Json>> rounds;
-  std::map<std::string, std::string> timers;
+  std::vector<CaseRounds> cases;
+  std::map<std::string, size_t> places;
   ForEachResults(paths, [&](const std::filesystem::path& file, const Run& run) {
     if (!first) first = run;
     if (!SameDevice(*first, run)) {
@@ -77,39 +162,25 @@ std::string ExportRounds(const std::vector<std::string>& paths) {
     for (const Outcome& outcome : run.outcomes) {
       const Measurement* measured = outcome.measured();
       if (measured == nullptr) continue;
-      if (timers.try_emplace(outcome.name(), measured->timer).first->second != measured->timer) {
+      const auto [place, fresh] = places.try_emplace(outcome.name(), cases.size());
+      if (fresh) cases.push_back({outcome.name(), measured->timer});
+      CaseRounds& own = cases[place->second];
+      if (own.timer != measured->timer) {
         Warn(Format("left out the rounds of {} in {}: an earlier file has it by another timer",
                     outcome.name(), file.string()));
         continue;
       }
-      if (!rounds.contains(outcome.name())) names.push_back(outcome.name());
       for (const double time : measured->round_times) {
-        Json row = {{"name", outcome.name()},
-                    {"run_name", outcome.name()},
-                    {"run_type", "iteration"},
-                    {"threads", 1},
-                    {"iterations", measured->iterations / measured->round_times.size()},
-                    {"real_time", time},
-                    {"cpu_time", time},
-                    {"time_unit", "ns"}};
-        if (measured->bytes)
-          row["bytes_per_second"] = static_cast<double>(*measured->bytes) / time * 1e9;
-        rounds[outcome.name()].push_back(row);
+        own.times.push_back(time);
+        own.rates.push_back(static_cast<double>(measured->bytes.value_or(0)) / time * 1e9);
+        own.iterations.push_back(measured->iterations / measured->round_times.size());
       }
     }
   });
-  Json rows = Json::array();
-  for (size_t family = 0; family < names.size(); ++family) {
-    const std::vector<Json>& own = rounds[names[family]];
-    for (size_t round = 0; round < own.size(); ++round) {
-      rows.push_back(own[round]);
-      rows.back().update({{"family_index", family},
-                          {"per_family_instance_index", 0},
-                          {"repetitions", own.size()},
-                          {"repetition_index", round}});
-    }
-  }
-  return JsonText({{"context", first.value_or(Run{}).context}, {"benchmarks", rows}}, 1) + "\n";
+  write(Format("{{\n\"context\": {},\n\"benchmarks\": [\n",
+               JsonText(first.value_or(Run{}).context, 1)));
+  for (size_t family = 0; family < cases.size(); ++family) WriteRows(cases[family], family, write);
+  write("\n]\n}\n");
 }
 
 }  // namespace malibench

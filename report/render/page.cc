@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "model/results_file.h"
 #include "report/analysis/answers.h"
+#include "report/analysis/identity.h"
 #include "report/render/page_files.h"
 #include "report/render/page_parts.h"
 #include "report/render/summary.h"
@@ -19,7 +20,9 @@ std::string RunText(const std::filesystem::path& file, const Run& run) {
   std::vector<std::string> quirks;
   quirks.reserve(run.quirks.size());
   for (const ActiveQuirk& quirk : run.quirks) quirks.push_back(quirk.name);
+  const Json commit = run.context.value("commit", Json(""));
   return JsonText({{"date", run.Date()},
+                   {"commit", commit.is_string() ? commit.get<std::string>() : JsonText(commit)},
                    {"file", file.filename().string()},
                    {"device", run.device.Title()},
                    {"driver", run.driver.Title()},
@@ -36,13 +39,26 @@ std::string WithArray(const std::string& object, const char* key,
   return Format("{{\"{}\":[{}],{}", key, Join(items, ",\n"), std::string_view(object).substr(1));
 }
 
+// What is wrong now, each line with the run that it comes from.
+Json CurrentProblems(const ShownDevice& device, const std::vector<std::string>& dates) {
+  Json problems = Json::array();
+  const auto add = [&](const Run& part, const std::string& date, const std::string& name) {
+    for (const std::string& text : Problems(part))
+      problems.push_back({{"date", date}, {"name", name}, {"text", text}});
+  };
+  const Run& now = device.picture.run;
+  add({.complete = now.complete, .stopped = now.stopped}, now.Date(), "");
+  for (const Outcome* outcome : device.Outcomes()) {
+    if (!outcome->IsFault()) continue;
+    add({.complete = true, .outcomes = {*outcome}},
+        dates[device.picture.sources.at(outcome->name())], outcome->name());
+  }
+  return problems;
+}
+
 std::string DeviceText(const ShownDevice& device, const ShownDevices& devices,
                        const DeviceHistory& history, const std::vector<std::string>& runs) {
   const Run& now = device.picture.run;
-  std::vector<std::string> problems = Problems(history.latest());
-  for (const std::string& problem : Problems(now)) {
-    if (std::ranges::find(problems, problem) == problems.end()) problems.push_back(problem);
-  }
   std::vector<std::string> series;
   history.ForEachSeries([&](const Series& one) { series.push_back(JsonText(SeriesJson(one))); });
   const Json json = {{"title", device.title},
@@ -50,8 +66,10 @@ std::string DeviceText(const ShownDevice& device, const ShownDevices& devices,
                      {"date", now.Date()},
                      {"findings", Findings(now)},
                      {"open", OpenQuestions(now)},
-                     {"problems", problems},
+                     {"problems", CurrentProblems(device, history.dates())},
+                     {"soaks", SoaksJson(device)},
                      {"tiles", Tiles(device)},
+                     {"portrait", PortraitJson(device)},
                      {"cases", TableRows(device)},
                      {"maps", HeatMaps(device, devices)}};
   return WithArray(WithArray(JsonText(json), "series", series), "runs", runs);
@@ -60,25 +78,31 @@ std::string DeviceText(const ShownDevice& device, const ShownDevices& devices,
 std::string PageData(const std::vector<std::string>& paths) {
   std::vector<DeviceHistory> histories;
   std::map<size_t, std::vector<std::string>> runs;
+  DeviceRoll roll;
+  LineupBuilder lineup;
   ForEachResults(paths, [&](const std::filesystem::path& file, Run run) {
-    const size_t place = PlaceFor(Identity(run), histories);
+    lineup.Add(run);
+    const size_t place = roll.PlaceFor(Identity(run));
+    if (place == histories.size()) histories.emplace_back();
     runs[place].push_back(RunText(file, run));
     histories[place].Add(std::move(run));
   });
   ShownDevices devices;
   for (const DeviceHistory& history : histories) {
     const Run& latest = history.latest();
-    const auto namesakes =
-        std::ranges::count(histories, latest.Title(),
-                           [](const DeviceHistory& other) { return other.latest().Title(); });
+    const auto namesakes = std::ranges::count(
+        histories, latest.TitleWithHost(),
+        [](const DeviceHistory& other) { return other.latest().TitleWithHost(); });
     devices.push_back(
-        {latest.Title() + (namesakes > 1 ? " (" + latest.device.type + ")" : ""), history.Now()});
+        {latest.TitleWithHost() + (namesakes > 1 ? " (" + latest.device.type + ")" : ""),
+         history.Now()});
   }
   std::vector<std::string> texts;
   texts.reserve(devices.size());
   for (size_t i = 0; i < devices.size(); ++i)
     texts.push_back(DeviceText(devices[i], devices, histories[i], runs[i]));
-  return WithArray(JsonText({{"charts", Charts(devices)}}), "devices", texts);
+  return WithArray(JsonText({{"charts", Charts(devices)}, {"lineup", LineupJson(lineup.Build())}}),
+                   "devices", texts);
 }
 
 std::string Replaced(std::string_view text, char from, std::string_view to) {

@@ -1,4 +1,7 @@
+#include <algorithm>
+
 #include "base/format.h"
+#include "report/analysis/weighing.h"
 #include "report/render/page_parts.h"
 
 namespace malibench {
@@ -43,6 +46,29 @@ Json ChartJson(const Chart& chart, const ShownDevices& devices) {
           {"values", values}};
 }
 
+// A tile has no room for a caveat, so a figure that needs one gets no tile.
+std::optional<std::string> DecidedFigure(const Run& run, const Chart& chart) {
+  constexpr double kSteady = 0.1;
+  const std::string& name = chart.points[0].name;
+  const Measurement* measured = run.Measured(name);
+  if (measured == nullptr || measured->throttled) return std::nullopt;
+  if (chart.quantity != Chart::kSlowdown) {
+    if (measured->Spread() > kSteady) return std::nullopt;
+    if (chart.quantity == Chart::kTime) return FormatTime(measured->Time());
+    const auto rate = measured->Rate();
+    return rate && !measured->IsLaunchBound() ? std::optional(FormatRate(*rate)) : std::nullopt;
+  }
+  const auto& questions = run.inquiry.questions;
+  const auto asked = std::ranges::find_if(questions, [&](const Question& question) {
+    return std::ranges::find(question.subject, name, &Mention::name) != question.subject.end();
+  });
+  const Answer answer =
+      Weigh(run, asked != questions.end() ? *asked : Question(), name, measured->baseline);
+  const auto contrast = run.SideBySide(name, measured->baseline);
+  if (answer.verdict == Verdict::kOpen || (contrast && contrast->throttled)) return std::nullopt;
+  return answer.verdict == Verdict::kSame ? "none" : FormatRatio(answer.cost.ratio);
+}
+
 }  // namespace
 
 Json Tiles(const ShownDevice& device) {
@@ -50,16 +76,17 @@ Json Tiles(const ShownDevice& device) {
   const Run& run = device.picture.run;
   for (const Chart& chart : run.inquiry.charts) {
     if (chart.place != Chart::kTile || chart.points.empty()) continue;
-    const auto value = Plotted(device, chart, chart.points[0].name);
-    if (!value) continue;
+    const auto figure = DecidedFigure(run, chart);
+    if (!figure) continue;
+    const Measurement& measured = *run.Measured(chart.points[0].name);
     const auto peak = run.board.peak_bytes_per_second;
-    const bool rate = chart.quantity == Chart::kRate;
-    tiles.push_back(
-        {{"figure", rate                             ? FormatRate(*value * 1e9)
-                    : chart.quantity == Chart::kTime ? FormatTime(*value * 1e3)
-                                                     : FormatRatio(*value)},
-         {"label",
-          chart.title + (rate && peak ? Format(", {:.0f}% of peak", 1e11 * *value / *peak) : "")}});
+    std::string label = chart.title;
+    if (chart.quantity == Chart::kRate && measured.in_cache) {
+      label += ", in the cache";
+    } else if (chart.quantity == Chart::kRate && peak) {
+      label += Format(", {:.0f}% of peak", 100 * measured.Rate().value_or(0) / *peak);
+    }
+    tiles.push_back({{"figure", *figure}, {"label", label}});
   }
   return tiles;
 }

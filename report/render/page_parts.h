@@ -7,6 +7,7 @@
 
 #include "base/json.h"
 #include "report/analysis/history.h"
+#include "report/analysis/lineup.h"
 
 namespace malibench {
 
@@ -24,11 +25,22 @@ using ShownDevices = std::vector<ShownDevice>;
 Json Tiles(const ShownDevice& device);
 Json Charts(const ShownDevices& devices);
 
+// page_history.cc
+Json SeriesJson(const Series& series);
+
+// page_lineup.cc
+Json LineupJson(const Lineup& lineup);
+
+// page_portrait.cc
+Json PortraitJson(const ShownDevice& device);
+
 // page_shapes.cc
 Json HeatMaps(const ShownDevice& device, const ShownDevices& devices);
 
+// page_soak.cc
+Json SoaksJson(const ShownDevice& device);
+
 // page_table.cc
 Json TableRows(const ShownDevice& device);
-Json SeriesJson(const Series& series);
 
 }  // namespace malibench

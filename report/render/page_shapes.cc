@@ -58,16 +58,24 @@ Json RankedList(const Measurement& measured) {
   return map;
 }
 
+// A device's newest tuning of a case, or else its latest result.
+const Measurement* BestSearched(const ShownDevice& device, const std::string& name) {
+  for (const Dated<Outcome>& tuning : device.picture.tunings) {
+    if (tuning.record.name() == name) return tuning.record.measured();
+  }
+  return device.Measured(name);
+}
+
 // How to use the device's chosen shape, and what the other devices' choices cost on it.
 std::vector<std::string> ShapeAdvice(const ShownDevice& device, const std::string& name,
-                                     const ShownDevices& devices) {
-  const Measurement& own = *device.Measured(name);
+                                     const Measurement& own, const ShownDevices& devices) {
   const auto best = own.config ? own.TimeAt(*own.config) : std::nullopt;
   if (!best || !own.launch) return {};
   std::vector<std::string> lines = {
-      Format("{}: {}.", name, (own.check.empty() ? LaunchAdvice : UserLaunchAdvice)(*own.launch))};
+      Format("{}{}: {}.", name, own.size ? " at " + FormatBytes(*own.size) : "",
+             (own.check.empty() ? LaunchAdvice : UserLaunchAdvice)(*own.launch))};
   for (const ShownDevice& other : devices) {
-    const Measurement* theirs = other.Measured(name);
+    const Measurement* theirs = &other == &device ? nullptr : BestSearched(other, name);
     if (theirs == nullptr || !theirs->config || theirs->config == own.config) continue;
     if (const auto time = own.TimeAt(*theirs->config)) {
       lines.push_back(Format("For {}, the best shape of {}, {}, takes {} as long here.", name,
@@ -81,13 +89,23 @@ std::vector<std::string> ShapeAdvice(const ShownDevice& device, const std::strin
 
 Json HeatMaps(const ShownDevice& device, const ShownDevices& devices) {
   Json maps = Json::array();
-  for (const Outcome* outcome : device.Outcomes()) {
-    const Measurement* measured = outcome->measured();
-    if (measured == nullptr || measured->trials.empty() || !measured->config) continue;
+  const Picture& picture = device.picture;
+  const auto add = [&](const Outcome& outcome, size_t run, bool current) {
+    const Measurement* measured = outcome.measured();
+    if (measured == nullptr || measured->trials.empty() || !measured->config) return;
     maps.push_back(measured->check.empty() ? HeatMap(*measured) : RankedList(*measured));
-    maps.back().update({{"name", outcome->name()},
+    maps.back().update({{"name", outcome.name()},
+                        {"run", run},
+                        {"size", measured->size ? FormatBytes(*measured->size) : ""},
                         {"tuned", measured->tuned},
-                        {"advice", ShapeAdvice(device, outcome->name(), devices)}});
+                        {"current", current},
+                        {"advice", ShapeAdvice(device, outcome.name(), *measured, devices)}});
+  };
+  for (const Dated<Outcome>& tuning : picture.tunings)
+    add(tuning.record, tuning.run, tuning.driver == picture.run.driver);
+  for (const Outcome* outcome : device.Outcomes()) {
+    if (outcome->measured() != nullptr && !outcome->measured()->tuned)
+      add(*outcome, picture.sources.at(outcome->name()), true);
   }
   return maps;
 }

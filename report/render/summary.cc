@@ -1,10 +1,15 @@
 #include "report/render/summary.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "base/format.h"
 #include "base/text.h"
 #include "report/analysis/answers.h"
+#include "report/analysis/portrait.h"
+#include "report/render/card.h"
+#include "report/render/endurance.h"
 
 namespace malibench {
 namespace {
@@ -64,28 +69,112 @@ class Baselines {
 Row CaseRow(const Run& run, const Outcome& outcome, Footnotes& footnotes, Baselines& baselines) {
   if (const NotMeasured* missing = outcome.not_measured()) {
     const std::string marks = outcome.IsFault() ? "" : footnotes.Mark({missing->reason});
-    return {outcome.name(), missing->StatusName(), "", "", "", "", "", "", "", "", marks};
+    return {outcome.name(), missing->StatusName(), "", "", "", "", "", "", "", "", "", marks};
   }
   const Measurement& measured = *outcome.measured();
   const auto rate = measured.Rate();
-  const auto figure = [](double bytes_per_second) { return FormatFigure(bytes_per_second / 1e9); };
+  const auto figure = [](double per_second) { return FormatFigure(per_second / 1e9); };
+  const auto operations = measured.OperationRate();
+  const auto latency = LoadLatency(run, outcome.name(), measured);
   const auto slowdown = run.Slowdown(measured);
   const auto peak = run.board.peak_bytes_per_second;
   const double index_rate =
       static_cast<double>(measured.index_bytes.value_or(0)) / measured.Time() * 1e9;
-  const bool on_device = !measured.transfer && !measured.IsLaunchBound();
-  return {
-      outcome.name(),
-      FormatTime(measured.Time()),
-      FormatShare(measured.Spread()),
-      rate ? figure(*rate) : "",
-      measured.flops ? FormatFigure(static_cast<double>(*measured.flops) / measured.Time()) : "",
-      measured.index_bytes ? figure(index_rate) : "",
-      rate && peak && on_device ? Format("{:.0f}%", 100 * (*rate + index_rate) / *peak) : "",
-      slowdown ? FormatRatio(*slowdown) + " " + baselines.Mark(measured.baseline) : "",
-      measured.size ? FormatBytes(*measured.size) : "",
-      measured.trials.empty() && measured.check.empty() ? "" : measured.ConfigText(),
-      footnotes.Mark(measured.warnings) + footnotes.Mark(measured.notes)};
+  const bool on_device = !measured.transfer && !measured.IsLaunchBound() && !measured.rereads;
+  return {outcome.name(),
+          FormatTime(measured.Time()),
+          FormatShare(measured.Spread()),
+          rate ? figure(*rate) : "",
+          operations ? figure(*operations) : "",
+          latency ? FormatFigure(*latency) : "",
+          measured.index_bytes ? figure(index_rate) : "",
+          rate && peak && on_device ? Format("{:.0f}%", 100 * (*rate + index_rate) / *peak) : "",
+          slowdown ? FormatRatio(*slowdown) + " " + baselines.Mark(measured.baseline) : "",
+          measured.size ? FormatBytes(*measured.size) : "",
+          measured.trials.empty() && measured.check.empty() ? "" : measured.ConfigText(),
+          footnotes.Mark(measured.warnings) + footnotes.Mark(measured.notes)};
+}
+
+struct Listing {
+  std::vector<const Outcome*> outcomes;
+  std::vector<std::string> lines;  // About those that are left out.
+};
+
+std::set<std::string> CurveCases(const Run& run) {
+  std::set<std::string> names;
+  for (const Trait& trait : run.inquiry.traits) {
+    std::vector<std::string> tried;
+    for (const TraitPoint& point : trait.points) {
+      if (run.Find(point.name) != nullptr) tried.push_back(point.name);
+    }
+    if (tried.size() > 1) names.insert(tried.begin(), tried.end());
+  }
+  for (const Chart& chart : run.inquiry.charts) {
+    for (const Mention& point : chart.points) {
+      if (!chart.along.empty()) names.insert(point.name);
+    }
+  }
+  return names;
+}
+
+// Whoever picks cases by name or by question, or asks for all, wants to see each.
+bool IsOverview(const Selection& selection) {
+  return selection.filter.empty() && selection.ask.empty() && selection.preset != "full";
+}
+
+// A point of a curve keeps its row for a fault, or for a warning that few others share.
+Listing ListRows(const Run& run, bool brief) {
+  constexpr size_t kCommon = 3;
+  const std::set<std::string> on_curves = brief ? CurveCases(run) : std::set<std::string>();
+  const auto warnings_of = [&](const std::string& name) {
+    const Measurement* measured = run.Measured(name);
+    return measured != nullptr ? measured->warnings : std::vector<std::string>();
+  };
+  std::map<std::string, size_t> counts;
+  for (const std::string& name : on_curves) {
+    for (const std::string& warning : warnings_of(name)) ++counts[warning];
+  }
+  const auto is_rare = [&](const std::string& warning) { return counts.at(warning) < kCommon; };
+  Listing listing;
+  for (const Outcome& outcome : run.outcomes) {
+    if (outcome.IsFault() || !on_curves.contains(outcome.name()) ||
+        std::ranges::any_of(warnings_of(outcome.name()), is_rare))
+      listing.outcomes.push_back(&outcome);
+  }
+  if (listing.outcomes.size() == run.outcomes.size()) return listing;
+  listing.lines = {
+      Format("The answers below sum up {} more cases, which 'malibench show --every-case' lists.",
+             run.outcomes.size() - listing.outcomes.size())};
+  for (const auto& [warning, count] : counts) {
+    if (count >= kCommon)
+      listing.lines.push_back(Format("Warning for {} cases: {}", count, warning));
+  }
+  return listing;
+}
+
+Section CardSection(const Card& card) {
+  Section section{.heading = "Portrait", .table = {{"of", "measured"}}};
+  for (const Card::Fact& fact : card.facts) section.table.push_back({fact.label, fact.text});
+  return section;
+}
+
+std::vector<std::string> NotOnCard(std::vector<std::string> lines, const Card& card) {
+  for (const std::string& answer : card.answers) std::erase(lines, answer);
+  return lines;
+}
+
+// A section for each topic, in the order in which the run first raises them.
+Document FindingsByTopic(const Run& run, const Card& card) {
+  Document sections;
+  for (const Question& question : run.inquiry.questions) {
+    const auto finding = FindingFor(run, question);
+    if (!finding || std::ranges::count(card.answers, *finding) > 0) continue;
+    const std::string heading = question.topic.empty() ? "Findings" : question.topic;
+    auto section = std::ranges::find(sections, heading, &Section::heading);
+    if (section == sections.end()) section = sections.insert(section, {heading});
+    section->lines.push_back(*finding);
+  }
+  return sections;
 }
 
 }  // namespace
@@ -141,31 +230,47 @@ std::vector<std::string> Problems(const Run& run) {
   return lines;
 }
 
-Document Summarise(const Run& run) {
+Document Summarise(const Run& run, bool every_case) {
+  const auto is_users = [&](const Outcome& outcome) {
+    return outcome.measured() == nullptr || !outcome.measured()->check.empty() ||
+           run.IsLimit(outcome.name());
+  };
+  const bool of_user = std::ranges::all_of(run.outcomes, is_users);
   Footnotes footnotes;
   Baselines baselines;
-  Section results{.heading = "Results, each from a checked output",
-                  .lines = {"+index is the traffic of indices, on top of GB/s. A shape is "
-                            "vector width x vectors per work-item x group size."},
-                  .table = {{"case", ">time", ">noise", ">GB/s", ">GFLOP/s", ">+index", ">of peak",
-                             ">slowdown", ">array", ">shape", ""}}};
-  for (size_t i = 0; i < run.outcomes.size(); ++i) {
-    if (i > 0 && run.outcomes[i].id.family() != run.outcomes[i - 1].id.family())
+  Section results{
+      .heading = "Results, each from a checked output",
+      .lines = {"A shape is vector width x vectors per work-item x group size."},
+      .table = {{"case", ">time", ">noise", ">GB/s", of_user ? ">GFLOP/s" : ">Gop/s", ">ns/load",
+                 ">+index", ">of peak", ">slowdown", ">array", ">shape", ""}}};
+  const bool brief = !every_case && IsOverview(run.settings.selection);
+  const auto [listed, about_others] = ListRows(run, brief);
+  for (size_t i = 0; i < listed.size(); ++i) {
+    if (about_others.empty() && i > 0 && listed[i]->id.family() != listed[i - 1]->id.family())
       results.table.emplace_back();
-    results.table.push_back(CaseRow(run, run.outcomes[i], footnotes, baselines));
+    results.table.push_back(CaseRow(run, *listed[i], footnotes, baselines));
   }
-  const auto is_users = [](const Outcome& outcome) {
-    return outcome.measured() == nullptr || !outcome.measured()->check.empty();
-  };
-  if (std::ranges::all_of(run.outcomes, is_users)) results.lines.clear();
+  if (std::ranges::any_of(listed, [](const Outcome* one) {
+        return one->measured() != nullptr && one->measured()->index_bytes;
+      }))
+    results.lines[0] += " +index is the traffic of indices, on top of GB/s.";
+  if (of_user) results.lines.clear();
+  results.lines.insert(results.lines.end(), about_others.begin(), about_others.end());
+  const Card card = CardOf(run);
   Section notes = footnotes.Notes();
   if (!baselines.empty()) notes.lines.insert(notes.lines.begin(), baselines.Key());
-  return {Heading(run),
-          results,
-          notes,
-          {"Problems", Problems(run)},
-          {"Open questions", OpenQuestions(run)},
-          {"Findings", Findings(run)}};
+  Document summary = {Heading(run),
+                      results,
+                      notes,
+                      EnergySection(run),
+                      {"Problems", Problems(run)},
+                      {"Open questions", NotOnCard(OpenQuestions(run), card)}};
+  std::ranges::move(FindingsByTopic(run, card), std::back_inserter(summary));
+  summary.insert(summary.end(), {CardSection(card),
+                                 {"For a port", card.answers},
+                                 {"On the roofline", PlacementLines(run)},
+                                 SoakSection(run)});
+  return summary;
 }
 
 }  // namespace malibench

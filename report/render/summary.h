@@ -8,8 +8,10 @@
 
 namespace malibench {
 
-// The device, a table by family, whatever went wrong, and the findings last.
-Document Summarise(const Run& run);
+// The device, a table by family, whatever went wrong, the findings, and the portrait last. Unless
+// every case is wanted, the quick suite and the portrait leave the points of curves out of the
+// table.
+Document Summarise(const Run& run, bool every_case = false);
 
 // The device, its driver, the board and the run's warnings.
 Section Heading(const Run& run);

@@ -1,7 +1,6 @@
 #include "report/render/t4.h"
 
 #include "base/format.h"
-#include "base/text.h"
 #include "model/results_file.h"
 #include "report/analysis/identity.h"
 
@@ -11,8 +10,8 @@ namespace {
 const char* Invalidity(const Attempt& attempt) {
   if (!attempt.fault) return "correct";
   if (attempt.fault->status == NotMeasured::kWrongResult) return "correctness";
-  if (Contains(attempt.fault->reason, "CL_BUILD_PROGRAM_FAILURE")) return "compile";
-  return attempt.fault->reason.starts_with("timed out") ? "timeout" : "runtime";
+  if (attempt.fault->DidNotBuild()) return "compile";
+  return attempt.fault->TimedOut() ? "timeout" : "runtime";
 }
 
 Json T4Result(const Attempt& attempt, const std::string& date) {
@@ -49,6 +48,7 @@ std::string ExportT4(const std::vector<std::string>& paths) {
   Json results = Json::array();
   ForEachResults(paths, [&](const std::filesystem::path& file, const Run& run) {
     for (const Outcome& outcome : run.outcomes) {
+      if (run.IsLimit(outcome.name())) continue;
       for (const Attempt& attempt : AttemptsOf(outcome)) {
         if (!first) {
           first = run;

@@ -58,6 +58,7 @@ std::string LaunchAdvice(const Launch& launch) {
 Document SummariseTuning(const Run& run) {
   Document document = {Heading(run)};
   for (const Outcome& outcome : run.outcomes) {
+    if (run.IsLimit(outcome.name())) continue;
     const Measurement* measured = outcome.measured();
     if (outcome.search) {
       std::ranges::copy(DescribeSearch(run, outcome, *outcome.search),

@@ -7,6 +7,7 @@
 #include "report/analysis/answers.h"
 #include "report/analysis/influence.h"
 #include "report/analysis/tuning_gain.h"
+#include "report/render/card.h"
 
 namespace malibench {
 namespace {
@@ -44,7 +45,7 @@ std::vector<std::string> Verdicts(const Run& run, const Outcome& outcome,
       mattered.push_back(Format("{} ({})", influence.parameter, FormatRatio(influence.ratio)));
   }
   lines.push_back(mattered.empty()
-                      ? "The trials do not show that any one parameter matters."
+                      ? "The trials do not settle which parameters matter."
                       : "Parameters that mattered, with the cost of each one's worst value: " +
                             Join(mattered, ", "));
   return lines;
@@ -56,8 +57,8 @@ Section Winner(const Run& run, const Outcome& outcome, const SearchRecord& searc
   if (best == nullptr) return section;
   std::vector<std::string> figures = {FormatTime(best->Time())};
   if (const auto rate = best->Rate()) figures.push_back(FormatRate(*rate));
-  if (best->flops)
-    figures.push_back(FormatFigure(static_cast<double>(*best->flops) / best->Time()) + " GFLOP/s");
+  if (const auto rate = best->OperationRate())
+    figures.push_back(FormatFigure(*rate / 1e9) + " GFLOP/s");
   section.lines = {Format("{}: {}", Coverage(search), best->ConfigText()),
                    Format("It takes {}.", Join(figures, ", "))};
   if (search.finished)
@@ -102,6 +103,7 @@ std::string UserLaunchAdvice(const Launch& launch) {
 
 Document DescribeSearch(const Run& run, const Outcome& outcome, const SearchRecord& search) {
   return {Winner(run, outcome, search),
+          {"On the roofline", search.finished ? PlacementLines(run) : std::vector<std::string>()},
           Losers(search, NotMeasured::kUnsupported, "Beyond this device", 2),
           Losers(search, NotMeasured::kFailed, "Failed", 5),
           Losers(search, NotMeasured::kWrongResult, "WRONG RESULTS", 20)};

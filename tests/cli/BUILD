@@ -20,14 +20,21 @@ python_test(
 )
 
 python_test(
-    name = "stand_in_test",
+    name = "odd_drivers_test",
     size = "large",
     data = _STAND_IN,
     tags = ["host"],
 )
 
 python_test(
-    name = "moving_board_test",
+    name = "stand_in_test",
+    size = "large",
+    data = _STAND_IN,
+    tags = ["host"],
+)
+
+[python_test(
+    name = name,
     size = "large",
     data = _STAND_IN,
     tags = [
@@ -35,7 +42,10 @@ python_test(
         # Its board runs in real time, and a sanitized host is too slow to keep it busy.
         "no_sanitizers",
     ],
-)
+) for name in [
+    "moving_board_test",
+    "soak_test",
+]]
 
 python_test(
     name = "manifest_test",
@@ -58,6 +68,13 @@ python_test(
 )
 
 python_test(
+    name = "portrait_test",
+    size = "large",
+    data = _FORMAT_1 + ["//docs"],
+    tags = ["host"],
+)
+
+python_test(
     name = "questions_test",
     size = "large",
     data = _STAND_IN,
@@ -75,9 +92,43 @@ python_test(
     name = "compare_test",
     data = _FORMAT_1 + [
         "//docs",
+        "//tests/fixtures:h200-0.1.json",
         "@benchmark//:compare",
     ],
     tags = ["host"],
+)
+
+python_test(
+    name = "lineup_test",
+    data = _FORMAT_1 + [
+        "//tests/fixtures:h200-0.1.json",
+        "//tests/fixtures:release-0.1",
+    ],
+    tags = ["host"],
+)
+
+python_test(
+    name = "nightly_test",
+    size = "large",
+    data = _STAND_IN + ["//docs"],
+    tags = [
+        "host",
+        "no_sanitizers",
+    ],
+)
+
+python_test(
+    name = "manual_test",
+    size = "large",
+    data = [
+        "//:README.md",
+        "//docs",
+        "//examples",
+    ],
+    tags = [
+        "host",
+        "no_sanitizers",
+    ],
 )
 
 python_test(
@@ -95,7 +146,9 @@ python_test(
 # These need packages that most people would not want installed, so //... leaves them out.
 python_test(
     name = "browser_test",
-    data = _FORMAT_1 + ["browser_probe.js"],
+    data = _FORMAT_1 + [
+        "//tests/fixtures:release-0.1",
+    ],
     tags = [
         "host",
         "manual",

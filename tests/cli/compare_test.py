@@ -8,6 +8,7 @@ import random
 import statistics
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import jsonschema
 import numpy
@@ -53,6 +54,85 @@ class Verdicts(ProductTest):
              "e": "not comparable", "f": "not comparable", "g": "inconclusive"},
         )  # fmt: skip
         self.assertEqual(self.compare(old, new, "--threshold", "10")["a"], "same")
+
+    def test_a_known_failure_passes_the_gate_but_no_other_fault_of_a_listed_case(self):
+        (self.folder / "known").write_text("b\n")
+        flags = ["--gate", "--expect", "known"]
+        good = [row("a", steady(100)), row("b", steady(100))]
+        wrong = [{"name": "b", "status": "wrong_result", "reason": "out[3]"}]
+        verdicts = self.compare(good, good[:1], *flags, not_measured=wrong)
+        self.assertEqual(verdicts, {"a": "same", "b": "known failure"})
+        mended = self.malibench("compare", "new.json", "old.json", *flags)
+        self.assertIn("b passes again", mended)
+        self.assertEqual(self.compare(good, good[:1], *flags, code=1)["b"], "broken")
+        slower = [good[0], row("b", steady(150))]
+        self.assertEqual(self.compare(good, slower, *flags, code=1)["b"], "slower")
+        self.compare(good[1:], [], *flags, not_measured=wrong, code=2)
+
+    def test_a_list_of_known_failures_is_read_as_people_save_it(self):
+        good = [row("a", steady(100)), row("copy/best/rev:2", steady(100)), row("é", steady(9))]
+        wrong = [{"name": one["name"], "status": "failed", "reason": "-5"} for one in good[1:]]
+        text = "copy/best \t\n\n# Since r17\n  é\u00a0# bug 12"
+        for encoding in ("utf-8", "utf-8-sig", "utf-16-le", "utf-16-be"):
+            for ending in ("\n", "\r\n", "\r"):
+                mark = "\ufeff" if "16" in encoding else ""
+                saved = (mark + text.replace("\n", ending)).encode(encoding)
+                (self.folder / "known").write_bytes(saved)
+                self.compare(good, good[:1], "--gate", "--expect", "known", not_measured=wrong)
+                self.assertEqual(self.errors, "")
+        command = ["compare", "old.json", "new.json", "--expect"]
+        (self.folder / "known").write_text("é\ncopy/bset\n")
+        self.malibench(*command, "known", code=1)
+        self.assertIn("known, line 2: no case is named 'copy/bset'", self.errors)
+        self.assertIn("Did you mean 'copy/best'?", self.errors)
+        (self.folder / "known").write_bytes(text.encode("utf-16-le"))
+        self.refused(*command, "known", saying="is not text")
+        self.refused(*command, "old.json", saying="looks like JSON")
+        self.refused(*command, "absent", saying="absent")
+
+    def test_a_case_that_the_new_run_excludes_is_not_broken(self):
+        good = [row("a", steady(100)), row("b", steady(100))]
+        verdicts = self.compare(good, good[:1], "--gate", inquiry={"excluded": ["b"]})
+        self.assertEqual(verdicts, {"a": "same", "b": "excluded"})
+
+    def test_a_variable_that_differs_is_among_the_changes(self):
+        good = [row("a", steady(100))]
+        self.compare(good, good, settings={"rounds": 10, "environment": {"DEBUG": "1"}})
+        self.assertIn({"what": "env DEBUG", "old": "not set", "new": "1"}, self.report["changes"])
+
+    def test_junit_is_valid_whatever_a_driver_says_and_agrees_with_the_verdicts(self):
+        def results(*command, code=0):
+            (suite,) = ElementTree.fromstring(
+                self.malibench(*command, "--format", "junit", code=code)
+            )
+            tags = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+            for key, tag in tags.items():
+                self.assertEqual(int(suite.get(key)), len(suite.findall(f"testcase/{tag}")))
+            self.assertIn("]]><&\"'", suite.find("testcase/failure").get("message"))
+            return {
+                test.get("name"): "".join(one.tag for one in test if one.tag in tags.values())
+                for test in suite.iter("testcase")
+            }
+
+        said = "]]><&\"' \x00\x1b\x85\uffff\n" + HOSTILE
+        statuses = {"c": "wrong_result", "d": "failed", said: "unsupported"}
+        missing = [{"name": name, "status": statuses[name], "reason": said} for name in statuses]
+        old = [row(name, steady(100)) for name in "abc"]
+        new = [old[0], row("b", steady(150))]
+        write_run(self.folder / "old.json", old, label=said)
+        write_run(self.folder / "new.json", new, not_measured=missing, label=said, complete=False)
+        self.assertEqual(
+            list(results("export", "new.json").values()),
+            ["", "", "failure", "error", "skipped", "error"],
+        )
+        judged = results("compare", "old.json", "new.json", "--gate", code=1)
+        self.assertEqual([judged[name] for name in [*"abcd", "gate"]], ["", *["failure"] * 4])
+        undecided = self.malibench(
+            "compare", "new.json", "new.json", "--gate", "--format=junit", code=2
+        )
+        self.assertEqual(
+            ElementTree.fromstring(undecided).find(".//error").get("type"), "undecided"
+        )
 
     def test_a_case_that_is_now_wrong_or_missing_is_a_regression(self):
         old = [row("a", steady(100)), row("b", steady(100))]
@@ -175,7 +255,7 @@ class Verdicts(ProductTest):
 
 
 class Gate(ProductTest):
-    """The example H200 run, drawn out to ten rounds with each case's own noise, and then edited."""
+    """A real H200 run, drawn out to ten rounds with each case's own noise, and then edited."""
 
     def setUp(self):
         super().setUp()
@@ -183,7 +263,7 @@ class Gate(ProductTest):
         self.old, self.new = self.ten_rounds(), self.ten_rounds()
 
     def ten_rounds(self):
-        run = Results(RUNFILES / "docs/examples/nvidia-h200.json")
+        run = Results(RUNFILES / "tests/fixtures/h200-0.1.json")
         run.own["settings"]["rounds"] = 10
         for case in run.rows.values():
             case["round_times"] *= 10
@@ -358,6 +438,8 @@ class Files(ProductTest):
             ("", "empty"), (good[:500], "cut short"), ('{"benchmarks": []}', "not a malibench results file"),
             (good.replace('"format": 1', '"format": 2'), "Upgrade"), ("[" * 99, "nested deeper"),
             (good.replace('"round_times": [1]', '"round_times": [0]'), "above 0"),
+            (good.replace('"format": 1', '"format": 1, "inquiry": {"charts": ' + str([{}] * 5001) + "}"), "5000 questions"),
+            (good + good, "second document"), (good.replace('"name": "a"', '"name": "' + "a" * 5000 + '"'), "4096 bytes"),
             (good.replace('"bytes": 8000', '"bytes": "many"'), "'bytes'"),
         ]:  # fmt: skip
             (self.folder / "runs/bad.json").write_text(text)
@@ -367,6 +449,35 @@ class Files(ProductTest):
             self.assertIn("skipped runs/bad.json", self.errors)
         for inputs in ("runs", "runs/good.json"):
             self.refused("report", inputs, "--out", "runs/good.json", saying="overwrite an input")
+
+    def test_no_output_replaces_results_or_what_was_written_by_hand(self):
+        good = write_run(self.folder / "b.json", [row("a", [1])]).read_text()
+        for name, text in [
+            ("a.json", good),
+            ("cut.json", good[:-9]),
+            ("suite.json", '[{"pattern": "1"}]'),
+            ("k.toml", "name = 'k'"),
+        ]:
+            (self.folder / name).write_text(text)
+            for command in ("report", "export"):
+                self.refused(command, "--out", name, "b.json", saying="would overwrite")
+            self.assertEqual((self.folder / name).read_text(), text)
+        for _ in range(2):
+            self.malibench("export", "b.json", "--format", "rounds", "--out", "rounds.json")
+
+    def test_a_stream_is_written_in_place(self):
+        table = self.malibench("export", FORMAT_1)
+        self.assertEqual(self.malibench("export", FORMAT_1, "--out", "/dev/stdout"), table)
+        self.assertEqual(self.malibench("export", FORMAT_1, "--out", "/dev/null"), "")
+        log = self.folder / "log"
+        log.write_text("before\n")
+        with log.open("a") as file:
+            self.finish(self.start("export", FORMAT_1, "--out", "/dev/stdout", stdout=file))
+            number = file.fileno()
+            self.finish(
+                self.start("export", FORMAT_1, f"--out=/dev/fd/{number}", pass_fds=[number])
+            )
+        self.assertEqual(log.read_text(), "before\n" + 2 * table)
 
     def test_names_stay_text_and_an_incomplete_run_says_so(self):
         failed = [{"name": "b", "status": "failed", "reason": "x\ny"}]
@@ -395,9 +506,9 @@ class Files(ProductTest):
         self.assertIn("another timer", " ".join(self.errors.split()))
 
     def test_google_benchmarks_compare_script_reads_results_and_rounds(self):
-        def script(*files):
+        def script(*files, flags=()):
             program = RUNFILES / "external/benchmark/tools/compare.py"
-            command = [sys.executable, "-B", program, "--no-color", "benchmarks", *files]
+            command = [sys.executable, "-B", program, "--no-color", *flags, "benchmarks", *files]
             return subprocess.check_output(command, cwd=self.folder, text=True)
 
         time = self.measure("^copy/width:4$", *BRIEF).rows["copy/width:4"]["real_time"]
@@ -408,4 +519,14 @@ class Files(ProductTest):
             self.malibench("export", file, "--format", "rounds", "--out", f"{name}-rounds.json")
         self.assertRegex(
             script("old-rounds.json", "new-rounds.json"), r"copy/best_pvalue +0\.0002 .*10 vs 10"
+        )
+        aggregates = script("old-rounds.json", "new-rounds.json", flags=["-a"])
+        for statistic in ("mean", "median", "stddev"):
+            self.assertRegex(aggregates, rf"copy/best_{statistic} +\+0\.5000 +\+0\.5000")
+        rows = json.loads((self.folder / "new-rounds.json").read_text())["benchmarks"]
+        times = steady(150)
+        mean, deviation = statistics.mean(times), statistics.stdev(times)
+        numpy.testing.assert_allclose(
+            [one["real_time"] for one in rows if one["run_type"] == "aggregate"],
+            [mean, statistics.median(times), deviation, deviation / mean],
         )

@@ -30,8 +30,11 @@ class Families(ProductTest):
         wanted = (
             [name for name in names if "/sweep/" not in name] if EXHAUSTIVE else chosen.values()
         )
-        results = self.measure(f"^({'|'.join(wanted)})$", *SMALL)
-        self.assertCountEqual(results.rows, wanted)
+        results = self.measure("-/sweep/" if EXHAUSTIVE else f"^({'|'.join(wanted)})$", *SMALL)
+        self.assertCountEqual([*results.rows, *results.missing], wanted)
+        self.assertLessEqual(set(chosen.values()), results.rows.keys())
+        for row in results.missing.values():
+            self.assertRegex(row["reason"], "^(the device lacks cl_|larger than this run's arrays)")
         self.assertEqual(len(self.malibench("export", ".").splitlines()), 1 + len(wanted))
 
     def test_a_pattern_counts_more_bytes_than_32_bits_hold(self):
@@ -41,6 +44,25 @@ class Families(ProductTest):
         self.assertLess(row["work"]["run"], row["work"]["nominal"])
         self.assertIn("scaled down", self.output)
         self.assertIn("overlapping writes", self.output)
+
+
+class Steps(stand_in.StandInTest):
+    def test_a_time_that_ignores_the_steps_is_no_result(self):
+        self.simulate("steady", costs={"chase_local": 3000})
+        results = self.measure("latency/local", *stand_in.UNSLICED, code=1)
+        self.assertIn("twice the steps took", results.missing["latency/local"]["reason"])
+
+    def test_a_small_gpu_is_spared_chains_that_overflow_its_registers(self):
+        (row,) = self.measure("mad/type:int/width:16$", *SMALL).rows.values()
+        self.assertEqual({one["shape"]["items"] for one in [row, *row["shapes"]]}, {2})
+
+    def test_what_the_device_lacks_is_named(self):
+        results = self.measure("latency/local|dot8/via:arm|type:half$", *SMALL)
+        self.assertIn("doubled_steps", results.rows["latency/local"])
+        self.assertEqual(
+            [(row["status"], row["reason"].split()[-1]) for row in results.missing.values()],
+            [("unsupported", "cl_khr_fp16"), ("unsupported", "cl_arm_integer_dot_product_int8")],
+        )
 
 
 class WordSizes(stand_in.StandInTest):

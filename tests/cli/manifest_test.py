@@ -36,6 +36,12 @@ class Mistakes(OwnKernelTest):
             ({"edits": [("N = 256", "N = 0")]}, "count", "'count' comes to 0"),
             ({"edits": [("N = 256", "N = 1e10")]}, "count", "the limit is"),
             ({"edits": [('"k.cl"', '"absent.cl"')]}, "absent", "there is no file"),
+            (
+                {"edits": [('"int"\nvalue = "N"', '"struct"\nfields = [1]')]},
+                "fields",
+                "not a field",
+            ),
+            ({"tables": values, "body": "\n#define P 1\n"}, "source", "Put #ifndef P and #endif"),
             ({"edits": [('value = "N"', "value = 0.5")]}, "value", "does not fit"),
             ({"edits": [('name = "out"', "name = 'in'")]}, "'in'", "gathered input and an output"),
         ]:
@@ -103,6 +109,25 @@ class Checking(OwnKernelTest):
             for tolerance in ("1e-5", "1e30"):
                 self.write(body, f"expect = 0\ntolerance = {tolerance}")
                 self.assert_fault("wrong_result", saying)
+
+    def test_the_wrong_rows_of_a_grid_are_named(self):
+        grid = [
+            ('["N"]', "[32, 8]"),
+            ("i = get_global_id(0)", "y = get_global_id(1), i = 32 * y + get_global_id(0)"),
+        ]
+        for wrong, rows in [
+            ("i == 70", "row 2"),
+            ("y > 4", "the rows 5 to 7"),
+            ("y % 2 == 1", "the odd rows 1 to 7"),
+        ]:
+            self.write(f"out[i] = 2 * in[i] + ({wrong});", edits=grid)
+            self.assert_fault("wrong_result", rf"seen as 8 rows, within {rows}\)")
+
+    def test_check_shows_the_compilers_warnings_each_time(self):
+        self.write("\n#warning mind the gap\n" + TWICE)
+        for _ in range(2):
+            printed = self.malibench("check", "--manifest", "k.toml")
+            self.assertRegex(printed, r"compiler's warnings\n.*k\.cl:4.*mind the gap")
 
     def test_a_byte_may_equal_the_poison_and_must_still_be_written(self):
         as_bytes = [("float", "uchar")]
@@ -186,6 +211,18 @@ class Starting(OwnKernelTest):
         )
         self.assertEqual(self.own("run", "--set", "W=16", "--set", "H=8")["check"], "consistent")
 
+    def test_a_struct_is_drafted_and_arrives_with_its_padding(self):
+        source = "typedef struct { char a; long n; short b[2], c; float3 v; uchar z; } job;\n"
+        body = "out[i] = j.a + j.n + j.b[0] + j.b[1] + j.c + j.v.z + j.z;"
+        write_tree(self.folder, {"k.cl": source + kernel(body, "k", "job j, global int* out")})
+        draft = self.malibench("init", "k.cl").replace('# expect = "..."', 'expect = "N + 6"')
+        write_tree(self.folder, {"k.toml": draft})
+        self.assertEqual(self.own("run", "--set", "N=256")["check"], "expected")
+
+    def test_init_names_a_header_that_it_cannot_find(self):
+        write_tree(self.folder, {"k.cl": '#include "common.h"\n' + kernel(TWICE)})
+        self.assertIn("TODO: common.h was not found", self.malibench("init", "k.cl"))
+
     def test_init_asks_the_driver_about_arguments_that_macros_hide(self):
         source = "#define PAIR global const T* in, global T* out\n" + kernel(TWICE, "k", "PAIR")
         write_tree(self.folder, {"k.cl": source})
@@ -223,5 +260,6 @@ class OnAStandIn(OwnKernelTest, StandInTest):
         printed = self.malibench("check", "--manifest", "k.toml", code=1)
         self.assertRegex(printed, r"(?s)unoptimised: passed.*out\[2\] is 1.*driver's optimiser")
         self.faults()
-        self.write("out[i] = in[i];")
+        # With these two it has limits beside it, which must not be checked in its place.
+        self.write("out[i] = in[i];", top='bytes = "8 * N"\nflops = "N"')
         self.assertIn("suspect the kernel", self.malibench("check", "--manifest", "k.toml", code=1))

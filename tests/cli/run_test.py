@@ -4,9 +4,10 @@ import json
 import os
 import pty
 import resource
+import signal
 
 import jsonschema
-from product import BRIEF, RUNFILES, ProductTest, Results
+from product import BRIEF, RUNFILES, ProductTest, Results, wait_until
 
 COMMANDS = [
     "run",
@@ -106,6 +107,22 @@ class Running(ProductTest):
         self.assertEqual(results.missing["copy/sweep/size:1GiB"]["status"], "unsupported")
         self.assertIn("No usable GPU was found", self.errors)
 
+    def test_programs_are_kept_where_a_quirk_asks_and_a_damaged_one_is_built_again(self):
+        store = self.folder / ".cache/malibench/programs"
+        case = ["^copy/width:4$", *BRIEF]
+        keeping = [*case, "--quirk", "keep-programs=on"]
+        self.measure(*case)
+        self.assertFalse(store.exists())
+        self.measure(*keeping)
+        kept = {file: file.stat().st_ino for file in store.iterdir()}
+        self.assertTrue(kept)
+        self.assertIn("copy/width:4", self.measure(*keeping).rows)
+        self.assertEqual({file: file.stat().st_ino for file in kept}, kept)
+        for file in kept:
+            file.write_bytes(file.read_bytes()[:100])
+        self.assertIn("copy/width:4", self.measure(*keeping).rows)
+        self.assertTrue(all(file.stat().st_size > 100 for file in kept))
+
     def test_arrays_cross_in_several_pieces_where_they_cannot_be_mapped(self):
         cases = ["copy/driver", "image/copy/storage:image"]
         options = ["--quirk", "host-buffers=off", "--size", "9000028", "--benchmark_min_time=1x"]
@@ -199,6 +216,36 @@ class Running(ProductTest):
         (self.folder / "file").write_text("")
         self.refused("run", "--out", "file/out.json", saying="cannot write")
         self.assertNotIn("[1/", self.errors)
+
+    def test_old_results_stay_until_something_is_measured_and_runs_do_not_share_a_file(self):
+        before = self.measure("copy/driver", *BRIEF).json
+        slow = self.start(
+            "--filter", "copy/driver", "--out", "out.json", "--benchmark_min_time=900s"
+        )
+        wait_until((self.folder / ".out.json.lock").exists)
+        self.refused(
+            "--filter", "copy/driver", "--out", "./out.json", saying="another run is writing"
+        )
+        slow.send_signal(signal.SIGINT)
+        self.finish(slow, 130)
+        self.assertNotIn("Saved", self.errors)
+        self.assertEqual(Results(self.folder / "out.json").json, before)
+
+        self.malibench("--pattern", "0,8124999997", "--out", "out.json", code=2)
+        self.assertEqual(Results(self.folder / "out.json.previous").json, before)
+        after = Results(self.folder / "out.json")
+        self.assertEqual((len(after.rows), len(after.missing)), (0, 1))
+        self.assertIn("folded by Spatter's boundary", " ".join(after.own["warnings"]))
+
+    def test_out_may_be_stdout(self):
+        log = self.folder / "log"
+        log.write_text("before\n")
+        with log.open("a") as file:
+            flags = ["--filter", "copy/driver", "--out", "/dev/stdout", *BRIEF]
+            self.finish(self.start(*flags, stdout=file))
+        first, document = log.read_text().split("\n", 1)
+        self.assertEqual(first, "before")
+        self.assertTrue(json.loads(document)["malibench"]["complete"])
 
     def test_a_full_disk_leaves_the_previous_file_whole(self):
         before = self.measure("copy/driver", *BRIEF).json

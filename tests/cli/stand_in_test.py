@@ -176,10 +176,18 @@ class Launching(stand_in.StandInTest):
 
     def test_a_missing_feature_is_unsupported_and_no_failure(self):
         self.faults("no-images")
-        (row,) = self.measure("image/copy", *BRIEF).missing.values()
+        (row,) = self.measure("image/copy/storage", *BRIEF).missing.values()
         self.assertEqual(
             (row["status"], row["reason"]), ("unsupported", "the device has no images")
         )
+
+    def test_a_missing_image_format_is_named_and_costs_only_itself(self):
+        self.faults("no-half-images")
+        results = self.measure("image/copy/format:half4", *BRIEF)
+        self.assertCountEqual(results.rows, ["image/copy/format:half4/storage:buffer"])
+        (row,) = results.missing.values()
+        self.assertEqual(row["status"], "unsupported")
+        self.assertIn("CL_RGBA, CL_HALF_FLOAT", row["reason"])
 
     def test_use_host_ptr_is_not_taken_to_be_coherent_and_a_bare_map_has_no_rate(self):
         rows = self.measure("transfer/map", *BRIEF).rows

@@ -1,8 +1,10 @@
 """Crashes, hangs, kills and resuming."""
 
 import json
+import os
 import random
 import re
+import shlex
 import shutil
 import signal
 import time
@@ -95,6 +97,74 @@ class Survival(stand_in.StandInTest):
         self.assertEqual((len(whole.rows), whole.own["complete"]), (3, True))
         self.assertEqual(whole.rows["copy/driver"], partial.rows["copy/driver"])
 
+    def edit_run(self, **changes):
+        run = Results(self.folder / "out.json")
+        for key, value in changes.items():
+            (run.own if key in run.own else run.own["settings"])[key] = value
+        write_tree(self.folder, {"edited.json": json.dumps(run.json)})
+
+    def test_resume_tries_failed_cases_again_and_records_that_and_another_build(self):
+        self.faults("crash:gather")
+        before = self.measure(THREE, "--rounds", 2, *BRIEF, code=1)
+        self.edit_run(commit="0ld")
+        self.malibench("run", "--resume", "edited.json", code=1)
+        self.faults()
+        self.malibench("run", "--resume", "edited.json")
+        self.assertIn("Trying gather/element/bytes:16 again", self.errors)
+        after = Results(self.folder / "edited.json")
+        self.assertEqual([len(row["round_times"]) for row in after.rows.values()], [2, 2, 2])
+        self.assertEqual(after.rows["copy/driver"], before.rows["copy/driver"])
+        self.assertRegex("\n".join(after.own["warnings"]), "(?s)by build 0ld.*again.*signal 11")
+
+        (failure,) = before.missing.values()
+        self.edit_run(not_measured=[failure | {"status": "wrong_result"}])
+        self.malibench("run", "--resume", "edited.json", code=1)
+        self.assertIn("gave a wrong result, which stands", self.errors)
+
+    def test_resume_gets_past_the_failures_that_ended_the_run(self):
+        self.faults("hang:map")
+        self.measure("copy/width", "--timeout", "0.2", *BRIEF, code=1)
+        self.malibench("run", "--resume", "out.json", code=1)
+        self.assertEqual(len(Results(self.folder / "out.json").missing), 5)
+
+    def test_settings_that_cannot_work_are_refused_from_a_flag_or_a_file(self):
+        for flag in ("--benchmark_min_time", "--cool-down"):
+            self.refused("run", f"{flag}=9", "--timeout", 5, saying=f"{flag} of 9 s does not fit")
+        self.measure("copy/driver", *BRIEF)
+        edits = {"timeout": -1, "cool_down": 1e9, "min_time": -2, "grid": [0, 4], "size": 0}
+        for key, value in edits.items():
+            self.edit_run(**{key: value})
+            self.refused("run", "--resume", "edited.json", saying=f"its setting '{key}'")
+
+    def test_a_pause_is_no_hang(self):
+        self.measure("copy/driver", *BRIEF)
+        product = f'#!/bin/sh\nexec {shlex.join(map(str, self.command))} "$@"'
+        programs = {"ssh": "exec sh", "malibench-x86_64": product, "malibench-arm64": product}
+        write_tree(self.folder, programs)
+        self.env.update(
+            MALIBENCH_SSH=f"sh {self.folder}/ssh",
+            MALIBENCH_BOARD_BINARIES=str(self.folder),
+            MALIBENCH_BOARD_FOLDER=str(self.folder / "board"),
+        )
+        case = ["--filter", "copy/driver", "--size", "64KiB", "--benchmark_min_time=1s"]
+        # Side by side, to wait only once: all of a run, its worker alone, and all with an agent.
+        paused, runs = [], []
+        for name, board in [("all", []), ("worker", []), ("agent", ["--on", "board"])]:
+            self.env["PAUSED"] = mark = f"{self.folder}/{name}"
+            process = self.start(*case, *board, "--timeout", 6, "--out", f"{name}.json")
+            next(line for line in process.stderr if line.startswith("["))
+            time.sleep(0.2)
+            for pid in map(int, processes_with(f"PAUSED={mark}")):
+                if name != "worker" or pid != process.pid:
+                    os.kill(pid, signal.SIGSTOP)
+                    paused.append(pid)
+            runs.append(process)
+        time.sleep(6.5)
+        for pid in paused:
+            os.kill(pid, signal.SIGCONT)
+        for process in runs:
+            self.finish(process)
+
     def test_rounds_are_shuffled_by_the_recorded_seed_each_in_a_fresh_worker(self):
         self.env["STAND_IN_PROFILE"] = "g610"  # It prints a banner whenever it starts.
         results = self.measure("launch/interval", "--rounds", "6", *BRIEF)
@@ -113,6 +183,8 @@ class Survival(stand_in.StandInTest):
         arguments = [
             "--filter",
             "launch/|transfer/|copy/driver",
+            # These are unsupported whenever a busy host makes the event timer look wrong.
+            "--exclude=interval",
             "--out",
             "out.json",
             "--rounds",
@@ -134,9 +206,14 @@ class Survival(stand_in.StandInTest):
             self.finish(process, -signal.SIGKILL)
             results = Results(self.folder / "out.json")
             self.assertEqual((results.own["complete"], results.missing), (False, {}))
-            times = {name: row["round_times"] for name, row in results.rows.items()}
+            # One round that a busy host timed puts them all on its clock, which every round has.
+            times = {
+                name: row["round_host_times"] or [row["host_time"]]
+                for name, row in results.rows.items()
+            }
             for name, earlier in kept.items():
                 self.assertEqual(times[name][: len(earlier)], earlier)
+                self.assertEqual(len(results.rows[name]["round_times"]), len(times[name]))
             self.assertGreaterEqual(
                 sum(map(len, times.values())), sum(map(len, kept.values())) + announced - 1
             )

@@ -20,13 +20,14 @@ Plan PlanNamed(const std::string& name, uint64_t array_bytes) {
 TEST(Catalogue, TheQuickSuiteIsSmallAndHasEveryFamily) {
   std::set<std::string> families;
   for (const Case& known : Select({})) families.insert(known.id.family());
-  EXPECT_LE(Select({}).size(), 62U);
-  EXPECT_THAT(families, ElementsAre("branch", "copy", "domain", "fanout", "gather", "image",
-                                    "launch", "scatter", "stencil", "stream", "transfer"));
+  EXPECT_LE(Select({}).size(), 66U);
+  EXPECT_THAT(families,
+              ElementsAre("branch", "compute", "copy", "domain", "fanout", "gather", "image",
+                          "latency", "launch", "scatter", "stencil", "stream", "transfer"));
 }
 
 TEST(Catalogue, NamesAreUniqueAndEachBaselineIsInItsPreset) {
-  for (const char* preset : {"quick", "full"}) {
+  for (const char* preset : {"quick", "full", "portrait"}) {
     const Cases cases = Select({preset});
     std::set<std::string> names = {""};
     for (const Case& known : cases) EXPECT_TRUE(names.insert(known.name()).second) << known.name();
@@ -37,19 +38,24 @@ TEST(Catalogue, NamesAreUniqueAndEachBaselineIsInItsPreset) {
 
 // A change here changes every dashboard's history, and needs a new name: see docs/architecture.md.
 TEST(Catalogue, BytesAreCountedAsPublished) {
-  for (const auto& [name, arrays] : std::map<std::string, double>{{"copy/best", 2},
-                                                                  {"copy/driver", 2},
-                                                                  {"stream/output", 2},
-                                                                  {"gather/pattern:random", 2},
-                                                                  {"scatter/remedy:passes-4", 2},
-                                                                  {"stencil/vectorised", 4},
-                                                                  {"stencil/update:deep-copy", 4},
-                                                                  {"fanout/fused/outputs:8", 9},
-                                                                  {"fanout/separate/outputs:8", 9},
-                                                                  {"domain/kernel/area:tile", 0.5},
-                                                                  {"image/copy/storage:image", 2},
-                                                                  {"transfer/write", 1},
-                                                                  {"copy/element/bytes:1", 2}}) {
+  for (const auto& [name, arrays] :
+       std::map<std::string, double>{{"copy/best", 2},
+                                     {"copy/driver", 2},
+                                     {"stream/output", 2},
+                                     {"gather/pattern:random", 2},
+                                     {"scatter/remedy:passes-4", 2},
+                                     {"stencil/vectorised", 4},
+                                     {"stencil/update:deep-copy", 4},
+                                     {"fanout/fused/outputs:8", 9},
+                                     {"fanout/separate/outputs:8", 9},
+                                     {"domain/kernel/area:tile", 0.5},
+                                     {"image/copy/storage:image", 2},
+                                     {"transfer/write", 1},
+                                     {"transfer/pinned-write", 1},
+                                     {"transfer/make/memory:ordinary", 1},
+                                     {"scatter/remedy:binned-2", 2},
+                                     {"image/copy/format:half4/storage:image", 2},
+                                     {"copy/element/bytes:1", 2}}) {
     EXPECT_EQ(PlanNamed(name, 4 * kGiB / 4).useful_bytes, arrays * kGiB) << name;
   }
   EXPECT_EQ(PlanNamed("gather/pattern:random", 4 * kGiB).index_bytes, 4 * kGiB);
@@ -143,9 +149,34 @@ TEST(Plan, RefusesToGatherFromItsOwnOutput) {
 TEST(Plan, RefusesAnOutputThatCouldNotBeChecked) {
   const Plan plan{.steps = {CopyKernel(In("in", 8, Noise{}), In("out", 8, Noise{}))}};
   EXPECT_THAT(ErrorOf([&] { plan.Validate(); }), HasSubstr("no expected value"));
+  const Plan scratch{.steps = {CopyKernel(In("in", 8, Noise{}), Scratch<uint32_t>("out", 8))}};
+  EXPECT_THAT(ErrorOf([&] { scratch.Validate(); }), HasSubstr("nothing could be checked"));
   const Plan unwritten{.steps = {CopyKernel(Out("first", 8, Noise{}), Out("second", 8, Noise{}))}};
   EXPECT_THAT(ErrorOf([&] { unwritten.Validate(); }), HasSubstr("'first' has an expected value"));
   EXPECT_THAT(ErrorOf([] { Plan{}.Validate(); }), HasSubstr("writes no array"));
+}
+
+TEST(Binning, FitsTheDeviceAtAnyCount) {
+  for (const uint64_t local_bytes : {16 * kKiB, 32 * kKiB, 48 * kKiB, 2 * kMiB}) {
+    const DeviceInfo device{
+        .compute_units = 4, .shares_host_memory = true, .local_bytes = local_bytes};
+    for (const Case& known : Select({.filter = "remedy:binned"})) {
+      for (const uint64_t count : {uint64_t{1}, uint64_t{70001}, 16 * kMiB + 1, kMaxElements}) {
+        for (const Kernel& kernel :
+             KernelsIn(known.plan({.array_bytes = 4 * count, .device = &device}).steps)) {
+          const Configuration shape = known.space.All().back();
+          uint64_t bytes = 0;
+          for (const Argument& argument : kernel.arguments) {
+            if (const auto* local = std::get_if<LocalMemory>(&argument))
+              bytes += local->bytes(shape);
+          }
+          EXPECT_LE(bytes, local_bytes) << kernel.name << " of " << count;
+          // Panfrost allocates for all groups at once.
+          EXPECT_LE(kernel.range(shape).global[0] / shape.Integer(kGroup, 1) * bytes, 8 * kMiB);
+        }
+      }
+    }
+  }
 }
 
 TEST(Grid, IsNotSquare) {
@@ -163,6 +194,13 @@ TEST(Permutation, EveryPatternCanBeUndoneAtAnyCount) {
     for (uint32_t i = 0; i < count; ++i) {
       ASSERT_LT(order(i), count) << trial;
       ASSERT_EQ(order.Inverse(order(i)), i) << trial;
+    }
+    const uint32_t first = Noise{3}(trial) % count;
+    std::vector<uint32_t> listed(count - first);
+    for (const bool backwards : {false, true}) {
+      const Permuted<Noise<>> moved{{}, order, backwards};
+      Tabulate(moved)(first, std::as_writable_bytes(std::span(listed)));
+      for (uint32_t i = first; i < count; ++i) ASSERT_EQ(listed[i - first], moved(i)) << trial;
     }
   }
 }

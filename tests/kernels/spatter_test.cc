@@ -83,6 +83,36 @@ TEST(Suite, AppliesSizeBoundaryAndThePatternsOwnDelta) {
   EXPECT_EQ(entry["delta"], 5);
 }
 
+TEST(Suite, FoldsAtSpattersDefaultBoundaryAndSaysSo) {
+  const std::string entry = R"({"pattern": [16, 8000000000000, 18446744073709551615]})";
+  const Json alone = Described(entry);
+  EXPECT_EQ(alone["boundary"], 4'062'499'999);
+  EXPECT_EQ(alone["pattern"], Json({16, 937'501'969, UINT64_MAX % 4'062'499'999}));
+  EXPECT_EQ(DescribeFolding(ParseJson(R"([{"pattern": "1"}, )" + entry + "]")),
+            "indices were folded by Spatter's boundary: modulo 2031249999 in entry 2");
+  const Case known = SpatterFamily(ParseJson(R"([{"pattern": "9", "boundary": 7}])")).cases.at(0);
+  EXPECT_THAT(known.plan({.work = 1}).notes, ElementsAre(HasSubstr("boundary of 7")));
+  EXPECT_FALSE(Described(R"({"pattern": "6", "boundary": 7})").contains("boundary"));
+}
+
+TEST(Pattern, ACutOneIsTheStartOfTheWhole) {
+  for (const char* text : {"UNIFORM:9:3", "MS1:9:2,6:20,22", "LAPLACIAN:3:4:1", "LAPLACIAN:3:5:2",
+                           "LAPLACIAN:2:3:100", "5,1,4"}) {
+    std::vector<uint64_t> indices = ParsePattern(text).indices;
+    for (const size_t length = indices.size(); !indices.empty(); indices.pop_back()) {
+      const SpatterPattern cut = ParsePattern(text, indices.size());
+      EXPECT_EQ(cut.indices, indices) << text;
+      EXPECT_EQ(cut.length, length) << text;
+    }
+  }
+  const Json suite = ParseJson(R"([{"pattern": "UNIFORM:1048576:1", "pattern-size": 1}])");
+  EXPECT_LT(ParseSuite(suite)[0].from.offsets.capacity(), 100U);
+}
+
+TEST(Suite, ANullNameIsNoName) {
+  EXPECT_EQ(Described(R"({"pattern": "1", "name": null})"), Described(R"({"pattern": "1"})"));
+}
+
 TEST(Suite, LooseSpellingsReadLikeTheCleanOne) {
   EXPECT_EQ(
       Described(

@@ -6,6 +6,10 @@ _TESTS = {
         "//release:dist",
         "//release:binaries",
     ],
+    "half_test": [
+        "//release:malibench-arm64",
+        "//toolchains:emulate",
+    ],
     "panfrost_test": [
         "//release:malibench-arm64",
         "//toolchains:emulate",

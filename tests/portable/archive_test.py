@@ -42,7 +42,12 @@ class Archive(ProductTest):
         self.command = [prefix / "bin/malibench"]
         self.assertIn(tree.name.replace("-", " ") + " (", self.malibench("--version"))
         self.assertIn("copy/width:4", self.measure("copy/width:4", *BRIEF).rows)
-        self.malibench("report", "out.json")
+        example = prefix / "share/doc/malibench/examples/smooth.toml"
+        self.malibench(
+            "run", "--manifest", example, "--exclude", "^(copy|compute)/", "--out", "own.json"
+        )
+        self.assertEqual(list(self.saved_cases("own.json")), ["user/smooth"])
+        self.malibench("report", "out.json", "own.json")
         self.assertIn("Permission is hereby granted", (self.folder / "report.html").read_text())
         self.assertTrue((prefix / "share/doc/malibench/kernels/stencil.cl").exists())
         self.assertEqual(len(list(prefix.glob("libexec/malibench/malibench-*"))), 3)

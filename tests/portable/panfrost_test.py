@@ -17,11 +17,19 @@ class Panfrost(ProductTest):
             RUNFILES / "release/malibench-arm64",
         ]
         for gpu, model in GPUS.items():
-            self.env["PAN_GPU_ID"] = gpu
+            self.env.update(PAN_GPU_ID=gpu, RUSTICL_FEATURES="fp16")
             report = json.loads(self.malibench("compile", "--json", "--timeout", "600"))
             self.assertIn(model, report["device"])
             kernels = defaultdict(list)
             for build in report["kernels"]:
+                if "_chain" in build["kernel"] and re.search("=(8|16) -DITEMS=8", build["options"]):
+                    self.assertIn("too few registers", build["reason"])
+                    continue
+                if re.search("ELEMENT=double|KHRONOS_DOT|ARM_DOT", build["options"]):
+                    self.assertIn(build["status"], ("built", "unsupported"), build)
+                    if build["status"] == "unsupported":
+                        print(f"Not built, since {build['reason']}: {build['options']}")
+                        continue
                 self.assertEqual(build["status"], "built", build)
                 kernels[
                     build["kernel"] + re.sub(r"-DWIDTH=\d+ -DITEMS=\d+", "", build["options"])

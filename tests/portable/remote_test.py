@@ -6,7 +6,7 @@ import signal
 
 from own_kernel import OwnKernelTest
 from product import BRIEF, RUNFILES, Results, processes_with, wait_until, write_tree
-from sshd import Board
+from sshd import Board, LeanBoard
 
 
 class Remote(OwnKernelTest):
@@ -118,6 +118,15 @@ class Remote(OwnKernelTest):
         self.malibench("run", "--resume", "out.json", "--on", "xu4")
         self.assertEqual(len(self.saved_cases()), 2)
 
+    def test_a_soak_keeps_its_series_when_the_board_is_lost(self):
+        process = self.start(
+            "soak", "--on", "xu4", "--out", "out.json", "--filter", "copy/driver", *BRIEF
+        )
+        next(line for line in process.stderr if "of 10 min]" in line)
+        self.cut_the_link_of(process, code=3)
+        self.assertGreater(len(Results(self.folder / "out.json").own["soak"][0]["series"]), 0)
+        self.board_is_idle()
+
     def test_ctrl_c_leaves_nothing_running(self):
         process = self.start_long_run()
         process.send_signal(signal.SIGINT)
@@ -137,6 +146,46 @@ class Remote(OwnKernelTest):
         results = self.measure("copy/width:4|launch/printf", "--on", "xu4", *BRIEF)
         self.assertEqual(len(results.rows), 2)
         self.assertIn("aarch64", results.own["driver"]["opencl_version"])
+
+    def test_a_board_with_only_busybox_and_dropbear(self):
+        lean = LeanBoard(self, "lean")
+        lean.remove("cksum", "head", "getconf")
+
+        def uploads():
+            self.assertEqual(
+                len(json.loads(self.malibench("devices", "--on", "lean", "--json"))), 1
+            )
+            return "Uploading the armhf binary" in self.errors
+
+        lean.claim("armv7l", "armhf", "ulimit -f 100")
+        self.refused("devices", "--on", "lean", saying="is full", code=3)
+        # Nothing but a failure to start shows that this system has 32 bits.
+        lean.claim("aarch64", "armhf")
+        self.assertTrue(uploads())
+        lean.claim("armv7l", "armhf")
+        self.assertFalse(uploads())
+        for stored in (lean.home / ".cache/malibench").glob("malibench-*"):
+            stored.write_bytes(bytes(stored.stat().st_size))
+        self.assertTrue(uploads())
+        lean.remove("md5sum")
+        self.assertTrue(uploads())
+        lean.remove("dd")
+        self.refused("devices", "--on", "lean", saying="lean lacks dd", code=3)
+
+    def test_what_the_user_set_up_for_logging_in_is_left_out(self):
+        with (self.folder / "ssh_config").open("a") as config:
+            config.write("""RemoteCommand tmux attach
+                RequestTTY force
+                SessionType none
+                StdinNull yes
+                ForkAfterAuthentication yes
+                PermitLocalCommand yes
+                LocalCommand touch ran
+                IgnoreUnknown UseKeychain
+                UseKeychain yes
+                """)
+        self.assertEqual(len(json.loads(self.malibench("devices", "--on", "xu4", "--json"))), 1)
+        self.assertFalse((self.folder / "ran").exists())
 
     def test_each_way_of_not_getting_started_has_its_own_message(self):
         def fails(saying):

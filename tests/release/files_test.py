@@ -61,7 +61,8 @@ class OldFiles(ProductTest):
                 exported = json.loads(self.malibench("export", file, "--format", "rounds"))
                 times = {}
                 for row in exported["benchmarks"]:
-                    times.setdefault(row["name"], []).append(row["real_time"])
+                    if row["run_type"] == "iteration":
+                        times.setdefault(row["name"], []).append(row["real_time"])
                 stored = {name: row["round_times"] for name, row in Results(file).rows.items()}
                 self.assertEqual(times, stored)
 
@@ -110,6 +111,7 @@ class OldFiles(ProductTest):
         self.malibench("run", "--resume", "resumed.json")
         resumed = Results(self.folder / "resumed.json")
         self.assertTrue(resumed.own["complete"])
+        self.assertIn("of malibench 0.1.0, and resumed by", " ".join(resumed.own["warnings"]))
         self.assertIn("transfer/read", resumed.rows.keys() - run.rows.keys())
         for name, row in run.rows.items():
             self.assertEqual({key: resumed.rows[name].get(key) for key in row}, row)

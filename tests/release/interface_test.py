@@ -56,6 +56,8 @@ class Interface(ProductTest):
 
     def test_the_quick_suite_keeps_its_cases_and_no_case_is_lost(self):
         added = ["copy/loads:scalar", "copy/loads:vector"]
+        added += ["compute/mad/type:float", "compute/mad/type:half", "latency/memory"]
+        added += ["transfer/pinned-write"]
         self.assertCountEqual(self.malibench("list").split(), PINNED["cases"]["quick"] + added)
         for selection, arguments in [
             ("full", ["--preset", "full"]),

@@ -4,7 +4,10 @@ library(
     name = "board",
     testonly = True,
     srcs = ["board.cc"],
-    hdrs = ["board.h"],
+    hdrs = [
+        "board.h",
+        "caches.h",
+    ],
     visibility = ["//tests:__subpackages__"],
 )
 
@@ -23,5 +26,24 @@ cc_library(
     deps = [
         ":board",
         "//bench/measure",
+    ],
+)
+
+# Emulation and sanitizers would take minutes over it.
+unit_test(
+    name = "conclusions_test",
+    srcs = [
+        "endurance_test.cc",
+        "portrait_test.cc",
+    ],
+    tags = [
+        "host",
+        "no_sanitizers",
+    ],
+    deps = [
+        ":board",
+        ":rig",
+        "//report/analysis",
+        "//tests/support",
     ],
 )

@@ -49,9 +49,9 @@ class Board {
   // Now() moves on by the host's time.
   Times Launch(double seconds_at_top_clock);
   Sensors Read() const;
+  double CapMhz() const;  // The truth, with or without sensors.
 
  private:
-  double CapMhz() const;
   double Mhz() const;
   double Speed() const;  // 1 at the top clock with nothing else amiss.
   double NextPoll() const;

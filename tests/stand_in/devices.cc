@@ -1,4 +1,5 @@
 // The values come from published listings, but for those marked as guesses.
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <map>
@@ -33,13 +34,18 @@ std::map<cl_device_info, std::string> Properties(bool second) {
   const size_t group = xu4 ? 256 : 1024;
   const size_t items = Fault("item-limit") ? 32 : group;
   const cl_ulong memory = xu4 ? 2090344448 : 33327280128;
+  const bool panfrost = Setting("STAND_IN_PROFILE") == "panfrost";
   return {
       // Every file, table and page carries the name, so no time of ours can pass for a Mali's.
-      {CL_DEVICE_NAME, Text(xu4 ? "Mali-T628 stand-in" : "Mali-LODX r0p0 stand-in")},
+      {CL_DEVICE_NAME, Text(panfrost ? "Mali-T620 (Panfrost) stand-in"
+                            : xu4    ? "Mali-T628 stand-in"
+                                     : "Mali-LODX r0p0 stand-in")},
+      {CL_DEVICE_PROFILE, Text(Fault("embedded") ? "EMBEDDED_PROFILE" : "FULL_PROFILE")},
       {CL_DEVICE_VENDOR, Text("ARM")},
       {CL_DEVICE_VERSION, Text(Fault("opencl-1.1") ? "OpenCL 1.1 " : Version())},
       {CL_DRIVER_VERSION, Text(xu4 ? "1.2" : "2.1")},
-      {CL_DEVICE_EXTENSIONS, Text("cl_khr_icd cl_khr_fp16 cl_arm_core_id cl_arm_printf")},
+      // A Mali has cl_khr_fp16 too, which the PoCL behind this one could not honour.
+      {CL_DEVICE_EXTENSIONS, Text("cl_khr_icd cl_arm_core_id cl_arm_printf")},
       {CL_DEVICE_TYPE, Bytes<cl_device_type>(CL_DEVICE_TYPE_GPU)},
       {CL_DEVICE_VENDOR_ID, Bytes<cl_uint>(xu4 ? 0x6200010 : 0xa8670000)},
       {CL_DEVICE_MAX_COMPUTE_UNITS, Bytes<cl_uint>(second ? 2 : 4)},
@@ -119,7 +125,15 @@ extern "C" cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type /*type*
 extern "C" cl_int clGetDeviceInfo(cl_device_id device, cl_device_info property, size_t room,
                                   void* out, size_t* needed) {
   if (property == CL_DEVICE_NAME && Fault("no-name")) return CL_OUT_OF_HOST_MEMORY;
-  const auto properties = Properties(reinterpret_cast<char*>(device) == &devices[1]);
+  if (property == CL_DEVICE_BUILT_IN_KERNELS) MayDie("needless-query");
+  auto properties = Properties(reinterpret_cast<char*>(device) == &devices[1]);
+  if (Fault("absurd-device")) {
+    for (const cl_device_info zero : {CL_DEVICE_MAX_COMPUTE_UNITS, CL_DEVICE_MAX_WORK_GROUP_SIZE,
+                                      CL_DEVICE_MAX_WORK_ITEM_SIZES, CL_DEVICE_MAX_MEM_ALLOC_SIZE})
+      std::ranges::fill(properties[zero], '\0');
+    std::ranges::fill(properties[CL_DEVICE_MEM_BASE_ADDR_ALIGN], '\xff');
+    properties.erase(CL_DEVICE_AVAILABLE);
+  }
   const auto found = properties.find(property);
   if (found == properties.end()) return CL_INVALID_VALUE;
   return Reply(found->second.data(), found->second.size(), room, out, needed);

@@ -85,6 +85,7 @@ cl_ulong FaultyStamp(cl_ulong real, cl_ulong which, const std::string& kernel) {
 // spared.
 bool Shirks(const std::string& kernel, bool later_slice) {
   static bool shirking = false;
+  if (access(Setting("STAND_IN_IDLE_AFTER").c_str(), F_OK) == 0) return true;
   if (!Fault("work-once") || kernel == "spin") return false;
   const bool fresh = std::exchange(freshly_written, false);
   if (fresh || !later_slice) shirking = !fresh;
@@ -126,6 +127,9 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id /*device*
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host,
                       cl_int* error) {
   if (IsXu4() && size > 522586112) return Refuse<cl_mem>(CL_INVALID_BUFFER_SIZE, error);
+  // With "little-memory", no buffer may pass 300 KB.
+  if (Fault("little-memory") && size > 300'000)
+    return Refuse<cl_mem>(CL_MEM_OBJECT_ALLOCATION_FAILURE, error);
   // Memory is "unified", yet this flag makes a second copy.
   if ((flags & CL_MEM_USE_HOST_PTR) != 0) flags ^= CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
   return REAL(clCreateBuffer)(context, flags, size, host, error);
@@ -150,6 +154,9 @@ cl_int clBuildProgram(cl_program program, cl_uint /*count*/, const cl_device_id*
                       const char* options, void (*)(cl_program, void*), void* /*data*/) {
   std::string all = programs[program].options = options;
   if (Holds(all, "-DWIDTH=8")) MayDie("compiler");
+  if (Holds(all, "-DWIDTH=16")) MayDie("wide-compiler");
+  if (Fault("narrow") && (Holds(all, "-DWIDTH=8") || Holds(all, "-DWIDTH=16")))
+    return CL_OUT_OF_RESOURCES;
   if (HasBoard()) usleep(120'000);  // Long enough for a governor to drop the clock.
   if (Fault("miscompile"))
     all += Holds(all, "-cl-opt-disable") ? " -DOPTIMISED=0" : " -DOPTIMISED=1";
@@ -177,7 +184,8 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* 
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id /*device*/,
                                 cl_kernel_work_group_info property, size_t room, void* out,
                                 size_t* needed) {
-  const size_t limit = GroupLimit(kernel);
+  if (Fault("no-kernel-answers") && property != CL_KERNEL_WORK_GROUP_SIZE) return CL_INVALID_VALUE;
+  const size_t limit = Fault("no-kernel-answers") ? 0 : GroupLimit(kernel);
   if (property == CL_KERNEL_WORK_GROUP_SIZE) return Reply(&limit, sizeof(limit), room, out, needed);
   return REAL(clGetKernelWorkGroupInfo)(kernel, RealDevice(), property, room, out, needed);
 }
@@ -189,6 +197,12 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   const size_t group = Product(local, dimensions);
   const size_t items = Product(global, dimensions);
   MayDie(name);
+  // With "late-allocation", memory runs out only at a launch of many work-items.
+  if (Fault("late-allocation") && items > 20'000) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  // Panfrost would take this much local memory for the stencil's tiles on four cores.
+  if (Setting("STAND_IN_PROFILE") == "panfrost" && name == "tiled" &&
+      items / group * 4096 * 4 > 128 << 20)
+    return CL_OUT_OF_HOST_MEMORY;
   if (queue_is_dead) return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
   if (group > GroupLimit(kernel) || (group > 32 && Fault("refuse-5"))) return CL_OUT_OF_RESOURCES;
   if (group > 32 && Fault("refuse-54")) return CL_INVALID_WORK_GROUP_SIZE;
@@ -239,6 +253,7 @@ cl_int clGetEventInfo(cl_event event, cl_event_info property, size_t room, void*
 
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info property, size_t room, void* out,
                                size_t* needed) {
+  MayDie("stamps");
   if (Fault("unwritten-stamps")) return CL_SUCCESS;
   const std::string kernel = launches.contains(event) ? launches[event] : "";
   cl_ulong stamp = 0;

@@ -1,4 +1,5 @@
-// The calls that go straight to PoCL.
+// The calls that go straight to PoCL. With "no-auxiliaries", sub-buffers, fills and maps are
+// refused.
 #include "tests/stand_in/stand_in.h"
 
 extern "C" {
@@ -10,11 +11,17 @@ cl_int clReleaseCommandQueue(cl_command_queue queue) { return REAL(clReleaseComm
 cl_mem clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags,
                          cl_buffer_create_type buffer_create_type, const void* buffer_create_info,
                          cl_int* error) {
+  stand_in::MayDie("sub-buffer");
+  if (stand_in::Fault("no-auxiliaries"))
+    return stand_in::Refuse<cl_mem>(CL_INVALID_OPERATION, error);
   return REAL(clCreateSubBuffer)(buffer, flags, buffer_create_type, buffer_create_info, error);
 }
 
 cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format* image_format,
                      const cl_image_desc* image_desc, void* host_ptr, cl_int* error) {
+  // With "no-half-images", that one format is missing.
+  if (stand_in::Fault("no-half-images") && image_format->image_channel_data_type == CL_HALF_FLOAT)
+    return stand_in::Refuse<cl_mem>(CL_IMAGE_FORMAT_NOT_SUPPORTED, error);
   return REAL(clCreateImage)(context, flags, image_format, image_desc, host_ptr, error);
 }
 
@@ -42,6 +49,8 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool block
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void* pattern,
                            size_t pattern_size, size_t offset, size_t size, cl_uint waits,
                            const cl_event* wait_list, cl_event* event) {
+  stand_in::MayDie("fill");
+  if (stand_in::Fault("no-auxiliaries")) return CL_INVALID_OPERATION;
   stand_in::freshly_written = true;
   return REAL(clEnqueueFillBuffer)(queue, buffer, pattern, pattern_size, offset, size, waits,
                                    wait_list, event);
@@ -85,6 +94,7 @@ void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
                          cl_map_flags map_flags, size_t offset, size_t size, cl_uint waits,
                          const cl_event* wait_list, cl_event* event, cl_int* error) {
   stand_in::MayDie("map");
+  if (stand_in::Fault("no-auxiliaries")) return stand_in::Refuse<void*>(CL_MAP_FAILURE, error);
   if (map_flags != CL_MAP_READ) stand_in::freshly_written = true;
   return REAL(clEnqueueMapBuffer)(queue, buffer, blocking_map, map_flags, offset, size, waits,
                                   wait_list, event, error);

@@ -1,9 +1,10 @@
 // A driver that answers like a Mali and executes through PoCL. Its times say nothing of a Mali's.
 //
 //   STAND_IN_ICD      the .icd file of the driver that does the work
-//   STAND_IN_PROFILE  xu4, the default, or g610
+//   STAND_IN_PROFILE  xu4, the default, g610, or panfrost for an XU4 with Mesa
 //   STAND_IN_FAULTS   a comma-separated list; each is described where Fault() asks for it
 //   STAND_IN_FROM, STAND_IN_TO   text to replace in every kernel's source
+//   STAND_IN_IDLE_AFTER          a file; once it exists, kernels do nothing
 //
 // timing.h has the variables that give it a board's time.
 #pragma once
@@ -54,7 +55,8 @@ cl_device_id RealDevice();
 inline cl_int Reply(const void* value, size_t size, size_t room, void* out, size_t* needed) {
   if (out != nullptr && room < size) return CL_INVALID_VALUE;
   if (out != nullptr) std::memcpy(out, value, size);
-  if (needed != nullptr) *needed = size;
+  // With "no-sizes", it answers, but gives 0 for the size of each answer.
+  if (needed != nullptr) *needed = Fault("no-sizes") ? 0 : size;
   return CL_SUCCESS;
 }
 

@@ -8,6 +8,7 @@ SMALL_EXAMPLES = {
     "divergence": ["--set", "W=64", "--set", "H=24"],
     "blur": ["--set", "W=64", "--set", "H=8"],
     "matmul": ["--set", "N=32"],
+    "smooth": ["--set", "N=256"],
 }
 FEW = "--benchmark_min_time=3x"
 
@@ -54,7 +55,10 @@ class OwnKernelTest(ProductTest):
             command, "--manifest", manifest, "--out", "out.json", FEW, *arguments, code=code
         )
         self.results = Results(self.folder / "out.json")
-        (row,) = [*self.results.rows.values(), *self.results.missing.values()]
+        every = {**self.results.rows, **self.results.missing}
+        (row,) = [
+            every[name] for name in every if name not in self.results.own["inquiry"]["limits"]
+        ]
         return row
 
     def assert_fault(self, status, saying):
@@ -65,7 +69,9 @@ class OwnKernelTest(ProductTest):
     def run_the_examples(self, *arguments):
         checks = {}
         for name, sizes in SMALL_EXAMPLES.items():
-            row = self.own("run", *sizes, *arguments, manifest=EXAMPLES / f"{name}.toml")
+            row = self.own(
+                "run", "--filter=^user/", *sizes, *arguments, manifest=EXAMPLES / f"{name}.toml"
+            )
             checks[row["name"]] = row["check"]
         self.assertEqual(
             checks,
@@ -73,5 +79,6 @@ class OwnKernelTest(ProductTest):
                 "user/divergence/W:64/H:24": "expected",
                 "user/blur/W:64/H:8": "reference",
                 "user/matmul/N:32": "reference",
+                "user/smooth/N:256": "expected",
             },
         )

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import socket
 import subprocess
 
@@ -61,22 +62,18 @@ class Board:
             f"NSS_WRAPPER_PASSWD={home}/passwd",
             f"NSS_WRAPPER_GROUP={home}/group",
         ]
-        command = [
-            *unprivileged,
-            "env",
-            *accounts,
-            "/usr/sbin/sshd",
-            "-D",
-            "-E",
-            home / "log",
-            "-f",
-            home / "sshd_config",
-        ]
-        self.server = subprocess.Popen(command)
+        with (home / "log").open("w") as log:
+            command = [*unprivileged, "env", *accounts, *self.server_command()]
+            self.server = subprocess.Popen(command, stderr=log)
         test.addCleanup(self.stop)
-        wait_until(
-            lambda: (home / "log").exists() and "listening" in (home / "log").read_text(), 30
-        )
+        wait_until(self.is_listening, 30)
+
+    def server_command(self):
+        return ["/usr/sbin/sshd", "-D", "-e", "-f", self.home / "sshd_config"]
+
+    def is_listening(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
     def claim(self, machine, system, profile=""):
         """Sets what uname says, the system that programs run on, and more of the login profile."""
@@ -93,9 +90,38 @@ class Board:
         self.program("uname", f"echo {machine}")
 
     def program(self, name, script):
+        (self.home / "bin" / name).unlink(missing_ok=True)  # It may be a link to the host's.
         write_tree(self.home, {f"bin/{name}": f"#!/bin/sh\n{script}\n"})
         (self.home / "bin" / name).chmod(0o755)
 
     def stop(self):
         self.server.terminate()
         self.server.wait()
+
+
+class LeanBoard(Board):
+    """Dropbear, and no shell or tool but those of busybox."""
+
+    def server_command(self):
+        home = self.home
+        write_tree(home, {".ssh/authorized_keys": (home / "authorized_keys").read_text()})
+        for path in (home, home / ".ssh", home / ".ssh/authorized_keys"):
+            path.chmod(0o700)
+        convert = ["dropbearconvert", "openssh", "dropbear", home / "host_key", home / "key"]
+        subprocess.run(convert, check=True, capture_output=True)
+        busybox = shutil.which("busybox")
+        for tool in subprocess.check_output([busybox, "--list"], text=True).split():
+            if tool != "uname":
+                (home / "bin" / tool).symlink_to(busybox)
+        login = f". {home}/profile; exec $SSH_ORIGINAL_COMMAND"
+        options = ["-F", "-E", "-s", "-r", home / "key", "-P", home / "pid", "-c", login]
+        return ["/usr/sbin/dropbear", *options, "-p", f"127.0.0.1:{self.port}"]
+
+    def claim(self, machine, system, profile=""):
+        # The emulator is no part of the board, and keeps the host's tools.
+        lean = 'MALIBENCH_RUN_UNDER="/usr/bin/env PATH=$PATH $MALIBENCH_RUN_UNDER" PATH=$BOARD/bin'
+        super().claim(machine, system, f"{lean}\n{profile}")
+
+    def remove(self, *tools):
+        for tool in tools:
+            (self.home / "bin" / tool).unlink(missing_ok=True)

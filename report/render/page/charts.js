@@ -9,11 +9,13 @@ function themeColour(name) {
  * An axis for these values: logarithmic if they span too much for a linear one.
  * @param {string} title
  * @param {(?number)[]} values
+ * @param {number} mostLinear The greatest span, as a ratio, that a linear axis may have.
  */
-function valueAxis(title, values) {
+function valueAxis(title, values, mostLinear = 12) {
   const known = values.flatMap((value) => (value ? [value] : []));
   const [least, most] = [Math.min(...known), Math.max(...known)];
-  if (most / least < 12) return { title: { display: true, text: title }, beginAtZero: true };
+  if (most / least < mostLinear)
+    return { title: { display: true, text: title }, beginAtZero: true };
   const decade = 10 ** Math.floor(Math.log10(least / 1.3));
   const leadingDigits = most / least > 300 ? /^1/ : /^[125]/;
   return {
@@ -41,7 +43,7 @@ function plot(settings, description) {
   const canvas = element('canvas', '');
   canvas.setAttribute('role', 'img');
   canvas.setAttribute('aria-label', description);
-  queueMicrotask(() => new Chart(canvas, settings));
+  queueMicrotask(() => canvas.isConnected && new Chart(canvas, settings));
   return element('div', 'plot', canvas);
 }
 
@@ -60,6 +62,8 @@ function applyTheme() {
   defaults.color = themeColour('--faint');
   defaults.borderColor = themeColour('--line');
   defaults.font.family = 'system-ui, sans-serif';
+  defaults.font.size = onPaper() ? 9 : 12;
+  defaults.devicePixelRatio = onPaper() ? 3 : undefined;
   defaults.animation = false;
   defaults.maintainAspectRatio = false;
   defaults.plugins.legend.position = 'bottom';

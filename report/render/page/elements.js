@@ -14,7 +14,7 @@ function element(tag, className, ...children) {
   return made;
 }
 
-/** @param {string[]} lines */
+/** @param {(Node|string)[]} lines */
 function bullets(lines) {
   return element('ul', '', ...lines.map((line) => element('li', '', line)));
 }
@@ -28,16 +28,29 @@ function card(title, caption, ...body) {
   return element('div', 'card', element('h3', '', title), element('p', '', caption), ...body);
 }
 
+/** @param {[label: string, text: Node|string][]} facts */
+function factList(facts) {
+  const terms = facts.flatMap(([label, text]) => [
+    element('dt', '', label),
+    element('dd', '', text),
+  ]);
+  return element('dl', '', ...terms);
+}
+
 /**
- * @param {string} label
- * @param {string[]} choices
- * @param {() => void} onChange
+ * A case's name, which may be broken after each of its parts.
+ * @param {string} name
  */
-function chooser(label, choices, onChange) {
-  const select = element('select', '', ...choices.map((choice) => new Option(choice, choice)));
-  select.setAttribute('aria-label', label);
-  select.addEventListener('change', onChange);
-  return select;
+function breakable(name) {
+  return name.split(/(?<=\/)/).flatMap((part) => [part, element('wbr', '')]);
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+function counted(count, noun) {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /**
@@ -52,4 +65,9 @@ function colourOf(index) {
 /** @param {string} date */
 function formatDate(date) {
   return date.slice(0, 16).replace('T', ' ');
+}
+
+/** @param {Run} run */
+function runName({ date, commit }) {
+  return formatDate(date) + (commit ? `, commit ${commit}` : '');
 }

@@ -13,10 +13,13 @@ function headlineFigures(device) {
  * @param {number} index
  */
 function deviceCard(device, index) {
-  const shownAtFirst = 7;
   const findings = [
+    ...device.soaks.map(({ text, run }) => {
+      const { driver } = device.runs[run];
+      return `Without rest${driver === device.driver ? '' : `, under ${driver}`}: ${text}`;
+    }),
     ...device.findings,
-    ...device.maps.flatMap((map) => (map.tuned ? map.advice : [])),
+    ...device.maps.flatMap((map) => (map.tuned && map.current ? map.advice : [])),
   ];
   if (findings.length === 0)
     findings.push('These cases settle no question; the table has them all.');
@@ -24,19 +27,13 @@ function deviceCard(device, index) {
     device.title,
     `${device.driver} · ${formatDate(device.date)}`,
     headlineFigures(device),
-    bullets(findings.slice(0, shownAtFirst)),
+    ...shortList(`findings ${device.title}`, findings, 'findings'),
   );
-  const rest = findings.slice(shownAtFirst);
-  if (rest.length > 0) {
-    made.append(
-      element('details', '', element('summary', '', `${rest.length} more findings`), bullets(rest)),
-    );
-  }
   if (device.open.length > 0) {
-    const title = element('summary', '', `Open questions (${device.open.length})`);
-    made.append(element('details', '', title, bullets(device.open)));
+    const title = `Open questions (${device.open.length})`;
+    made.append(fold(`questions ${device.title}`, title, bullets(device.open)));
   }
-  made.classList.add('device');
+  made.classList.add('device', 'long');
   made.style.borderTopColor = colourOf(index);
   return made;
 }
@@ -46,17 +43,26 @@ function overview(devices) {
   const problems = devices.flatMap((device) => {
     const throttled = device.cases.filter((one) => one.throttled).map((one) => one.name);
     const heat = throttled.length > 0 ? [`Measured while throttled: ${throttled.join(', ')}`] : [];
-    return [...device.problems, ...heat].map((line) => `${device.title}: ${line}`);
+    const faults = device.problems.map(({ date, text }) => `${formatDate(date)}: ${text}`);
+    const spans = [...new Set(device.problems.map((one) => one.name))].flatMap((name) => {
+      const span = faultSpanText(device, name);
+      return span ? [`${name}: ${span}`] : [];
+    });
+    return [...faults, ...spans, ...heat].map((line) => `${device.title}: ${line}`);
   });
-  const cards = element('div', 'grid', ...devices.map(deviceCard));
-  if (problems.length === 0) return [cards];
+  const rest = [
+    ...changesCard(devices),
+    ...otherFaultsCard(devices),
+    element('div', 'grid findings', ...devices.map(deviceCard)),
+  ];
+  if (problems.length === 0) return rest;
   return [
     element(
       'div',
-      'card alarm',
+      'card alarm long',
       element('h3', '', 'Wrong, failed or incomplete'),
       bullets(problems),
     ),
-    cards,
+    ...rest,
   ];
 }

@@ -15,11 +15,9 @@ function heatCell(figure) {
 
 /**
  * @param {Device} device
- * @param {string} name
+ * @param {HeatMap} map
  */
-function heatMap(device, name) {
-  const map = device.maps.find((one) => one.name === name);
-  if (!map) return card(device.title, 'No shapes were searched for this case.');
+function heatMap(device, map) {
   const table = element(
     'table',
     'heat',
@@ -28,18 +26,40 @@ function heatMap(device, name) {
       element('tr', '', element('th', '', label), ...cells.map(heatCell)),
     ),
   );
-  return card(device.title, map.caption, bullets(map.advice), element('div', 'scroll', table));
+  const run = device.runs[map.run];
+  const title = `${map.name}${map.size ? ` at ${map.size}` : ''}: ${device.title}`;
+  const source = `${map.tuned ? 'A tuning' : 'The short search of a run'} of ${runName(run)}`;
+  const driver = map.current ? '' : `, under an earlier driver, ${run.driver}`;
+  const made = card(
+    title,
+    `${source}${driver}. ${map.caption}`,
+    bullets(map.advice),
+    element('div', 'scroll', table),
+  );
+  return linked(made, `shapes ${title} ${map.tuned ? run.date : ''}`, { shapes: map.name });
 }
 
 /** @param {Device[]} devices */
 function shapeMaps(devices) {
   const all = devices.flatMap((device) => device.maps);
   if (all.length === 0) return [];
-  const maps = element('div', 'grid');
+  const tuned = new Set(all.filter((map) => map.tuned).map((map) => map.name));
+  const names = [...new Set([...tuned, ...all.map((map) => map.name)])];
+  const maps = element('div', 'grid maps');
   const show = () =>
-    maps.replaceChildren(...devices.map((device) => heatMap(device, choice.value)));
-  const choice = chooser('Case', [...new Set(all.map((map) => map.name))], show);
-  choice.value = (all.find((map) => map.tuned) ?? all[0]).name;
+    maps.replaceChildren(
+      ...devices.flatMap((device) => {
+        const own = device.maps.filter((map) => map.name === choice.value);
+        if (own.length === 0) return [card(device.title, 'No shapes were searched for this case.')];
+        return own.map((map) => heatMap(device, map));
+      }),
+    );
+  const choice = chooser(
+    'shapes',
+    'Case',
+    names.map((name) => [name, tuned.has(name) ? `${name} (tuned)` : name]),
+    show,
+  );
   show();
   return [element('div', 'controls', choice), maps];
 }

@@ -11,7 +11,11 @@
  * @property {Figure} [time]
  * @property {Figure} [noise]
  * @property {?Figure} [rate]
+ * @property {?Figure} [operations]
+ * @property {?Figure} [latency]
  * @property {?Figure} [slowdown]
+ * @property {string} [baseline] The case that the slowdown is against.
+ * @property {[string, string][]} [details]
  * @property {?Figure} [size]
  * @property {string} [shape]
  * @property {boolean} [throttled]
@@ -20,7 +24,10 @@
 /**
  * @typedef {object} HeatMap
  * @property {string} name
+ * @property {number} run
+ * @property {string} size
  * @property {boolean} tuned
+ * @property {boolean} current Whether it is of the latest driver.
  * @property {string} caption
  * @property {string[]} advice
  * @property {string[]} columns
@@ -39,8 +46,21 @@
  */
 
 /**
+ * A chart of a portrait.
+ * @typedef {object} Plot
+ * @property {string} title
+ * @property {string} caption
+ * @property {string} along
+ * @property {boolean} inBytes Whether the steps along it are sizes.
+ * @property {string} unit
+ * @property {{label: string, style: 'curve'|'limit'|'spot', points: {x: number, y: number, text: string}[]}[]} lines
+ * @property {{x: number, text: string}[]} marks
+ */
+
+/**
  * @typedef {object} Run
  * @property {string} date
+ * @property {string} commit
  * @property {string} file
  * @property {string} device
  * @property {string} driver
@@ -51,9 +71,35 @@
  * @property {string[]} warnings
  */
 
-/** @typedef {[run: number, time: number, timeText: string, noise: string, rate: string, shape: string, throttled: number, comparable: number]} Point */
-/** @typedef {{at: number, kind: 'step'|'spike'|'new', text: string}} Shift */
-/** @typedef {{name: string, points: Point[], shifts: Shift[], unit: string, nanoseconds: number}} Series */
+/** @typedef {[run: number, time: number, timeText: string, noise: string, rate: string, shape: string, throttled: number, conditions: number]} Point */
+/** @typedef {{run: number, from: number, kind: 'step'|'spike'|'new'|'creep', ratio: number, text: string}} Shift */
+
+/**
+ * @typedef {object} Series
+ * @property {string} name
+ * @property {Point[]} points
+ * @property {string[]} conditions Sizes and timers. The chart follows the points with the first.
+ * @property {Shift[]} shifts
+ * @property {[run: number, status: string][]} lapses
+ * @property {string} unit
+ * @property {number} nanoseconds
+ */
+
+/**
+ * @typedef {object} Soak
+ * @property {string} name
+ * @property {number} run
+ * @property {string} text
+ * @property {number[]} seconds
+ * @property {{unit: string, lines: {label: string, values: (?number)[]}[]}[]} panels
+ */
+
+/**
+ * @typedef {object} Lineup
+ * @property {{title: string, device: string, driver: string, date: string, alarm: string}[]} columns
+ * @property {{title: string, better: string, cells: {text: string, look: string, remarks: string, name: string, date: string}[]}[]} rows
+ * @property {string[]} untried
+ */
 
 /**
  * @typedef {object} Device
@@ -61,16 +107,18 @@
  * @property {string} driver
  * @property {string} date
  * @property {{figure: string, label: string}[]} tiles
+ * @property {{facts: [string, string][], answers: string[], plots: Plot[]}} portrait
  * @property {HeatMap[]} maps
  * @property {string[]} findings
  * @property {string[]} open
- * @property {string[]} problems
+ * @property {{date: string, name: string, text: string}[]} problems
+ * @property {Soak[]} soaks
  * @property {Case[]} cases The latest outcome of each.
  * @property {Series[]} series
  * @property {Run[]} runs
  */
 
-/** @typedef {{devices: Device[], charts: ChartData[]}} Page */
+/** @typedef {{devices: Device[], charts: ChartData[], lineup: Lineup}} Page */
 
 /** @type {any} */
 var Chart;

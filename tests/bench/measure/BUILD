@@ -29,7 +29,11 @@ unit_test(
 unit_test(
     name = "kernels_test",
     size = "enormous",
-    srcs = ["kernels_test.cc"],
+    srcs = [
+        "kernels_test.cc",
+        "stepped_test.cc",
+        "test_device.h",
+    ],
     tags = ["host"],
     deps = _DEPS,
 )

@@ -5,19 +5,11 @@
 #include "bench/measure/measurer.h"
 #include "kernels/catalogue.h"
 #include "kernels/moves/moves.h"
+#include "tests/bench/measure/test_device.h"
 #include "tests/support/support.h"
 
 namespace malibench {
 namespace {
-
-Device& TestDevice() {
-  setenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/pocl.icd", 0);
-  const char* cache = std::getenv("MALIBENCH_CACHE");
-  setenv("POCL_CACHE_DIR",
-         ((cache != nullptr ? cache : testing::TempDir()) + "/scratch/pocl").c_str(), 0);
-  static auto* const kDevice = new Device({"libOpenCL.so.1"}, {});
-  return *kDevice;
-}
 
 bool Races(const Plan& plan) {
   return std::ranges::any_of(plan.Arrays(), [](const Array& array) {
@@ -27,6 +19,8 @@ bool Races(const Plan& plan) {
 
 Cases CasesOf(const std::string& family) {
   Cases cases = family == "spatter" ? SpatterSamples() : Select({.filter = "^" + family + "/"});
+  // Half precision runs in tests/portable/half_test.py, and the dot products in stepped_test.cc.
+  std::erase_if(cases, [](const Case& known) { return known.LackOf(TestDevice().profile().info); });
   if (family == "domain") cases.push_back(Select({.domain = "3,5,41,19"})[0]);
   return cases;
 }
@@ -171,6 +165,57 @@ TEST(Checks, StreamingStoresAreRightToo) {
     EXPECT_EQ(ErrorOf([&] { executor.Check(Shape(8, 2, 64)); }), "nothing was thrown")
         << known.name();
   }
+}
+
+// With little local memory and one core, each group takes many tiles.
+TEST(Bins, EveryKernelIsRightOnASmallDevice) {
+  const DeviceInfo small{.compute_units = 1, .shares_host_memory = true, .local_bytes = 1024};
+  for (const Case& known : Select({.filter = "remedy:binned"})) {
+    const Plan plan = known.plan({.array_bytes = 4 * 5003, .device = &small});
+    EXPECT_EQ(ErrorOf([&] { Executor(TestDevice(), plan).Check(Shape(1, 4, 8)); }),
+              "nothing was thrown")
+        << known.name();
+  }
+}
+
+TEST(Bins, AnIndexThatIsNoPermutationIsCaughtAndStaysInBounds) {
+  for (const Case& known : Select({.filter = "remedy:binned"})) {
+    const Plan plan = known.plan({4 * 5003});
+    const std::vector<Array> arrays = plan.Arrays();
+    ArraySpec& index = **std::ranges::find(arrays, "index", &ArraySpec::name);
+    index.initial = Tabulate(Noise{});
+    EXPECT_THAT(ErrorOf([&] { Executor(TestDevice(), plan).Check(known.space.seeds[0]); }),
+                testing::ContainsRegex("^out.*elements wrong"));
+  }
+}
+
+TEST(Checks, AWritePastTheEndOfScratchIsCaught) {
+  Plan plan = CopyPlan({4096});
+  plan.steps.emplace_back(Kernel{
+      BuiltIn("small.cl"), "mark", OneWorkItem(), {Write(Scratch<uint32_t>("spare", 5)), 5U, 7U}});
+  EXPECT_THAT(ErrorOf([&] { Executor(TestDevice(), plan).Check(Shape(1, 1, 256)); }),
+              HasSubstr("spare[5] was written, outside"));
+}
+
+TEST(Checks, AReadThatIsNotFilteredIsCaught) {
+  for (const Case& known : Select({.filter = "image/filter/.*image"})) {
+    Plan plan = known.plan({4096});
+    std::get<Kernel>(plan.steps[0]).name = "copy_pixels";
+    EXPECT_THAT(ErrorOf([&] { Executor(TestDevice(), plan).Check(known.space.seeds[0]); }),
+                HasSubstr("elements wrong"))
+        << known.name();
+  }
+}
+
+TEST(Measurements, StateScratchMemoryAndWhatIsATransfer) {
+  const auto outcomes = SideBySide(Select({.filter = "binned-1|make/memory:mapped"}));
+  ASSERT_EQ(outcomes.size(), 2U);
+  for (const Outcome& outcome : outcomes)
+    ASSERT_NE(outcome.measured(), nullptr) << outcome.not_measured()->reason;
+  EXPECT_NEAR(outcomes[0].measured()->scratch_bytes.value_or(0), 8 * 1009, 1024);
+  EXPECT_FALSE(outcomes[0].measured()->transfer);
+  EXPECT_EQ(outcomes[1].measured()->scratch_bytes, std::nullopt);
+  EXPECT_TRUE(outcomes[1].measured()->transfer);
 }
 
 TEST(Checks, ARightKernelIsMeasured) {

@@ -1,5 +1,6 @@
 // The parts of measuring that need no device.
 #include "bench/measure/annotate.h"
+#include "bench/measure/doubling.h"
 #include "bench/measure/measurer.h"
 #include "kernels/catalogue.h"
 #include "kernels/moves/moves.h"
@@ -13,7 +14,9 @@ Profile Gpu(uint64_t memory, bool shared) {
            .type = "gpu",
            .memory_bytes = memory,
            .max_allocation_bytes = memory / 4,
-           .shares_host_memory = shared}};
+           .shares_host_memory = shared},
+          {},
+          {.zero_copy = shared}};
 }
 
 Case Named(const std::string& name) { return Select({.filter = "^" + name + "$"}).at(0); }
@@ -25,7 +28,51 @@ std::vector<Array> ArraysOf(const std::vector<std::string>& names) {
   return DistinctArrays(plans);
 }
 
+// Its launches take these times in turn.
+class ListedTimes : public Workload {
+ public:
+  explicit ListedTimes(std::vector<double> times) : times_(std::move(times)) {}
+  Configuration Ready(const Configuration& wanted) override { return wanted; }
+  Reading Launch(const Configuration& /*config*/) override {
+    return {times_[launches_++ % times_.size()]};
+  }
+  void Poison(const Configuration& /*config*/) override {}
+  void Verify() override {}
+
+ private:
+  std::vector<double> times_;
+  size_t launches_ = 0;
+};
+
+double Doubling(const std::vector<double>& whole_times, const std::vector<double>& half_times) {
+  ListedTimes whole(whole_times);
+  ListedTimes half(half_times);
+  return DoubledSteps(whole, half, {}, {100}, /*on_host=*/true);
+}
+
 }  // namespace
+
+TEST(Doubling, LeavesOutTheLaunchAndSeesPastStalls) {
+  EXPECT_DOUBLE_EQ(Doubling({300}, {200}), 2);
+  EXPECT_DOUBLE_EQ(Doubling({300}, {900, 800, 700, 200}), 2);
+  EXPECT_FALSE(IsAboutDouble(Doubling({250}, {200})));
+  EXPECT_THAT(ErrorOf([] { RequireGrowth(Doubling({205}, {200})); }),
+              HasSubstr("twice the steps took 1.05×"));
+}
+
+TEST(Arithmetic, IsSetBesideThePeakAtItsClockAndFlaggedAboveTheTop) {
+  const DeviceInfo device{.compute_units = 4, .multiply_adds_per_clock = {{"float", 8}}};
+  const auto remarked = [&](const char* type, uint64_t flops) {
+    Measurement measurement{.round_times = {1e9}, .flops = flops};
+    RemarkOnArithmetic({.multiply_adds_of = type}, device, {.gpu = {"gpu", 300, 600}}, measurement);
+    return measurement;
+  };
+  EXPECT_EQ(remarked("float", 38'000'000'000).peak_flops_per_second, 19.2e9);
+  EXPECT_THAT(remarked("float", 38'000'000'000).warnings, IsEmpty());
+  EXPECT_THAT(remarked("float", 76'800'000'000).warnings,
+              ElementsAre(HasSubstr("2.0× the theoretical peak")));
+  EXPECT_EQ(remarked("char", 1).peak_flops_per_second, std::nullopt);
+}
 
 TEST(Samples, FallBackToTheHostOnlyIfMostReadingsAreRejected) {
   const auto believing = [](uint32_t every) {
@@ -81,7 +128,9 @@ TEST(Sizing, ALargeGpuGetsGibibyteHeadlines) {
 }
 
 TEST(Sizing, TheQuickSuiteLeavesAnXu4RoomToBreathe) {
-  const Sizing sizing(Gpu(2090344448, true), 2090344448, {});
+  Profile xu4 = Gpu(2090344448, true);
+  xu4.info.extensions = {"cl_khr_fp16"};
+  const Sizing sizing(xu4, 2090344448, {});
   for (const Case& known : Select({})) {
     const Params params = sizing.ParamsFor(known);
     EXPECT_LE(params.array_bytes, 32 * kMiB) << known.name();
@@ -102,6 +151,22 @@ TEST(Sizing, ASizeThatCannotFitIsRefusedWithTheLargestThatCan) {
   EXPECT_THAT(error(900 * kGiB, kGiB), HasSubstr("--size 256MiB"));
   EXPECT_EQ(error(256 * kMiB, kGiB), "nothing was thrown");
   EXPECT_THAT(error(256 * kMiB, 400 * kMiB), HasSubstr("--size 100MiB"));
+}
+
+TEST(Sizing, TheStagingBufferCountsAgainstBothMemories) {
+  const Sizing sizing(Gpu(4 * kGiB, false), 8 * kGiB, {});
+  const Array large = In("in", 200 * kMiB, Noise{});
+  EXPECT_EQ(sizing.HostBytes({large}), 128 * kMiB);
+  EXPECT_TRUE(sizing.Fits({large, large, large}));
+  // They alone would come to less than the four fifths that may be used.
+  EXPECT_FALSE(sizing.Fits({large, large, large, large}));
+}
+
+TEST(Sizing, ScratchThatDoesNotFitCostsOnlyItsCase) {
+  const Case binned = Named("scatter/remedy:binned-2");
+  const Sizing sizing(Gpu(2 * kGiB, true), 2 * kGiB, 256 * kMiB);
+  EXPECT_EQ(ErrorOf([&] { sizing.CheckChosenSize({binned}, kGiB); }), "nothing was thrown");
+  EXPECT_THAT(ErrorOf([&] { sizing.ParamsFor(binned); }), HasSubstr("does not fit"));
 }
 
 TEST(Remarks, ARateAboveThePeakIsFlaggedUnlessACacheExplainsIt) {

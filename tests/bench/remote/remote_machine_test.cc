@@ -1,6 +1,7 @@
 #include <cstdlib>
 #include <deque>
 
+#include "bench/remote/checksums.h"
 #include "bench/remote/machine.h"
 #include "tests/support/support.h"
 
@@ -51,6 +52,57 @@ TEST_F(RemoteBoard, GetsTheBinaryOfItsSystemOnlyIfItLacksIt) {
   EXPECT_THAT(sent, testing::Each(testing::Not(HasSubstr("-bit binary"))));
   Connect({"aarch64 32", "send", "stored", "ready"});
   EXPECT_THAT(sent, testing::Contains("32-bit binary"));
+}
+
+TEST_F(RemoteBoard, AnUnknownWordSizeIsFoundByTrying) {
+  Connect({"aarch64 ", "stored", "unstartable /cache/x", "send", "stored", "ready"});
+  EXPECT_THAT(sent, testing::Contains("32-bit binary"));
+}
+
+TEST(Checksums, AreThoseOfTheBoardsTools) {
+  EXPECT_EQ(Cksum("123456789"), 930766865U);
+  EXPECT_EQ(Md5sum(""), "d41d8cd98f00b204e9800998ecf8427e");
+  EXPECT_EQ(Md5sum(std::string(56, 'a')), "3b0c8ac703f828b04c6c197006d17218");
+}
+
+TEST_F(RemoteBoard, NoRequestTakesNonsenseOrShowsTheParsersOwnWords) {
+  const auto check = [&]<typename... Asked>(const std::variant<Asked...>&) {
+    for (const Request& request : {Request(Asked())...}) {
+      for (const char* reply :
+           {"[]", R"({"result": true})", R"({"result": [[]]})", R"({"died": 1})"}) {
+        const std::string error = ErrorOf([&] { Replying(reply)->Call({request, 1}); });
+        EXPECT_THAT(error, HasSubstr("xu4 sent a reply that cannot be read")) << request.index();
+        EXPECT_THAT(error, testing::Not(HasSubstr("json.exception")));
+      }
+    }
+  };
+  check(Request());
+}
+
+TEST_F(RemoteBoard, AnAbsurdReplyLosesTheConnection) {
+  const auto refused = [&](const Request& request, const std::string& reply) {
+    EXPECT_THROW(Replying(reply)->Call({request, 1}), ConnectionLost) << reply;
+  };
+  refused(DiscoverRequest(), R"({"died": "x"})");
+  refused(DiscoverRequest(), R"({"result": {"devices": [{}]}})");
+  refused(BuildAheadRequest(), R"({"result": -1})");
+  refused(ListProbesRequest(), R"({"result": []})");
+  refused(ProbeRequest{"timer"}, R"({"result": {"name": "other", "status": "passed"}})");
+  refused(PieceRequest(), R"({"result": "xyz"})");
+  refused(StoreRequest(), R"({"result": "nowhere"})");
+  const MeasureRequest measure{{{{.name = "a"}}}};
+  const Json row = ParseJson(
+      R"({"name": "a", "real_time": 5, "time_unit": "ns", "timer": "host", "iterations": 3})");
+  const auto reply_with = [&](const char* change) {
+    Json changed = row;
+    changed.update(ParseJson(change));
+    return JsonText({{"result", Json::array({changed})}});
+  };
+  EXPECT_EQ(Replying(reply_with("{}"))->Ask(measure, 1).size(), 1U);
+  for (const char* change :
+       {R"({"round_times": [1, 2]})", R"({"bytes": 1000000000000000})", R"({"iterations": 2.5})",
+        R"({"celsius": 1e9})", R"({"timer": "sun"})", R"({"launch": {"local_size": [-1]}})"})
+    refused(measure, reply_with(change));
 }
 
 TEST_F(RemoteBoard, SaysWhyItCannotStart) {

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "kernels/manifest/kernel_text.h"
 #include "kernels/manifest/manifest.h"
+#include "kernels/manifest/source.h"
 #include "kernels/manifest/vetting.h"
 #include "tests/support/support.h"
 
@@ -77,6 +78,27 @@ TEST(KernelsInText, LeavesToTheDriverWhatMacrosAndConditionsHide) {
   EXPECT_EQ(
       KernelsInText("kernel void f(); kernel void g() { '\"'; '{'; } kernel void h() {}").size(),
       2U);
+}
+
+TEST(UnconditionalMacros, AreThoseThatNoOptionCanChange) {
+  EXPECT_THAT(UnconditionalMacros(R"(
+#ifndef HEADER_H
+#define HEADER_H
+#define GUARDED 1
+#ifndef OPEN
+#define OPEN 2
+#endif
+#endif
+#ifdef STANDALONE
+#define EITHER 3
+#else
+#define OR 4
+#endif
+// #define REMARK 5
+#undef REPLACED
+#define REPLACED 6
+#  define PLAIN 7)"),
+              ElementsAre("GUARDED", "PLAIN"));
 }
 
 TEST(Draft, TakesTheGroupFromAnAttributeOnEitherSide) {

@@ -48,6 +48,12 @@ TEST(Manifest, TakesLettersOfAnyAlphabetOnlyWhereTomlDoes) {
   EXPECT_EQ(RefusalOf("# 2\u00d74\noptions = \"\"\"\\\n\u00e9\"\"\""), "nothing was thrown");
 }
 
+TEST(Manifest, NamesWhatPastingLeavesBehind) {
+  EXPECT_THAT(RefusalOf("bytes\u00a0= 8"), HasSubstr("no-break space"));
+  EXPECT_THAT(RefusalOf("```"), HasSubstr("Markdown fence"));
+  EXPECT_THAT(RefusalOf("// why"), HasSubstr("A comment starts with #"));
+}
+
 TEST(Manifest, RefusesAKeyThatATableHasSwallowed) {
   EXPECT_THAT(RefusalOf("[parameters]\nlocal = [8]"), HasSubstr("m.toml:5: 'local' belongs above"));
   EXPECT_THAT(RefusalOf("[sizes]\nflops = 8"), HasSubstr("m.toml:5: 'flops' belongs above"));

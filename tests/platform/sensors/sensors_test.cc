@@ -67,6 +67,45 @@ TEST_F(Sensors, Xu4OnLinux310) {
   EXPECT_EQ(Read().gpu_watts, 1.25);
 }
 
+TEST_F(Sensors, Linux310ListsEveryGovernorBeforeItsOwn) {
+  Write({{"/sys/devices/11800000.mali/clock", "543\n"},
+         {"/sys/devices/11800000.mali/dvfs_governor",
+          "Default\nStatic\nBooster\n[Current Governor] Static\n"}});
+  EXPECT_EQ(Read().gpu.governor, "Static");
+  Write({{"/sys/devices/11800000.mali/dvfs_governor", "Default\nStatic\n"}});
+  EXPECT_EQ(Read().gpu.governor, std::nullopt);
+}
+
+TEST_F(Sensors, APeakNeedsAKnownBusAndAClockThatWasRead) {
+  Xu4();
+  EXPECT_EQ(Read().peak_bytes_per_second, std::nullopt);
+  Devfreq("dmc", "dmc", 528, 2112);
+  Write({{"/proc/device-tree/model", "Hardkernel ODROID HC4"}});
+  EXPECT_EQ(Read().peak_bytes_per_second, std::nullopt);
+  Devfreq("fb000000.gpu-panthor", "fb000000.gpu-panthor", 300, 1000);
+  EXPECT_EQ(Read().gpu.mhz, 300);
+  EXPECT_NEAR(Read().peak_bytes_per_second.value_or(0), 33.8e9, 0.1e9);
+}
+
+TEST_F(Sensors, AnN2sBigCoresHaveTheLowerClock) {
+  const std::vector<int> all = {0, 1, 2, 3, 4, 5};
+  const std::vector<int> big = {2, 3, 4, 5};
+  EXPECT_EQ(BigCores(all), all);
+  std::string listing;
+  for (const int cpu : all) {
+    const std::string folder = Format("/sys/devices/system/cpu/cpu{}/", cpu);
+    Write({{folder + "cpufreq/cpuinfo_max_freq", cpu < 2 ? "1896000" : "1704000"},
+           {folder + "cpu_capacity", cpu < 2 ? "658" : "1024"}});
+    listing += Format("processor\t: {}\nCPU part\t: {}\n\n", cpu, cpu < 2 ? "0xd03" : "0xd09");
+  }
+  EXPECT_EQ(BigCores(all), big);
+  EXPECT_EQ(BigCores({0, 1}), std::vector<int>({0, 1}));
+  for (const int cpu : all)
+    Write({{Format("/sys/devices/system/cpu/cpu{}/cpu_capacity", cpu), "1024"}});
+  Write({{"/proc/cpuinfo", listing}});
+  EXPECT_EQ(BigCores(all), big);
+}
+
 TEST_F(Sensors, Xu4OnLinux414NamesNoGpu) {
   Devfreq("soc:bus_wcore", "devfreq1", 84, 400);
   Devfreq("11800000.mali", "devfreq0", 177, 600);

@@ -49,6 +49,22 @@ TEST(Findings, StateASlowdownInPlainWords) {
               ElementsAre("Random scatter is 28× slower than stream output."));
 }
 
+TEST(Findings, NameTheBestScatterForANewIndexAndItsScratchMemory) {
+  const auto with_binning = [](double time) {
+    auto run = RunWith({{"scatter/remedy:none", 100},
+                        {"scatter/remedy:inverse", 10},
+                        {"scatter/remedy:binned-2", time}});
+    Row(run, "scatter/remedy:binned-2").scratch_bytes = 4 * kGiB;
+    return Findings(run);
+  };
+  EXPECT_THAT(
+      with_binning(25),
+      ElementsAre(HasSubstr("Gathering through the inverse"),
+                  testing::ContainsRegex(
+                      "^Binning a permutation twice, in 4 GiB of scratch memory,.*4.0× faster")));
+  EXPECT_THAT(with_binning(200), testing::Contains(HasSubstr("used only once, nothing")));
+}
+
 TEST(Findings, OutliveARevisionOfTheirCases) {
   EXPECT_THAT(
       Findings(RunWith({{"stream/output/rev:2", 10}, {"scatter/pattern:random/rev:3", 280}})),

@@ -1,6 +1,9 @@
 #include "report/analysis/history.h"
 
+#include <random>
+
 #include "base/format.h"
+#include "report/analysis/identity.h"
 #include "tests/support/support.h"
 
 namespace malibench {
@@ -60,13 +63,29 @@ TEST(History, TellsStepsFromSpikes) {
               ElementsAre("spike at 2", "step at 6", "new at 12"));
 }
 
+TEST(History, FindsACreepButNoneInNoiseOrAcrossAStep) {
+  std::mt19937 random(15);
+  const auto creeps = [&](double growth, double step) {
+    std::vector<double> times(40);
+    for (size_t i = 0; i < times.size(); ++i) {
+      const double noise = static_cast<double>(random() % 1001) / 25000;
+      times[i] = (1 + growth * static_cast<double>(i) / 39) * (i < 20 ? 1 : step) * (1 + noise);
+    }
+    const std::vector noises(times.size(), 0.005);
+    return FindCreeps(times, noises, FindShifts(times, noises));
+  };
+  for (int i = 0; i < 100; ++i) {
+    EXPECT_THAT(creeps(0, 1), IsEmpty());
+    EXPECT_THAT(creeps(0, 1.3), IsEmpty());
+    EXPECT_THAT(creeps(0.16, 1), testing::SizeIs(1));
+  }
+}
+
 TEST(History, GathersRunsByTheRuleThatCompareUses) {
-  std::vector<DeviceHistory> histories;
+  DeviceRoll roll;
   const auto place = [&](const char* type, const char* name, const char* label) {
     const malibench::Run run{.label = label, .device = {.name = name, .type = type}};
-    const size_t found = PlaceFor(Identity(run), histories);
-    histories[found].Add(run);
-    return found;
+    return roll.PlaceFor(Identity(run));
   };
   EXPECT_EQ(place("gpu", "Mali", "left"), 0U);
   EXPECT_EQ(place("cpu", "Cortex", "left"), 1U);

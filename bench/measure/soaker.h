@@ -1,0 +1,47 @@
+// Keeps the device at work without rest, and notes its speed and its sensors four times a second.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "bench/measure/rig.h"
+#include "model/power_meter.h"
+#include "model/sitting.h"
+
+namespace malibench {
+
+class Soaker {
+ public:
+  struct Runner {
+    Workload* work = nullptr;
+    Configuration config;
+    double time_scale = 1;
+    bool on_host = false;  // The clock that its row was timed by.
+  };
+
+  // A runner's seat is its place.
+  Soaker(Surroundings& world, std::vector<Runner> runners, std::optional<PowerMeter> meter)
+      : world_(world), runners_(std::move(runners)), meter_(std::move(meter)) {}
+
+  // Waits for at most so long.
+  void CoolTo(double celsius, double seconds);
+  // A wrong result throws, and belongs to the seat last given to Focus.
+  StretchReport Run(double seconds, bool is_last);
+
+ private:
+  double TimeOf(size_t seat, double seconds);
+  std::optional<double> Watts();
+  void CheckAll();
+
+  Surroundings& world_;
+  std::vector<Runner> runners_;
+  std::optional<PowerMeter> meter_;
+  std::optional<double> start_;
+  double last_beat_ = 0;
+  double next_check_ = 0;
+  std::optional<double> joules_;
+  double joules_at_ = 0;
+  std::optional<double> watts_;
+};
+
+}  // namespace malibench

@@ -1,0 +1,43 @@
+#include "cli/run_printer.h"
+
+#include "base/terminal.h"
+#include "base/text.h"
+#include "bench/run/destination.h"
+#include "cli/commands.h"
+#include "model/results_file.h"
+#include "report/render/expectations.h"
+#include "report/render/lineup_table.h"
+
+namespace malibench {
+
+void RunPrinter::Show(const FinishedRun& finished, const std::string& board) {
+  const Run& run = finished.run;
+  // Where --out has put the document on stdout, nothing else may go there.
+  const bool printed = IsStandardOutput(finished.file);
+  if (!printed) harvest_.Add(board, json_ ? ResultsText(run) : finished.file.string());
+  if (json_ || printed) {
+    for (const std::string& line : DescribeExpectations(run).lines) Note(line);
+  } else {
+    PrintSummary(run, board);
+  }
+  if (!finished.file.empty() && !IsStream(finished.file)) {
+    NoteIfIncomplete(run, finished.file, board);
+    Note("Saved " + finished.file.string());
+  } else if (!run.complete) {
+    Note("malibench: the run is incomplete" + (run.stopped.empty() ? "." : ": " + run.stopped));
+  }
+}
+
+void RunPrinter::Finish() const {
+  const std::vector<std::string> texts = harvest_.All();
+  if (json_) {
+    const bool several = several_boards_ || texts.size() > 1;
+    PrintExactly(several ? "[\n" + Join(texts, ",\n") + "]\n" : Join(texts, ""));
+  } else if (texts.size() > 1) {
+    const Lineup lineup = LineUpFiles(texts);
+    if (!std::ranges::all_of(lineup.rows, &LineupRow::IsEmpty))
+      Print(AsText(DescribeLineup(lineup)));
+  }
+}
+
+}  // namespace malibench

@@ -1,0 +1,27 @@
+// The output of a command that makes runs, on any number of devices and boards.
+#pragma once
+
+#include <string>
+
+#include "bench/run/harvest.h"
+#include "bench/run/job.h"
+
+namespace malibench {
+
+class RunPrinter {
+ public:
+  RunPrinter(const Targets& targets, bool json)
+      : json_(json), several_boards_(targets.boards.size() > 1), harvest_(targets.boards) {}
+
+  // As each run ends.
+  void Show(const FinishedRun& finished, const std::string& board);
+  // When all have: the one JSON document, or the table of several devices.
+  void Finish() const;
+
+ private:
+  bool json_;
+  bool several_boards_;
+  Harvest harvest_;
+};
+
+}  // namespace malibench

@@ -1,0 +1,68 @@
+#include "platform/opencl/call_witness.h"
+
+#include <sys/mman.h>
+
+#include <new>
+
+#include "base/format.h"
+
+namespace malibench {
+namespace {
+
+CallWitness::Page unwatched_page;
+CallWitness::Page* attended_page = &unwatched_page;
+
+template <size_t kSize>
+void Store(std::array<char, kSize>& field, std::string_view text) {
+  field[text.copy(field.data(), kSize - 1)] = '\0';
+}
+
+// The child may have written anything there.
+template <size_t kSize>
+std::string Stored(const std::array<char, kSize>& field) {
+  const std::string_view all(field.data(), kSize);
+  return std::string(all.substr(0, all.find('\0')));
+}
+
+const char* QuirkAvoiding(const std::string& call) {
+  if (call == "clEnqueueFillBuffer") return "no-fill";
+  if (call == "clCreateSubBuffer") return "no-sub-buffers";
+  if (call == "clEnqueueMapBuffer" || call == "clEnqueueUnmapMemObject") return "no-maps";
+  if (call == "clGetEventProfilingInfo" || call == "clGetEventInfo") return "no-event-queries";
+  return nullptr;
+}
+
+}  // namespace
+
+CallWitness::CallWitness() {
+  void* memory =
+      mmap(nullptr, sizeof(Page), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) throw std::bad_alloc();
+  page_ = new (memory) Page{};
+}
+
+CallWitness::~CallWitness() { munmap(page_, sizeof(Page)); }
+
+void CallWitness::Attend() const { attended_page = page_; }
+
+std::string CallWitness::Lead() const {
+  const std::string call = Stored(page_->call);
+  if (call.empty()) return "";
+  if (!page_->running) return " after " + call;
+  const char* quirk = QuirkAvoiding(call);
+  return quirk != nullptr ? Format(" in {}, which --quirk {}=on avoids", call, quirk)
+                          : " in " + call;
+}
+
+std::string CallWitness::Building() const { return Stored(page_->program); }
+
+CallMark::CallMark(std::string_view call) {
+  Store(attended_page->call, call);
+  attended_page->running = true;
+}
+
+CallMark::~CallMark() { attended_page->running = false; }
+
+void NoteBuilding(std::string_view key) { Store(attended_page->program, key); }
+
+}  // namespace malibench

@@ -1,0 +1,14 @@
+// What a soak shows: for how long a case kept its full speed, and what it settled at.
+#pragma once
+
+#include "model/run.h"
+
+namespace malibench {
+
+// Fills in the soak's answer. `first_mhz` is the GPU's clock when the case was first measured, and
+// `first_time` its time then.
+void JudgeSoak(Soak& soak, std::optional<double> first_time, std::optional<double> first_mhz);
+
+void JudgeSoaks(Run& run);
+
+}  // namespace malibench

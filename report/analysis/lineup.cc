@@ -1,0 +1,338 @@
+#include "report/analysis/lineup.h"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <set>
+
+#include "base/format.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "report/analysis/portrait.h"
+#include "report/analysis/weighing.h"
+
+namespace malibench {
+namespace {
+
+// The cases that may stand for a row in one run, the best first.
+using Candidates = std::vector<std::string>;
+
+Candidates CopyCases(const Run& run) { return {run.inquiry.yardstick}; }
+
+Candidates TraitCases(const Run& run, Trait::Kind kind, const std::string& of = "") {
+  Candidates names;
+  for (const Trait& trait : run.inquiry.traits) {
+    if (trait.kind != kind || trait.of != of) continue;
+    for (const TraitPoint& point : trait.points) names.push_back(point.name);
+  }
+  std::ranges::stable_sort(names, std::greater(), [&](const std::string& name) {
+    const Measurement* measured = run.Measured(name);
+    return measured != nullptr ? measured->OperationRate().value_or(0) : -1;
+  });
+  return names;
+}
+
+// A width that was asked for alone is not the peak: that takes the case that tries every width.
+Candidates PeakCases(const Run& run, const std::string& type) {
+  for (const Trait& trait : run.inquiry.traits) {
+    if (trait.kind != Trait::kPeak || trait.of != type) continue;
+    for (const TraitPoint& point : trait.points) {
+      if (point.at != 0 || run.Find(point.name) == nullptr) continue;
+      return run.Measured(point.name) != nullptr ? TraitCases(run, Trait::kPeak, type)
+                                                 : Candidates{point.name};
+    }
+  }
+  return {};
+}
+
+Candidates FloatCases(const Run& run) { return PeakCases(run, "float"); }
+
+void SetFigure(LineupCell& cell, std::optional<double> value,
+               const std::function<std::string(double)>& format) {
+  cell.state = value ? LineupCell::kMeasured : LineupCell::kUndecided;
+  cell.value = value;
+  cell.text = value ? format(*value) : "undecided";
+}
+
+// An undecided cell for a case that was measured, with what is to be said of any figure from it.
+LineupCell CellOfCase(const Run& run, const std::string& name) {
+  const Outcome* outcome = run.Find(name);
+  if (outcome == nullptr) return {};
+  if (const NotMeasured* fault = outcome->not_measured()) {
+    if (fault->status == NotMeasured::kUnsupported)
+      return {.state = LineupCell::kUnsupported, .text = "unsupported", .name = name};
+    if (fault->status == NotMeasured::kWrongResult)
+      return {.state = LineupCell::kWrongResult, .text = "wrong result", .name = name};
+    return {.state = LineupCell::kFailed, .text = "failed", .name = name};
+  }
+  const Measurement& measured = *outcome->measured();
+  LineupCell cell{.state = LineupCell::kUndecided, .text = "undecided", .name = name};
+  if (measured.throttled) cell.remarks.emplace_back("throttled");
+  if (measured.in_cache) cell.remarks.emplace_back("fits the cache");
+  if (measured.IsLaunchBound()) cell.remarks.emplace_back("bound by its launch");
+  if (!measured.warnings.empty()) cell.remarks.emplace_back("has a warning");
+  return cell;
+}
+
+// A case's own figure. `sized` says that the size of its arrays bears on it.
+LineupCell OwnFigure(const Run& run, const Candidates& names, bool sized,
+                     const std::function<std::optional<double>(const Measurement&)>& figure,
+                     const std::function<std::string(double)>& format) {
+  constexpr double kNoisy = 0.1;
+  if (names.empty()) return {};
+  LineupCell cell = CellOfCase(run, names[0]);
+  const Measurement* measured = run.Measured(names[0]);
+  if (measured == nullptr) return cell;
+  SetFigure(cell, figure(*measured), format);
+  if (measured->Spread() > kNoisy)
+    cell.remarks.push_back("varies by " + FormatShare(measured->Spread()));
+  if (sized) cell.size = measured->size;
+  return cell;
+}
+
+const Question* QuestionFor(const Run& run, Question::Headline headline) {
+  const auto found = std::ranges::find(run.inquiry.questions, headline, &Question::headline);
+  return found == run.inquiry.questions.end() || found->subject.empty() ? nullptr : &*found;
+}
+
+LineupCell BandwidthCell(const Run& run) {
+  return OwnFigure(run, CopyCases(run), /*sized=*/true, &Measurement::Rate, FormatRate);
+}
+
+LineupCell PeakCell(const Run& run, const std::string& type) {
+  return OwnFigure(run, PeakCases(run, type), /*sized=*/false, &Measurement::OperationRate,
+                   FormatOperationRate);
+}
+
+LineupCell LatencyCell(const Run& run) {
+  const Candidates names = TraitCases(run, Trait::kFarLatency);
+  return OwnFigure(
+      run, names, /*sized=*/true,
+      [&](const Measurement& measured) { return LoadLatency(run, names[0], measured); },
+      FormatTime);
+}
+
+LineupCell LaunchCell(const Run& run) {
+  const Question* question = QuestionFor(run, Question::kLaunchTime);
+  if (question == nullptr) return {};
+  return OwnFigure(run, {question->subject[0].name}, /*sized=*/false, &Measurement::Time,
+                   FormatTime);
+}
+
+LineupCell CostCell(const Run& run, Question::Headline headline) {
+  constexpr double kWideMargin = 1.1;
+  const Question* question = QuestionFor(run, headline);
+  if (question == nullptr || question->against.empty()) return {};
+  const std::string& subject = question->subject[0].name;
+  const std::string& against = question->against[0].name;
+  if (run.Find(against) == nullptr) return {};
+  LineupCell cell = CellOfCase(run, subject);
+  if (run.Measured(subject) == nullptr) return cell;
+  LineupCell other = CellOfCase(run, against);
+  if (run.Measured(against) == nullptr) return other;
+  const auto remark = [&](const std::string& text) {
+    if (std::ranges::find(cell.remarks, text) == cell.remarks.end()) cell.remarks.push_back(text);
+  };
+  std::ranges::for_each(other.remarks, remark);
+  if (run.SideBySide(subject, against).value_or(Contrast()).throttled) remark("throttled");
+  const Answer answer = Weigh(run, *question, subject, against);
+  const bool open = answer.verdict == Verdict::kOpen;
+  SetFigure(cell, open ? std::nullopt : std::optional(answer.cost.ratio), FormatRatio);
+  if ((open || answer.cost.margin > kWideMargin) && answer.cost.margin < Estimate::kUnbounded)
+    remark(Format("{} to {}", FormatRatio(answer.cost.Low()), FormatRatio(answer.cost.High())));
+  cell.size = run.Measured(subject)->size;
+  return cell;
+}
+
+LineupCell SustainedCell(const Run& run, const Candidates& names) {
+  for (const std::string& name : names) {
+    const Outcome* outcome = run.Find(name);
+    if (run.settings.soak_seconds && outcome != nullptr && outcome->IsFault())
+      return CellOfCase(run, name);
+    const auto soak = std::ranges::find(run.soaks, name, &Soak::name);
+    if (soak == run.soaks.end()) continue;
+    LineupCell cell{.name = name};
+    SetFigure(cell, soak->sustained_share,
+              [](double share) { return Format("{:.0f}%", 100 * share); });
+    // A short soak says little of a long one.
+    if (!soak->series.empty()) cell.remarks.push_back("after " + FormatDuration(soak->Seconds()));
+    return cell;
+  }
+  return {};
+}
+
+LineupCell EnergyCell(const Run& run, const Candidates& names,
+                      std::optional<uint64_t> Measurement::* work, const char* unit) {
+  for (const std::string& name : names) {
+    const Measurement* measured = run.Measured(name);
+    if (measured == nullptr) continue;
+    const Energy energy = measured->energy.value_or(Energy());
+    const auto amount = static_cast<double>((measured->*work).value_or(0));
+    if (energy.joules <= 0 || amount == 0) continue;
+    LineupCell cell = CellOfCase(run, name);
+    SetFigure(cell, amount / energy.joules, [&](double per_joule) {
+      return Format("{} {}", FormatFigure(per_joule / 1e9), unit);
+    });
+    // Two rails are two different measures.
+    cell.remarks.insert(cell.remarks.begin(), energy.rail);
+    if (work == &Measurement::bytes) cell.size = measured->size;
+    return cell;
+  }
+  if (run.settings.energy && !names.empty() && run.Measured(names[0]) != nullptr)
+    return {.state = LineupCell::kUnsupported, .text = "no power reading", .name = names[0]};
+  return {};
+}
+
+struct RowRule {
+  LineupRow row;
+  LineupCell (*read)(const Run&);
+};
+
+const std::vector<RowRule>& RowRules() {
+  const char* run_it = "malibench run";
+  const char* soak = "malibench soak";
+  const char* energy = "malibench run --energy";
+  static const std::vector<RowRule> kRules = {
+      {{"bandwidth", "Bandwidth", "bytes/s", true, run_it}, BandwidthCell},
+      {{"float", "Compute, float", "operations/s", true, run_it},
+       [](const Run& run) { return PeakCell(run, "float"); }},
+      {{"half", "Compute, half", "operations/s", true, run_it},
+       [](const Run& run) { return PeakCell(run, "half"); }},
+      {{"latency", "Memory latency", "ns", false, run_it}, LatencyCell},
+      {{"scatter", "Cost of a random scatter", "ratio", false, run_it},
+       [](const Run& run) { return CostCell(run, Question::kScatterCost); }},
+      {{"divergence", "Cost of a divergent branch", "ratio", false, run_it},
+       [](const Run& run) { return CostCell(run, Question::kDivergenceCost); }},
+      {{"launch", "Launch time", "ns", false, run_it}, LaunchCell},
+      {{"sustained_bandwidth", "Sustained share, copy", "ratio", true, soak},
+       [](const Run& run) { return SustainedCell(run, CopyCases(run)); }},
+      {{"sustained_float", "Sustained share, float", "ratio", true, soak},
+       [](const Run& run) { return SustainedCell(run, FloatCases(run)); }},
+      {{"energy_bandwidth", "Energy, copy", "bytes/J", true, energy},
+       [](const Run& run) { return EnergyCell(run, CopyCases(run), &Measurement::bytes, "GB/J"); }},
+      {{"energy_float", "Energy, float", "operations/J", true, energy},
+       [](const Run& run) {
+         return EnergyCell(run, FloatCases(run), &Measurement::flops, "Gop/J");
+       }},
+  };
+  return kRules;
+}
+
+void RemarkOnSizes(LineupRow& row) {
+  std::set<uint64_t> sizes;
+  for (const LineupCell& cell : row.cells) {
+    if (cell.value && cell.size) sizes.insert(*cell.size);
+  }
+  if (sizes.size() < 2) return;
+  for (LineupCell& cell : row.cells) {
+    if (cell.value && cell.size) cell.remarks.push_back("at " + FormatBytes(*cell.size));
+  }
+}
+
+Json LineupCellJson(const LineupCell& cell) {
+  constexpr std::array kStates = {"missing", "unsupported", "wrong_result",
+                                  "failed",  "undecided",   "measured"};
+  Json json = {{"status", kStates.at(cell.state)},
+               {"value", cell.value ? Json(*cell.value) : Json()},
+               {"text", cell.text},
+               {"remarks", cell.remarks}};
+  if (cell.state != LineupCell::kMissing)
+    json.update({{"case", cell.name}, {"date", cell.date}, {"driver", cell.driver}});
+  WriteField(json, "size", cell.size);
+  return json;
+}
+
+}  // namespace
+
+std::string LineupCell::Shown() const {
+  return remarks.empty() ? text : Format("{} ({})", text, Join(remarks, ", "));
+}
+
+bool LineupRow::IsEmpty() const {
+  return std::ranges::all_of(
+      cells, [](const LineupCell& cell) { return cell.state == LineupCell::kMissing; });
+}
+
+void to_json(Json& json, const Lineup& self) {
+  json = {{"devices", Json::array()}, {"rows", Json::array()}};
+  for (const LineupColumn& column : self.columns) {
+    json["devices"].push_back({{"title", column.title},
+                               {"device", column.device},
+                               {"driver", column.driver},
+                               {"date", column.date},
+                               {"runs", column.runs},
+                               {"machines", column.machines},
+                               {"faults", column.faults},
+                               {"complete", column.complete}});
+  }
+  for (const LineupRow& row : self.rows) {
+    Json cells = Json::array();
+    for (const LineupCell& cell : row.cells) cells.push_back(LineupCellJson(cell));
+    json["rows"].push_back({{"key", row.key},
+                            {"title", row.title},
+                            {"unit", row.unit},
+                            {"higher_is_better", row.higher_is_better},
+                            {"command", row.command},
+                            {"cells", cells}});
+  }
+}
+
+void LineupBuilder::Add(const Run& run) {
+  const size_t place = roll_.PlaceFor(Identity(run));
+  if (place == devices_.size())
+    devices_.push_back({.figures = std::vector<Kept>(RowRules().size())});
+  Device& device = devices_[place];
+  LineupColumn& column = device.column;
+  const std::string date = run.Date();
+  ++column.runs;
+  if (date >= column.date) {
+    const auto faults = std::ranges::count_if(run.outcomes, &Outcome::IsFault);
+    column = {
+        run.TitleWithHost(),           run.device.Title(), run.driver.Title(), date, column.runs,
+        static_cast<uint32_t>(faults), run.complete};
+  }
+  if (run.label.empty()) device.hosts.insert(JsonText(run.context.value("host_name", Json())));
+  column.machines = static_cast<uint32_t>(std::max<size_t>(1, device.hosts.size()));
+  for (size_t row = 0; row < RowRules().size(); ++row) {
+    Kept found{RowRules()[row].read(run)};
+    if (found.cell.state == LineupCell::kMissing) continue;
+    found.cell.date = date;
+    found.cell.driver = run.driver.Title();
+    found.in_passing = run.settings.soak_seconds.has_value();
+    Kept& kept = device.figures[row];
+    const auto rank = [](const Kept& one) { return std::pair(!one.in_passing, one.cell.date); };
+    if (kept.cell.state == LineupCell::kMissing || rank(found) >= rank(kept)) kept = found;
+  }
+}
+
+Lineup LineupBuilder::Build() const {
+  Lineup lineup;
+  std::multiset<std::string> titles;
+  for (const Device& device : devices_) {
+    lineup.columns.push_back(device.column);
+    titles.insert(device.column.title);
+    if (const size_t count = titles.count(device.column.title); count > 1)
+      lineup.columns.back().title += Format(" ({})", count);
+  }
+  for (const RowRule& rule : RowRules()) {
+    LineupRow row = rule.row;
+    for (const Device& device : devices_) {
+      LineupCell cell = device.figures[lineup.rows.size()].cell;
+      if (cell.state != LineupCell::kMissing && cell.driver != device.column.driver)
+        cell.remarks.emplace_back("an earlier driver");
+      row.cells.push_back(std::move(cell));
+    }
+    RemarkOnSizes(row);
+    lineup.rows.push_back(std::move(row));
+  }
+  return lineup;
+}
+
+Lineup LineUp(const std::vector<Run>& runs) {
+  LineupBuilder builder;
+  for (const Run& run : runs) builder.Add(run);
+  return builder.Build();
+}
+
+}  // namespace malibench

@@ -1,0 +1,20 @@
+// JUnit's XML, which CI servers show as a list of tests.
+#pragma once
+
+#include <string>
+
+#include "model/run.h"
+#include "report/render/comparison.h"
+
+namespace malibench {
+
+// One <testsuite>, with a test for each case and one for whether the run was finished.
+std::string JunitSuite(const Run& run);
+
+// One <testsuite>, with a test for each case and one for the gate. An undecided gate is an error
+// only if it was asked for.
+std::string JunitSuite(const Comparison& comparison, const Run& after, bool gated);
+
+std::string JunitDocument(const std::string& suites);
+
+}  // namespace malibench

@@ -1,0 +1,91 @@
+#include "report/render/lineup_table.h"
+
+#include <algorithm>
+
+#include "base/format.h"
+#include "base/text.h"
+#include "model/results_file.h"
+
+namespace malibench {
+namespace {
+
+// A title would make its column as wide as a terminal, so each has a letter: A to Z, then AA.
+std::string ColumnLetters(size_t index) {
+  constexpr size_t kLetters = 26;
+  std::string letters;
+  for (++index; index > 0; index = (index - 1) / kLetters)
+    letters.insert(letters.begin(), static_cast<char>('A' + (index - 1) % kLetters));
+  return letters;
+}
+
+std::string ColumnLegend(const LineupColumn& column) {
+  std::string text = column.title;
+  if (!Contains(text, column.device)) text += "; " + column.device;
+  text += "; " + column.driver;
+  const std::string day = column.date.substr(0, column.date.find('T'));
+  text += column.runs == 1 ? "; run on " + day
+                           : Format("; {} runs, the latest on {}", column.runs, day);
+  if (column.faults > 0)
+    text += Format(", with {} wrong or failed case{}", column.faults, column.faults > 1 ? "s" : "");
+  if (!column.complete) text += ", incomplete";
+  if (column.machines > 1) {
+    text += Format(". They come from {} machines: to keep boards apart, give each run a --label",
+                   column.machines);
+  }
+  return text + ".";
+}
+
+// The place of `text` among `texts`, to which it is added if it is new.
+size_t PlaceAmong(std::vector<std::string>& texts, const std::string& text) {
+  const auto place = static_cast<size_t>(std::ranges::find(texts, text) - texts.begin());
+  if (place == texts.size()) texts.push_back(text);
+  return place;
+}
+
+Section MissingFigures(const Lineup& lineup) {
+  std::vector<std::string> commands;
+  std::vector<std::vector<std::string>> titles(lineup.rows.size());
+  for (const LineupRow& row : lineup.rows) {
+    if (std::ranges::count(row.cells, LineupCell::kMissing, &LineupCell::state) > 0)
+      titles[PlaceAmong(commands, row.command)].push_back(Format("\"{}\"", row.title));
+  }
+  Section section{"To fill the gaps, compare a folder that holds these runs too"};
+  for (size_t i = 0; i < commands.size(); ++i)
+    section.lines.push_back(Format("'{}' for {}.", commands[i], Join(titles[i], ", ")));
+  return section;
+}
+
+}  // namespace
+
+Lineup LineUpFiles(const std::vector<std::string>& paths) {
+  LineupBuilder builder;
+  ForEachResults(paths, [&](const std::filesystem::path&, const Run& run) { builder.Add(run); });
+  return builder.Build();
+}
+
+Document DescribeLineup(const Lineup& lineup) {
+  Section table{.heading = "The devices side by side", .table = {{""}}};
+  for (size_t i = 0; i < lineup.columns.size(); ++i) {
+    table.lines.push_back(Format("{}: {}", ColumnLetters(i), ColumnLegend(lineup.columns[i])));
+    table.table[0].push_back(ColumnLetters(i));
+  }
+  std::vector<std::string> notes;
+  for (const LineupRow& row : lineup.rows) {
+    Row cells = {row.title};
+    for (const LineupCell& cell : row.cells) {
+      // A few words stay beside their figure, and more would crowd out the other columns.
+      constexpr size_t kMostInPlace = 12;
+      const std::string remarks = Join(cell.remarks, ", ");
+      cells.push_back(remarks.size() <= kMostInPlace
+                          ? cell.Shown()
+                          : Format("{} [{}]", cell.text, 1 + PlaceAmong(notes, remarks)));
+    }
+    table.table.push_back(cells);
+  }
+  Section remarks{"Notes"};
+  for (size_t i = 0; i < notes.size(); ++i)
+    remarks.lines.push_back(Format("[{}] {}", i + 1, notes[i]));
+  return {table, remarks, MissingFigures(lineup)};
+}
+
+}  // namespace malibench
