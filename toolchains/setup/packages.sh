@@ -23,7 +23,7 @@ need_packages() {
   done
   ((${#missing[@]})) || return 0
   say "installing with apt: ${missing[*]}"
-  local install=(apt-get install --yes -qq --no-install-recommends "${missing[@]}")
+  local install=(apt-get install --yes -qq --no-install-recommends -o DPkg::Lock::Timeout=600 "${missing[@]}")
   ((EUID == 0)) || has sudo || die "there is no sudo here. As root, run: ${install[*]}"
   # One unreachable third-party source must not stop the install.
   as_root apt-get update -qq >&2 || true
