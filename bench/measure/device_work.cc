@@ -148,6 +148,31 @@ double QuickestLaunch(Device& device, const Timer& timer, const Case& known, con
   return time;
 }
 
+constexpr double kDrownsFixedCost = 16;
+
+// A fitted time is scaled up, and with it what a launch costs whatever its work. Gives the seconds
+// that make that cost small, from the `time` that `params` took. Throws Unsupported.
+double SecondsToDrownFixedCost(Device& device, const Timer& timer, const Sizing& sizing,
+                               const Case& known, Params params, double time) {
+  constexpr double kLongestSeconds = 2;
+  params.work *= 4;
+  if (params.work > known.fit->most || !sizing.Fits(known.plan(params).Arrays())) return 0;
+  double fixed = 0;
+  try {
+    ArrayPool pool;
+    fixed = std::min(time, (4 * time - QuickestLaunch(device, timer, known, params, pool)) / 3);
+  } catch (const ClError& error) {
+    if (!IsLackOfRoom(error)) throw;
+  }
+  if (fixed > time / 2 && fixed / 1e9 > kLongestSeconds / 8) {
+    throw Unsupported(
+        Format("a launch takes {} whatever its work, which hides the work's own time. The driver "
+               "may be compiling it at every launch",
+               FormatTime(fixed)));
+  }
+  return std::min(kDrownsFixedCost * fixed / 1e9, kLongestSeconds);
+}
+
 }  // namespace
 
 bool IsLackOfRoom(const ClError& error) {
@@ -189,7 +214,7 @@ uint64_t FittedWork(Device& device, const Timer& timer, const Sizing& sizing, co
   const double longest =
       profile.behaviour.longest_launch_seconds.value_or(std::max(0.1, 16 * floor));
   const double drowns_floor = std::min(40 * floor, longest / 2);
-  const double seconds = std::max(fit.launch_seconds, fit.per_step ? drowns_floor : 0);
+  double seconds = std::max(fit.launch_seconds, fit.per_step ? drowns_floor : 0);
   // The last amount is tried too, unless it needs no more memory than the one before.
   for (uint64_t allocated = 0; params.work < most || !fit.per_step;) {
     // More steps need no other arrays.
@@ -201,6 +226,9 @@ uint64_t FittedWork(Device& device, const Timer& timer, const Sizing& sizing, co
       if (!IsLackOfRoom(error) || allocated == 0) throw;
       return allocated;
     }
+    if (allocated == 0 && !fit.per_step && kDrownsFixedCost * time > seconds * 1e9)
+      seconds =
+          std::max(seconds, SecondsToDrownFixedCost(device, timer, sizing, known, params, time));
     allocated = params.work;
     if (params.work >= most) break;
     const double growth = std::clamp(seconds * 1e9 / time, 1.0, kLargestGrowth);

@@ -8,6 +8,8 @@ class Rusticl(ProductTest):
         self.env.update(
             OCL_ICD_VENDORS="/etc/OpenCL/vendors/rusticl.icd", RUSTICL_ENABLE="llvmpipe", LP_CL="1"
         )
+        # Mesa looks past $HOME for this, and without it compiles again at every launch.
+        self.env["MESA_SHADER_CACHE_DIR"] = str(self.folder / "shaders")
         results = self.measure("all", "--preset", "quick", "--size", "4MiB")
         self.assertEqual(results.own["driver"]["platform"], "rusticl")
         self.assertGreater(len(results.rows), 50)

@@ -240,6 +240,19 @@ class Timing(stand_in.StandInTest):
             self.measure("round-trip", *BRIEF).rows["launch/round-trip"]["real_time"], 20e6
         )
 
+    def test_a_dear_launch_is_not_scaled_up_as_if_it_were_work(self):
+        self.faults("lazy")
+        self.simulate("steady", costs={"two_way": 2})
+        row = self.measure("branch/uniform", *BRIEF, *stand_in.UNSLICED).rows["branch/uniform"]
+        self.assertGreaterEqual(row["work"]["run"], 2**16)
+
+    def test_a_launch_too_dear_to_drown_gives_no_time(self):
+        self.faults("sluggish")
+        results = self.measure("branch/uniform", *BRIEF, *stand_in.UNSLICED, code=2)
+        row = results.missing["branch/uniform"]
+        self.assertEqual(row["status"], "unsupported")
+        self.assertIn("whatever its work", row["reason"])
+
 
 class SimulatedTime(stand_in.StandInTest):
     def test_each_shape_takes_its_cost_and_the_launch_floor(self):

@@ -238,9 +238,10 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   return code;
 }
 
-// With "lazy", the work seems to be done only when it is waited for.
+// With "lazy" or "sluggish", the work seems to be done only when it is waited for.
 cl_int clFinish(cl_command_queue queue) {
   if (Fault("lazy") && !launches.empty()) usleep(20'000);
+  if (Fault("sluggish") && !launches.empty()) usleep(500'000);
   return REAL(clFinish)(queue);
 }
 
