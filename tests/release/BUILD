@@ -6,6 +6,7 @@ load("//tests/support:python_test.bzl", "python_test")
     data = [
         "//tests/fixtures:format-1.json",
         "//tests/fixtures:release-0.1",
+        "//tests/fixtures:release-0.2",
     ],
     tags = ["host"],
 ) for name in [
