@@ -124,6 +124,8 @@ Run RunFromJson(const Json& json) {
     throw InputError(Format("it holds case '{}' twice", Excerpt(outcome.name())));
   }
   if (!json["malibench"].contains("inquiry")) CompleteRunOfRelease01(run);
+  // Release 0.2 had this quirk, and resuming would refuse its name.
+  run.settings.quirks.erase("keep-programs");
   return run;
 }
 

@@ -61,18 +61,11 @@ Cases Workbench::CasesOf(const std::vector<Entrant>& entrants) const {
   return cases;
 }
 
-// A user's kernel is always built from its source, as is everything that `check` and `compile` try.
-void Workbench::KeepBuiltInPrograms() {
-  if (!selection_.manifest) device_->KeepPrograms();
-}
-
 LikelyPrograms Workbench::Programs() {
-  KeepBuiltInPrograms();
   return {*device_, measurer_.sizing(), cases_, tune_};
 }
 
 std::vector<Outcome> Workbench::Measure(const Sitting& sitting) {
-  KeepBuiltInPrograms();
   return measurer_.Measure(CasesOf(sitting.entrants), sitting);
 }
 

@@ -43,7 +43,6 @@ class Workbench {
   BuildResult Build(uint32_t index);
 
  private:
-  void KeepBuiltInPrograms();
   const Case& Named(const std::string& name) const;
   Cases CasesOf(const std::vector<Entrant>& entrants) const;
   const std::vector<BuildJob>& Jobs();

@@ -144,13 +144,9 @@ const BuiltKernel& Device::Build(const std::string& source, const std::string& o
 }
 
 Device::Program Device::Obtain(const std::string& source, const std::string& options) {
-  if (auto kept = Adopt(store_ ? store_->Find(source, options) : "", options))
-    return std::move(*kept);
   const auto offer = offers_.extract({options, source});
   auto offered = Adopt(offer ? offer.mapped() : "", options);
-  Program program = offered ? std::move(*offered) : BuildProgram(source, options);
-  if (store_) store_->Keep(source, options, BinaryOf(program));
-  return program;
+  return offered ? std::move(*offered) : BuildProgram(source, options);
 }
 
 std::string Device::Binary(const std::string& source, const std::string& options) {

@@ -9,7 +9,6 @@
 
 #include "model/storage.h"
 #include "platform/opencl/discovery.h"
-#include "platform/opencl/program_store.h"
 #include "platform/vendors/printf_capture.h"
 #include "platform/vendors/quirks.h"
 
@@ -50,11 +49,6 @@ class Device {
     offers_[{options, source}] = binary;
   }
 
-  // From now on, Build reuses the programs of earlier runs, if a quirk asks for that.
-  void KeepPrograms() {
-    if (profile_.behaviour.keep_programs && !store_) store_.emplace(profile_);
-  }
-
   // Build will refuse these programs, whose keys a CallWitness gave when they crashed the compiler.
   void Bar(const std::vector<std::string>& keys) { barred_.insert(keys.begin(), keys.end()); }
 
@@ -87,7 +81,6 @@ class Device {
   Owned<cl_command_queue> queue_;
   std::map<std::pair<std::string, std::string>, Program> programs_;
   std::map<std::pair<std::string, std::string>, std::string> offers_;
-  std::optional<ProgramStore> store_;
   std::map<ImageSampler, Owned<cl_sampler>> samplers_;
   Owned<cl_mem> staging_buffer_{nullptr, api_.clReleaseMemObject};
   std::span<std::byte> staging_;

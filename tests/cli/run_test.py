@@ -107,22 +107,6 @@ class Running(ProductTest):
         self.assertEqual(results.missing["copy/sweep/size:1GiB"]["status"], "unsupported")
         self.assertIn("No usable GPU was found", self.errors)
 
-    def test_programs_are_kept_where_a_quirk_asks_and_a_damaged_one_is_built_again(self):
-        store = self.folder / ".cache/malibench/programs"
-        case = ["^copy/width:4$", *BRIEF]
-        keeping = [*case, "--quirk", "keep-programs=on"]
-        self.measure(*case)
-        self.assertFalse(store.exists())
-        self.measure(*keeping)
-        kept = {file: file.stat().st_ino for file in store.iterdir()}
-        self.assertTrue(kept)
-        self.assertIn("copy/width:4", self.measure(*keeping).rows)
-        self.assertEqual({file: file.stat().st_ino for file in kept}, kept)
-        for file in kept:
-            file.write_bytes(file.read_bytes()[:100])
-        self.assertIn("copy/width:4", self.measure(*keeping).rows)
-        self.assertTrue(all(file.stat().st_size > 100 for file in kept))
-
     def test_arrays_cross_in_several_pieces_where_they_cannot_be_mapped(self):
         cases = ["copy/driver", "image/copy/storage:image"]
         options = ["--quirk", "host-buffers=off", "--size", "9000028", "--benchmark_min_time=1x"]
