@@ -118,6 +118,15 @@ python_test(
 )
 
 python_test(
+    name = "mali_models_test",
+    data = _STAND_IN,
+    tags = [
+        "host",
+        "no_sanitizers",
+    ],
+)
+
+python_test(
     name = "manual_test",
     size = "large",
     data = [

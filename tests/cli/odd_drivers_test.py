@@ -67,7 +67,7 @@ class Features(StandInTest):
             '[[argument]]\ntype = "uint"\ncount = 1024\nlocal = true\n'
         )
         row = self.measure("user", "--manifest", "k.toml", "--benchmark_min_time=1x").rows["user/k"]
-        self.assertIn("may take 256 MiB", row["warnings"][0])
+        self.assertIn("may take 384 MiB", row["warnings"][0])
 
 
 class Leads(StandInTest):

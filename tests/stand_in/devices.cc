@@ -24,6 +24,10 @@ std::string Bytes(T value) {
 
 std::string Text(const std::string& text) { return text + '\0'; }
 
+std::string SettingOr(const char* name, const std::string& usual) {
+  return Setting(name).empty() ? usual : Setting(name);
+}
+
 std::string Version() {
   if (Fault("new-release")) return "OpenCL 1.2 v1.r12p0-04rel0";
   return IsXu4() ? "OpenCL 1.2 v1.r9p0-05rel0" : "OpenCL 2.1 v1.g6p0-01eac0";
@@ -35,20 +39,21 @@ std::map<cl_device_info, std::string> Properties(bool second) {
   const size_t items = Fault("item-limit") ? 32 : group;
   const cl_ulong memory = xu4 ? 2090344448 : 33327280128;
   const bool panfrost = Setting("STAND_IN_PROFILE") == "panfrost";
+  const char* name = panfrost ? "Mali-T620 (Panfrost)" : xu4 ? "Mali-T628" : "Mali-LODX r0p0";
   return {
       // Every file, table and page carries the name, so no time of ours can pass for a Mali's.
-      {CL_DEVICE_NAME, Text(panfrost ? "Mali-T620 (Panfrost) stand-in"
-                            : xu4    ? "Mali-T628 stand-in"
-                                     : "Mali-LODX r0p0 stand-in")},
+      {CL_DEVICE_NAME, Text(SettingOr("STAND_IN_NAME", name) + " stand-in")},
       {CL_DEVICE_PROFILE, Text(Fault("embedded") ? "EMBEDDED_PROFILE" : "FULL_PROFILE")},
       {CL_DEVICE_VENDOR, Text("ARM")},
       {CL_DEVICE_VERSION, Text(Fault("opencl-1.1") ? "OpenCL 1.1 " : Version())},
-      {CL_DRIVER_VERSION, Text(xu4 ? "1.2" : "2.1")},
+      {CL_DRIVER_VERSION, Text(SettingOr("STAND_IN_DRIVER_VERSION", xu4 ? "1.2" : "2.1"))},
       // A Mali has cl_khr_fp16 too, which the PoCL behind this one could not honour.
       {CL_DEVICE_EXTENSIONS, Text("cl_khr_icd cl_arm_core_id cl_arm_printf")},
       {CL_DEVICE_TYPE, Bytes<cl_device_type>(CL_DEVICE_TYPE_GPU)},
       {CL_DEVICE_VENDOR_ID, Bytes<cl_uint>(xu4 ? 0x6200010 : 0xa8670000)},
-      {CL_DEVICE_MAX_COMPUTE_UNITS, Bytes<cl_uint>(second ? 2 : 4)},
+      {CL_DEVICE_MAX_COMPUTE_UNITS, Bytes<cl_uint>(second     ? 2
+                                                   : panfrost ? 6
+                                                              : 4)},
       {CL_DEVICE_MAX_CLOCK_FREQUENCY, Bytes<cl_uint>(5)},  // As some kernels report it.
       {CL_DEVICE_ADDRESS_BITS, Bytes<cl_uint>(64)},
       {CL_DEVICE_MAX_WORK_GROUP_SIZE, Bytes(group)},

@@ -2,6 +2,7 @@
 //
 //   STAND_IN_ICD      the .icd file of the driver that does the work
 //   STAND_IN_PROFILE  xu4, the default, g610, or panfrost for an XU4 with Mesa
+//   STAND_IN_NAME and STAND_IN_DRIVER_VERSION  replace the profile's own
 //   STAND_IN_FAULTS   a comma-separated list; each is described where Fault() asks for it
 //   STAND_IN_FROM, STAND_IN_TO   text to replace in every kernel's source
 //   STAND_IN_IDLE_AFTER          a file; once it exists, kernels do nothing
