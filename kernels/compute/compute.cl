@@ -60,6 +60,11 @@ kernel void real_chain(global const ELEMENT* seeds, global ELEMENT* out, uint co
 #define PLAIN_DOT(a, sum)                                            \
   (((a) & 255) * ((a) & 255) + ((a) >> 8 & 255) * ((a) >> 8 & 255) + \
    ((a) >> 16 & 255) * ((a) >> 16 & 255) + ((a) >> 24) * ((a) >> 24) + (sum))
+// Clang's own header declares it only from OpenCL C 2.0 on. No -cl-std suits every device that may
+// have the extension, so it is declared here.
+#if defined(__clang__) && !defined(cl_khr_integer_dot_product)
+uint __attribute__((overloadable, const)) dot_4x8packed_uu_uint(uint a, uint b);
+#endif
 #define KHRONOS_DOT(a, sum) (dot_4x8packed_uu_uint(a, a) + (sum))
 #ifdef cl_arm_integer_dot_product_accumulate_int8
 #pragma OPENCL EXTENSION cl_arm_integer_dot_product_accumulate_int8 : enable

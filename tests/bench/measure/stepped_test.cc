@@ -75,7 +75,12 @@ TEST(Stepped, DotProductsAreRightWithEachExtension) {
   const std::string functions = R"(
       uint arm_dot(uchar4 a, uchar4 b) { return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; }
       uint arm_dot_acc(uchar4 a, uchar4 b, uint sum) { return arm_dot(a, b) + sum; }
-      uint dot_4x8packed_uu_uint(uint a, uint b) { return arm_dot(as_uchar4(a), as_uchar4(b)); }
+  )";
+  // It comes after the kernel, as from a library whose header hides it from OpenCL C 1.2.
+  const std::string khronos = R"(
+      uint __attribute__((overloadable)) dot_4x8packed_uu_uint(uint a, uint b) {
+        return arm_dot(as_uchar4(a), as_uchar4(b));
+      }
   )";
   for (const auto& [via, macro] :
        {std::pair("khronos", ""),
@@ -83,8 +88,10 @@ TEST(Stepped, DotProductsAreRightWithEachExtension) {
         {"arm", "#define cl_arm_integer_dot_product_accumulate_int8 1\n"}}) {
     const Case known = Stepping(std::string("compute/dot8/via:") + via);
     const std::string first = "#define SEEDS";
-    const Plan plan =
-        Rewritten(known.plan({4096, 200, true}), first, Format("{}{}{}", functions, macro, first));
+    const std::string last = "STORE(y, count / WIDTH);\n}";
+    const Plan plan = Rewritten(
+        Rewritten(known.plan({4096, 200, true}), first, Format("{}{}{}", functions, macro, first)),
+        last, last + khronos);
     EXPECT_EQ(Checked(known, plan), "nothing was thrown") << via << macro;
   }
 }
