@@ -25,6 +25,30 @@ std::optional<PowerMeter> HwmonMeter(const std::filesystem::path& file) {
   return MeterIn(file, 1e-6, rail, name.starts_with("energy"));
 }
 
+// A channel's other files hold its limits, records and settings, many in the same unit.
+bool IsHwmonReading(const std::string& name) {
+  const std::vector<std::string> parts = Split(name, '_');
+  const auto is_channel = [&](std::string_view kind) {
+    return parts[0].starts_with(kind) && ParseCount(parts[0].substr(kind.size()));
+  };
+  if (parts.size() != 2) return false;
+  if (is_channel("energy")) return parts[1] == "input";
+  return is_channel("power") && (parts[1] == "input" || parts[1] == "average");
+}
+
+// The channel's own reading if it has one, or else any of the chip's.
+std::string AdviceOnSensor(const std::filesystem::path& file) {
+  const std::string name = file.filename();
+  for (const std::string& prefix : {name.substr(0, name.find('_') + 1), std::string()}) {
+    for (const std::filesystem::path& other : Entries(file.parent_path(), prefix)) {
+      if (IsHwmonReading(other.filename()) && HwmonMeter(other))
+        return Format("Name {} instead.", OneLine(ShownPath(other)));
+    }
+  }
+  return "Name a file such as /sys/class/hwmon/hwmon0/power1_input, power1_average or "
+         "energy1_input.";
+}
+
 }  // namespace
 
 std::optional<PowerMeter> MeterIn(const std::filesystem::path& file, double scale,
@@ -38,13 +62,13 @@ std::optional<PowerMeter> MeterIn(const std::filesystem::path& file, double scal
 std::optional<PowerMeter> ChosenMeter() {
   const char* chosen = std::getenv("MALIBENCH_POWER_SENSOR");
   if (chosen == nullptr || *chosen == 0) return std::nullopt;
-  const std::string name = std::filesystem::path(chosen).filename();
-  const bool is_meter = name.starts_with("power") || name.starts_with("energy");
-  if (auto meter = is_meter ? HwmonMeter(SystemPath(chosen)) : std::nullopt) return meter;
+  const std::filesystem::path file = SystemPath(chosen);
+  const bool is_reading = IsHwmonReading(file.filename());
+  if (auto meter = is_reading ? HwmonMeter(file) : std::nullopt) return meter;
   throw InputError(
-      Format("MALIBENCH_POWER_SENSOR names {}, which gives no power. Name a file such as "
-             "/sys/class/hwmon/hwmon0/power1_input or energy1_input.",
-             Excerpt(chosen)));
+      Format("MALIBENCH_POWER_SENSOR names {}, which {}. {}", Excerpt(chosen, 200),
+             is_reading ? "gives no power" : "is no hwmon reading of the power or energy in use",
+             AdviceOnSensor(file)));
 }
 
 std::optional<PowerMeter> BoardMeter() {

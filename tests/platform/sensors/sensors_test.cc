@@ -10,7 +10,10 @@ namespace malibench {
 class Sensors : public testing::Test {
  protected:
   void SetUp() override { setenv("MALIBENCH_SYSROOT", root_.c_str(), 1); }
-  void TearDown() override { unsetenv("MALIBENCH_SYSROOT"); }
+  void TearDown() override {
+    unsetenv("MALIBENCH_SYSROOT");
+    unsetenv("MALIBENCH_POWER_SENSOR");
+  }
 
   void Write(const std::map<std::string, std::string>& files) { WriteTree(root_, files); }
 
@@ -195,6 +198,28 @@ TEST_F(Sensors, AbsurdOrUnreadableIsUnknown) {
   EXPECT_EQ(Read().Celsius(), std::nullopt);
   EXPECT_EQ(Read().gpu.mhz, std::nullopt);
   EXPECT_EQ(Read().gpu_watts, std::nullopt);
+}
+
+TEST_F(Sensors, OnlyAReadingCanBeChosenAsThePowerSensor) {
+  const std::string chip = "/sys/class/hwmon/hwmon3/";
+  const auto choose = [&](const std::string& name) {
+    Write({{chip + name, "2500000\n"}});
+    setenv("MALIBENCH_POWER_SENSOR", (chip + name).c_str(), 1);
+    return FindPowerMeter({}).value();
+  };
+  EXPECT_THAT(ErrorOf([&] { choose("power1_cap"); }), HasSubstr("Name a file such as"));
+  for (const std::string name : {"power1_input", "power12_average", "energy1_input"}) {
+    EXPECT_DOUBLE_EQ(choose(name).read().value_or(0), 2.5) << name;
+  }
+  for (const char* name :
+       {"power1_cap", "power1_cap_max", "power1_max", "power1_min", "power1_crit",
+        "power1_rated_max", "power1_average_interval", "power1_average_max", "power1_input_highest",
+        "power1_accuracy", "power1_enable", "energy1_enable", "energy1_average", "power_input",
+        "energy_full", "energy_now", "curr1_input", "power"}) {
+    EXPECT_THAT(ErrorOf([&] { choose(name); }), HasSubstr("is no hwmon reading")) << name;
+  }
+  EXPECT_THAT(ErrorOf([&] { choose("power1_cap"); }), HasSubstr(chip + "power1_input instead"));
+  EXPECT_THAT(ErrorOf([&] { choose("power12_max"); }), HasSubstr("power12_average instead"));
 }
 
 TEST_F(Sensors, OldKernelsAndContainersStillGiveTheirMemory) {
