@@ -1,3 +1,4 @@
+#include <poll.h>
 #include <unistd.h>
 
 #include <deque>
@@ -6,6 +7,7 @@
 #include "base/format.h"
 #include "base/process.h"
 #include "base/waiting_clock.h"
+#include "bench/remote/file_store.h"
 #include "bench/remote/machine.h"
 
 namespace malibench {
@@ -16,8 +18,11 @@ void ServeAsAgent() {
   LineReader desk{Descriptor(STDIN_FILENO)};
   std::deque<std::string> requests;
   WaitingClock silence;
-  const auto listen = [&](double seconds) {
-    LineReader::Await({&desk}, seconds);
+  const auto listen = [&](int milliseconds) {
+    // Part of a line counts too: on a slow link, a piece of a file may take longer than the limit.
+    pollfd input{STDIN_FILENO, POLLIN, 0};
+    if (poll(&input, 1, milliseconds) > 0) silence = {};
+    LineReader::Await({&desk}, 0);
     while (const auto line = desk.Pop()) {
       silence = {};
       if (!line->empty()) requests.push_back(*line);
@@ -31,11 +36,11 @@ void ServeAsAgent() {
   say("ready");
   try {
     for (;; requests.pop_front()) {
-      while (requests.empty()) listen(1);
+      while (requests.empty()) listen(250);
       say(EncodeReply([&] { return machine->Call(DecodeRequest(requests.front())); }));
     }
   } catch (const Interrupted&) {
-    return;
+    DiscardUnfinishedUpload();
   }
 }
 

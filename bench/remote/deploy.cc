@@ -28,11 +28,24 @@ has dd || [ "$(echo ab | head -c 1 2>/dev/null)" = a ] || missing="$missing dd"
 if [ -n "$missing" ]; then say lacks $missing; else say "$(uname -m) $(bits)"; fi
 )sh";
 
+// Removes the fragments of uploads, of the binary or of a user's file, that will never finish.
+// Boards may share a home folder, so a process is looked for only on its own host. The age catches
+// the others, and a shell that still waits on a link that went silent.
+constexpr const char* kSweep = R"sh(
+host=$(uname -n)
+for part in "$folder"/malibench-part.*"@$host"; do
+  owner=${part##*/malibench-part.}
+  kill -0 "${owner%%@*}" 2>/dev/null || [ -d "/proc/${owner%%@*}" ] || rm -f "$part" 2>/dev/null
+done
+find "$folder"/malibench-part.*@* -type f -mmin +10 -exec rm -f {} \; 2>/dev/null
+)sh";
+
 // After `bytes`, `sum` and `md5` are set. With no checksum tool, a stored file is not believed.
 // dd takes a short read for a block, so it is run until all has come. After a failure the shell
 // reads no more, or it would run the rest of the binary.
 constexpr const char* kUpload = R"sh(
 file=$folder/malibench-$sum
+part=$folder/malibench-part.$$@$host
 size() { set -- $(wc -c <"$1"); echo "${1:-0}"; }
 intact() {
   [ -f "$1" ] && [ "$(size "$1")" = "$bytes" ] || return
@@ -49,14 +62,16 @@ receive() {
     [ "$got" -gt "$before" ] || return
   done
 }
-give_up() { rm -f "$file.$$"; say "$1" "$folder"; cat >/dev/null; exit 1; }
+give_up() { rm -f "$part"; say "$1" "$folder"; cat >/dev/null; exit 1; }
 if intact "$file" old; then say stored
-elif mkdir -p "$folder" && true >"$file.$$"; then
+elif mkdir -p "$folder" && true >"$part"; then
+  trap 'rm -f "$part"; exit 1' HUP INT PIPE TERM
   find "$folder" -name 'malibench-[0-9]*' -type f -mtime +30 -exec rm -f {} \; 2>/dev/null
   say send
-  receive "$file.$$" || give_up full
-  intact "$file.$$" fresh || give_up damaged
-  chmod 700 "$file.$$" && mv -f "$file.$$" "$file" || give_up unwritable
+  receive "$part" || give_up full
+  intact "$part" fresh || give_up damaged
+  chmod 700 "$part" && mv -f "$part" "$file" || give_up unwritable
+  trap - HUP INT PIPE TERM
   say stored
 else say unwritable "$folder"; fi
 )sh";
@@ -138,8 +153,8 @@ void StartAgent(Transport& shell, const std::string& board, const Variables& var
   const std::string system = ask(Exports(variables, "MALIBENCH_") + kIdentify);
   const auto start = [&](const std::string& architecture) {
     const std::string binary = BinaryFor(architecture);
-    std::string answer = ask(
-        Format("bytes={} sum={} md5={}{}", binary.size(), Cksum(binary), Md5sum(binary), kUpload));
+    std::string answer = ask(Format("bytes={} sum={} md5={}{}{}", binary.size(), Cksum(binary),
+                                    Md5sum(binary), kSweep, kUpload));
     if (answer == "send") {
       Note(Format("Uploading the {} binary, {}", architecture, FormatBytes(binary.size())));
       answer = ask(binary);

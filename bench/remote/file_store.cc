@@ -1,5 +1,6 @@
 #include "bench/remote/file_store.h"
 
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -13,6 +14,19 @@
 namespace malibench {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+fs::path StoreFolder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
+
+// Named as deploy.cc names the binary's, so that the next connection removes it if we are killed.
+fs::path UnfinishedUpload() {
+  utsname system{};
+  uname(&system);
+  return StoreFolder() / Format("malibench-part.{}@{}", getpid(), std::string(system.nodename));
+}
+
+}  // namespace
 
 std::string Upload(Machine& board, const InputFile& file) {
   constexpr double kPatience = 600;
@@ -34,7 +48,7 @@ std::string Upload(Machine& board, const InputFile& file) {
 }
 
 std::string Store(const StoreRequest& request) {
-  const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path();
+  const fs::path folder = StoreFolder();
   // By way of its bytes, so that a name can hold nothing but digits.
   const fs::path file = folder / ("file-" + ToHex(FromHex(request.hash)));
   std::error_code ignored;
@@ -47,7 +61,7 @@ std::string Store(const StoreRequest& request) {
     return file.string();
   }
   if (request.offset == 0U) RemoveStaleFiles(folder, "file-");
-  const fs::path part = Format("{}.{}", file.string(), getpid());
+  const fs::path part = UnfinishedUpload();
   std::ofstream stream(part,
                        std::ios::binary | (request.offset == 0U ? std::ios::trunc : std::ios::app));
   fs::permissions(part, fs::perms::owner_read | fs::perms::owner_write, ignored);
@@ -62,5 +76,7 @@ std::string Store(const StoreRequest& request) {
   fs::rename(part, file);
   return file.string();
 }
+
+void DiscardUnfinishedUpload() { unlink(UnfinishedUpload().c_str()); }
 
 }  // namespace malibench

@@ -13,5 +13,6 @@ std::string Upload(Machine& board, const InputFile& file);
 
 // On the board.
 std::string Store(const StoreRequest& request);
+void DiscardUnfinishedUpload();
 
 }  // namespace malibench

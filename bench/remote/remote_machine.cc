@@ -12,12 +12,12 @@ class Board : public Machine {
   Board(std::unique_ptr<Transport> transport, std::string name, const Variables& variables)
       : transport_(std::move(transport)), name_(std::move(name)) {
     StartAgent(*transport_, name_, variables);
+    transport_->StartHeartbeat();
   }
 
   std::string Place(const InputFile& file) override { return Upload(*this, file); }
 
   AnyReply Call(const TimedRequest& timed) override {
-    constexpr double kHeartbeat = 2;
     // The agent keeps the time-out. This one is for an agent that has itself stopped; discovery may
     // wait for several drivers in turn.
     size_t waits = std::holds_alternative<DiscoverRequest>(timed.request) ? 5 : 1;
@@ -31,11 +31,7 @@ class Board : public Machine {
       waits = soak->stretch.entrants.size();
     const double patience = 30 + timed.timeout_seconds * static_cast<double>(waits);
     transport_->Send(EncodeRequest(timed) + "\n");
-    // Counting heartbeats leaves out any time for which this process was paused.
-    const auto beats = static_cast<uint64_t>(patience / kHeartbeat);
-    for (uint64_t beat = 0; beat <= beats; ++beat, transport_->Send("\n")) {
-      if (const auto line = transport_->Receive(kHeartbeat)) return Read(timed.request, *line);
-    }
+    if (const auto line = transport_->Receive(patience)) return Read(timed.request, *line);
     throw ConnectionLost(Format("{} has stopped answering.", name_));
   }
 

@@ -63,6 +63,8 @@ class SshShell : public Transport {
 
   void Send(std::string_view bytes) override;
 
+  void StartHeartbeat() override;
+
   std::optional<std::string> Receive(double seconds) override;
 
  private:
@@ -76,6 +78,8 @@ class SshShell : public Transport {
   Child ssh_;
   LineReader output_reader_;
   LineReader error_reader_;
+  // A process and not a thread, since the desk goes on to fork workers.
+  std::optional<Child> heart_;
   std::string recent_errors_;
   bool answered_ = false;
 };
@@ -96,12 +100,25 @@ SshShell::SshShell(const std::string& board)
 }
 
 SshShell::~SshShell() {
+  heart_.reset();            // It holds the pipe open too.
   input_.write_end.Close();  // Tells the agent to stop its worker and leave.
   ssh_.Wait(3);
 }
 
 void SshShell::Send(std::string_view bytes) {
+  const bool beating = heart_.has_value();
+  heart_.reset();  // A beat would cut a long line in two.
   if (!WriteAll(input_.write_end.get(), bytes)) Lost();
+  if (beating) StartHeartbeat();
+}
+
+void SshShell::StartHeartbeat() {
+  heart_.emplace([this] {
+    do {
+      sleep(2);
+    } while (WriteAll(input_.write_end.get(), "\n"));
+    return 0;
+  });
 }
 
 void SshShell::PassOnErrors() {

@@ -10,13 +10,17 @@ namespace malibench {
 // Starts each line that a board means for the desk. Other lines are a shell's chatter.
 inline constexpr std::string_view kAgentMark = "@malibench ";
 
-// Both calls throw ConnectionLost, with the likely cure.
+// Send and Receive throw ConnectionLost, with the likely cure.
 class Transport {
  public:
   virtual ~Transport() = default;
 
   // To the shell's stdin.
   virtual void Send(std::string_view bytes) = 0;
+
+  // From now on, sends an empty line every two seconds between other sends, whatever the caller is
+  // busy with. An agent takes their absence for a lost link.
+  virtual void StartHeartbeat() = 0;
 
   // The rest of the next line that starts with kAgentMark, or nothing after `seconds`.
   virtual std::optional<std::string> Receive(double seconds) = 0;

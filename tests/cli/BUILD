@@ -127,6 +127,15 @@ python_test(
 )
 
 python_test(
+    name = "link_test",
+    size = "large",
+    tags = [
+        "host",
+        "no_sanitizers",
+    ],
+)
+
+python_test(
     name = "manual_test",
     size = "large",
     data = [

@@ -3,10 +3,18 @@
 import json
 import os
 import signal
+from pathlib import Path
 
 from own_kernel import OwnKernelTest
 from product import BRIEF, RUNFILES, Results, processes_with, wait_until, write_tree
 from sshd import Board, LeanBoard
+
+
+def program_of(pid):
+    try:
+        return Path(f"/proc/{pid}/comm").read_text().strip()
+    except OSError:
+        return None
 
 
 class Remote(OwnKernelTest):
@@ -35,7 +43,7 @@ class Remote(OwnKernelTest):
 
     def cut_the_link_of(self, process, code):
         desk = processes_with(f"MALIBENCH_SSH={self.env['MALIBENCH_SSH']}")
-        (ssh,) = set(desk) - {str(process.pid)}
+        (ssh,) = [pid for pid in desk if program_of(pid) == "ssh"]
         os.kill(int(ssh), signal.SIGKILL)
         self.finish(process, code)
         self.assertIn("the connection to xu4 was lost", self.errors)

@@ -16,6 +16,8 @@ class ScriptedTransport : public Transport {
 
   void Send(std::string_view bytes) override { sent_.emplace_back(bytes); }
 
+  void StartHeartbeat() override {}
+
   std::optional<std::string> Receive(double /*seconds*/) override {
     if (lines_.empty()) return std::nullopt;
     std::string line = std::move(lines_.front());
