@@ -1,4 +1,4 @@
-"""The wrapper on a machine with no conda client, against files that stand for the makers' release."""
+"""The wrapper and its set-up scripts, against files that stand for releases and archives."""
 
 import hashlib
 import re
@@ -122,3 +122,88 @@ class MakersRelease(ProductTest):
         self.pin_bazel()
         shutil.rmtree(self.libraries / "json-3.11.2")
         self.refused("version", saying="cannot download json-3.11.2. Check the network, or name")
+
+
+class Apt(ProductTest):
+    """The set-up scripts on the real apt, with sources and lists of the test's own."""
+
+    def setUp(self):
+        super().setUp()
+        files = ["sources.list", "status", "lists/partial/.keep", "parts/.keep", "bin/.keep"]
+        write_tree(self.folder, dict.fromkeys(files, ""))
+        settings = {
+            "Dir::Etc::Parts": "parts",
+            "Dir::Etc::SourceParts": "parts",
+            "Dir::Etc::SourceList": "sources.list",
+            "Dir::State::Lists": "lists",
+            "Dir::State::status": "status",
+            "Dir::Cache": ".",
+        }
+        config = "".join(f'{key} "{self.folder / path}";\n' for key, path in settings.items())
+        write_tree(self.folder, {"apt.conf": config + 'APT::Architecture "amd64";\n'})
+        self.env.pop("MALIBENCH_DEBIAN_MIRROR", None)
+        self.env.update(
+            APT_CONFIG=str(self.folder / "apt.conf"), PATH=f"{self.folder}/bin:{self.env['PATH']}"
+        )
+        scripts = [RUNFILES / f"toolchains/setup/{x}.sh" for x in ("common", "packages", "roots")]
+        # Nothing may be installed, so whatever needs root fails.
+        start = "".join(f"source '{x}'; " for x in scripts) + "as_root() { false; }; sudo() { :; }"
+        self.command = ["bash", "-euo", "pipefail", "-c", start + '; "$@"', "bash"]
+
+    def source(self, path, suite, component="main", origin=None, packages=()):
+        """With an origin, apt has fetched its lists. Nothing ever connects to it."""
+        with (self.folder / "sources.list").open("a") as sources:
+            sources.write(f"deb [trusted=yes] http://127.0.0.1/{path} {suite} {component}\n")
+        if origin is None:
+            return
+        stem = f"lists/127.0.0.1_{path.replace('/', '_')}_dists_{suite}"
+        entry = "Package: {0}\nVersion: 1\nArchitecture: amd64\nFilename: {0}.deb\n\n"
+        index = f"{component}/binary-amd64/Packages"
+        release = f"Origin: {origin}\nLabel: {origin}\nSuite: {suite}\nComponents: {component}\n"
+        release += f"Date: Sat, 10 Jun 2023 00:00:00 UTC\nSHA256:\n {sha256(b'')} 1 {index}\n"
+        write_tree(
+            self.folder,
+            {
+                f"{stem}_Release": release,
+                f"{stem}_{index.replace('/', '_')}": "".join(map(entry.format, packages)),
+            },
+        )
+
+    def test_only_debians_own_archive_is_its_mirror(self):
+        self.source("docker/linux/debian", "bookworm", "stable", "Docker")
+        self.source("yarn/debian", "stable", origin="yarn")
+        self.source("pi/debian", "bookworm", origin="Raspberry Pi Foundation")
+        self.source("ubuntu", "jammy-updates", origin="Ubuntu")
+        self.assertEqual(self.malibench("debian_mirror"), "")
+        self.source("mirror/debian", "bookworm", origin="Debian")
+        self.assertEqual(self.malibench("debian_mirror"), "http://127.0.0.1/mirror/debian/\n")
+
+    def test_the_mirror_is_found_before_apt_has_any_lists(self):
+        self.source("yarn/debian", "stable")
+        self.source("mirror/debian", "bookworm")
+        self.source("mirror/debian", "bookworm-updates")
+        self.assertEqual(self.malibench("debian_mirror"), "http://127.0.0.1/mirror/debian/\n")
+
+    def test_a_package_that_is_not_installed_is_given_its_true_cause(self):
+        write_tree(self.folder, {"bin/dpkg-query": "#!/bin/sh\n"})
+        (self.folder / "bin/dpkg-query").chmod(0o755)
+        self.refused("need_packages", "mypy", saying="apt has no list")
+        self.source("ubuntu", "jammy", origin="Ubuntu", packages=["dpkg", "mypy"])
+        self.refused("need_packages", "mypy", saying="Its message above says why")
+        self.refused("need_packages", "mypy", "clang-tidy-19", saying="apt has no clang-tidy-19.")
+        self.refused("need_packages", "chromium", saying="only as a snap. Install Google Chrome")
+        write_tree(self.folder, {"bin/google-chrome": ""})
+        (self.folder / "bin/google-chrome").chmod(0o755)
+        self.malibench("need_browser")
+
+    def test_an_unknown_key_is_not_blamed_on_the_network(self):
+        self.env["MALIBENCH_DEBIAN_KEYRING"] = str(self.folder / "status")
+        for message, cause in [
+            ("the public key is not available: NO_PUBKEY 6ED0E7B82643E131", "lacks the key of"),
+            ("E: Failed to fetch", "Check the network"),
+            ("No space left on device", "The message of mmdebstrap above"),
+        ]:
+            write_tree(self.folder, {"bin/mmdebstrap": f"#!/bin/sh\necho '{message}' >&2; exit 1"})
+            (self.folder / "bin/mmdebstrap").chmod(0o755)
+            self.refused("unpack_debian", "root", "arm64", "trixie", "dash", saying=cause)
+            self.assertIn(message, self.errors)

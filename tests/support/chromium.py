@@ -19,6 +19,12 @@ QUIET = [
 ]
 
 
+def program():
+    """Ubuntu has Chromium only as a snap, which is confined to folders of its own."""
+    chromium = shutil.which("chromium")
+    return chromium if chromium and not chromium.startswith("/snap/") else "google-chrome"
+
+
 class Chromium:
     def __init__(self):
         self.home = tempfile.mkdtemp(dir=os.environ.get("TEST_TMPDIR"))
@@ -26,7 +32,7 @@ class Chromium:
         flags += ["--no-sandbox"] if os.geteuid() == 0 else []
         # It reads commands from descriptor 3 and answers on 4.
         self.process = subprocess.Popen(
-            ["sh", "-c", 'exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", *flags],
+            ["sh", "-c", 'exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', program(), *flags],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, "HOME": self.home},

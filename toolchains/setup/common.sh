@@ -50,12 +50,18 @@ download() {
   mv "$3.part" "$3"
 }
 
-# Prints the Debian mirror that this machine uses, if it uses one.
+# Prints the Debian mirror that this machine uses, if it uses one. The addresses of other archives,
+# such as Docker's and Yarn's, end in /debian/ too.
+# shellcheck disable=SC2016 # These are apt's placeholders.
 debian_mirror() {
   if [[ -n ${MALIBENCH_DEBIAN_MIRROR:-} ]]; then
     echo "$MALIBENCH_DEBIAN_MIRROR"
   elif has apt-get; then
-    # shellcheck disable=SC2016 # These are apt's placeholders.
-    apt-get indextargets --no-release-info --format '$(REPO_URI)' | grep -E '^https?:.*/debian/$' | sed -n 1p || true
+    {
+      apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian'
+      # Before apt has fetched its lists no origin is known, but only Debian has a suite of updates.
+      apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)' 'Component: main' |
+        sed -n 's/^[a-z]*-updates //p'
+    } | grep -E '^https?:.*/debian/$' | sed -n 1p || true
   fi
 }

@@ -10,6 +10,25 @@ as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
+apt_offers() { [[ $(apt-cache show "$1" 2>/dev/null) == *Filename:* ]]; }
+
+# Usage: why_not_installed PACKAGE...
+why_not_installed() {
+  local package unknown=()
+  for package in "$@"; do
+    apt_offers "$package" || unknown+=("$package")
+  done
+  if ((${#unknown[@]} == 0)); then
+    echo "apt could not install $*. Its message above says why."
+  elif ! apt_offers dpkg; then
+    echo "apt has no list of your distribution's packages. Check the network, and that 'apt-get update' works."
+  elif [[ ${unknown[*]} == chromium ]]; then
+    echo "apt has no chromium, which Ubuntu offers only as a snap. Install Google Chrome, which serves as well."
+  else
+    echo "apt has no ${unknown[*]}. Add a source that has, such as Ubuntu's 'universe', or use a later release."
+  fi
+}
+
 # Usage: need_packages PACKAGE...
 need_packages() {
   if ! is_debian; then
@@ -28,7 +47,13 @@ need_packages() {
   # One unreachable third-party source must not stop the install.
   as_root apt-get update -qq >&2 || true
   as_root env DEBIAN_FRONTEND=noninteractive "${install[@]}" >&2 ||
-    die "apt could not install ${missing[*]}. On Ubuntu, enable the 'universe' component."
+    die "$(why_not_installed "${missing[@]}")"
+}
+
+# tests/support/chromium.py chooses in the same way. A snap is confined to folders of its own.
+need_browser() {
+  has google-chrome || [[ $(command -v chromium) == /* && $(command -v chromium) != /snap/* ]] ||
+    need_packages chromium
 }
 
 need_build_packages() {

@@ -4,12 +4,24 @@
 # Usage: unpack_debian FOLDER ARCHITECTURE SUITE PACKAGE,PACKAGE...
 unpack_debian() {
   say "unpacking Debian $3 for $2 into $1: $4"
-  local mirror
+  local mirror log keyring=${MALIBENCH_DEBIAN_KEYRING:-/usr/share/keyrings/debian-archive-keyring.gpg}
+  [[ -f $keyring ]] || die "there is no keyring $keyring. Name Debian's in MALIBENCH_DEBIAN_KEYRING."
   mirror=$(debian_mirror)
-  mmdebstrap --quiet --variant=extract --mode=chrootless --skip=check/qemu,check/chrootless \
-    --keyring=/usr/share/keyrings/debian-archive-keyring.gpg "--architectures=$2" "--include=$4" \
-    "$3" "$1" ${mirror:+"$mirror"} >&2 ||
-    die "cannot unpack Debian $3. Check the network, or name a mirror in MALIBENCH_DEBIAN_MIRROR."
+  # Not --quiet, which would hide the cause of a failure.
+  if ! log=$(LC_ALL=C mmdebstrap --variant=extract --mode=chrootless --skip=check/qemu,check/chrootless \
+    "--keyring=$keyring" "--architectures=$2" "--include=$4" "$3" "$1" ${mirror:+"$mirror"} 2>&1); then
+    tail -n 20 <<<"$log" >&2
+    case $log in
+      *NO_PUBKEY* | *'Missing key'*)
+        die "$keyring lacks the key of Debian $3, as Ubuntu 22.04's does. Install Debian's own" \
+          "debian-archive-keyring package with 'dpkg -i', or name its keyring in MALIBENCH_DEBIAN_KEYRING."
+        ;;
+      *'Failed to fetch'* | *'does not have a Release file'*)
+        die "cannot download Debian $3. Check the network, or name a mirror in MALIBENCH_DEBIAN_MIRROR."
+        ;;
+      *) die "cannot unpack Debian $3. The message of mmdebstrap above says why." ;;
+    esac
+  fi
   [[ -e $1/lib ]] || ln -s usr/lib "$1/lib"
 }
 
@@ -48,7 +60,7 @@ unpack_oclgrind() {
 # Debian 13 has no Oclgrind, so there Debian 12's is unpacked into the cache.
 need_oclgrind() {
   [[ -e /usr/lib/oclgrind || -e $MALIBENCH_CACHE/oclgrind.ready ]] && return
-  if is_debian && [[ $(apt-cache show oclgrind 2>/dev/null) != *Filename:* && -n $(debian_mirror) ]]; then
+  if is_debian && ! apt_offers oclgrind && [[ -n $(debian_mirror) ]]; then
     need_packages mmdebstrap debian-archive-keyring
     once "$MALIBENCH_CACHE/oclgrind" unpack_oclgrind "$MALIBENCH_CACHE/oclgrind"
   else
