@@ -41,9 +41,11 @@ struct Stretch {
 MALIBENCH_JSON(Stretch);
 
 struct StretchReport {
-  std::vector<std::vector<SoakPoint>> points;  // For each entrant.
-  bool checked = false;                        // Every output was right at its end.
-  std::optional<Outcome> fault;                // It ends the soak.
+  std::vector<std::vector<SoakPoint>> points;  // For each entrant, by the host's clock.
+  // The same points' times by the driver's events. Empty for an entrant once those have failed.
+  std::vector<std::vector<double>> device_times;
+  bool checked = false;  // Every output was right at its end, after a launch like the timed ones.
+  std::optional<Outcome> fault;  // It ends the soak.
 };
 MALIBENCH_JSON(StretchReport);
 

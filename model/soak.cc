@@ -1,12 +1,13 @@
 #include "model/soak.h"
 
+#include "base/format.h"
 #include "base/json.h"
 
 namespace malibench {
 
 MALIBENCH_JSON_FIELDS(SoakPoint, seconds, span, time, gpu_mhz, memory_mhz, celsius, watts);
-MALIBENCH_JSON_FIELDS(Soak, name, series, checks, checked_seconds, rail, held_seconds,
-                      sustained_share, text);
+MALIBENCH_JSON_FIELDS(Soak, name, series, checks, checked_seconds, rail, timer, held_seconds,
+                      sustained_share, full_time, text);
 MALIBENCH_JSON_FIELDS(Energy, rail, watts, idle_watts, joules);
 
 void Soak::Add(const SoakPoint& point) {
@@ -26,6 +27,30 @@ void Soak::Add(const SoakPoint& point) {
     if (const auto& fresh = point.*sensor)
       last.*sensor = mean((last.*sensor).value_or(*fresh), *fresh);
   }
+}
+
+std::string Soak::Answer() const {
+  if (!EndsUnchecked()) return text;
+  return Format("{} Do not rely on this: no check of the output followed its last {:.1f} s.", text,
+                Seconds() - checked_seconds);
+}
+
+void SoakLog::Add(const std::vector<SoakPoint>& points, const std::vector<double>& device_times) {
+  on_host_ = on_host_ || device_times.size() != points.size();
+  for (size_t i = 0; i < points.size(); ++i) {
+    SoakPoint point = points[i];
+    by_host_.Add(point);
+    if (on_host_) continue;
+    point.time = device_times[i];
+    by_device_.Add(point);
+  }
+}
+
+void SoakLog::Vouch(Soak& soak) const {
+  soak.series = latest().series;
+  soak.timer = on_host_ ? "host" : "device";
+  soak.checked_seconds = soak.Seconds();
+  ++soak.checks;
 }
 
 }  // namespace malibench

@@ -20,8 +20,9 @@ struct SoakPoint {
   std::optional<double> celsius;
   std::optional<double> watts;
 
+  static bool IsSoundTime(double nanoseconds) { return nanoseconds > 1e-6 && nanoseconds < 1e24; }
   bool IsSound() const {
-    return seconds > 0 && seconds < 1e9 && span > 0 && span < 1e9 && time > 1e-6 && time < 1e24;
+    return seconds > 0 && seconds < 1e9 && span > 0 && span < 1e9 && IsSoundTime(time);
   }
 };
 MALIBENCH_JSON(SoakPoint);
@@ -34,12 +35,14 @@ struct Soak {
   std::string name;
   std::vector<SoakPoint> series;
   uint32_t checks = 0;
-  double checked_seconds = 0;  // When its output was last found right.
-  std::string rail;            // What `watts` is the power of.
+  double checked_seconds = 0;        // When its output was last found right.
+  std::string rail;                  // What `watts` is the power of.
+  std::optional<std::string> timer;  // Of every point: "device" or "host". Release 0.2 left it out.
 
   // Drawn from the series. Each is absent where that does not decide it.
   std::optional<double> held_seconds;     // At full speed; the whole soak, if it never fell.
-  std::optional<double> sustained_share;  // Of full speed, at the end.
+  std::optional<double> sustained_share;  // Of full speed, once it had settled.
+  std::optional<double> full_time;        // A point's time at full speed.
   std::string text;                       // The answer, in a sentence.
 
   // Joins it to the last point, while that is short beside the time that has passed.
@@ -47,8 +50,30 @@ struct Soak {
   double Seconds() const {
     return series.empty() ? 0 : series.back().seconds + series.back().span / 2;
   }
+  // Release 0.2 kept the points after the last check of a soak that ended early.
+  bool EndsUnchecked() const { return !series.empty() && series.back().seconds > checked_seconds; }
+  // The text, with a warning if it rests on such points.
+  std::string Answer() const;
 };
 MALIBENCH_JSON(Soak);
+
+// A soak in progress. It follows both clocks, so that the whole series can change to the host's.
+class SoakLog {
+ public:
+  // The points are by the host's clock. `device_times` has a time for each, or none at all.
+  void Add(const std::vector<SoakPoint>& points, const std::vector<double>& device_times);
+  // The output has just been found right, so `soak` may have every point so far.
+  void Vouch(Soak& soak) const;
+
+  bool on_host() const { return on_host_; }
+  // Its last points may be unchecked, so it is only for showing progress.
+  const Soak& latest() const { return on_host_ ? by_host_ : by_device_; }
+
+ private:
+  Soak by_host_;
+  Soak by_device_;
+  bool on_host_ = false;
+};
 
 // What a case drew while it ran again and again.
 struct Energy {

@@ -18,6 +18,20 @@ using Points = std::span<const SoakPoint>;
 constexpr double kLeastFall = 0.05;
 constexpr double kNearFull = 0.96;
 
+// The evidence that each answer needs. Another program can slow a case for many seconds, so a fall
+// needs far more of it unless the GPU's clock shows the cause.
+constexpr size_t kFewestPoints = 12;
+constexpr double kShortestSoak = 10;
+constexpr double kLeastAfterClockFall = 5;
+constexpr double kLeastBeforeBareFall = 4;
+constexpr double kLeastBareFall = 0.08;
+// Full speed is drawn from these points. A governor takes the first half second to raise the clock.
+constexpr size_t kFirstFullPoint = 2;
+constexpr size_t kFullPoints = 6;
+
+// To call a speed lasting. A device that is slow to heat up is slow to settle.
+double LongEnoughAfter(double fall) { return std::max(30.0, fall / 2); }
+
 // Over time. Nothing if no point has a value.
 std::optional<double> MeanOver(Points points, const auto& value_of) {
   double sum = 0;
@@ -67,9 +81,8 @@ std::string Conditions(Points points) {
 class SpeedCurve {
  public:
   SpeedCurve(const Soak& soak, std::optional<double> first_time, std::optional<double> first_mhz)
-      : smoothed_(Smoothed(soak.series)), end_(soak.Seconds()) {
-    // A governor takes the first half second to raise the clock.
-    const Points start = Points(smoothed_).subspan(2, 6);
+      : raw_(soak.series), smoothed_(Smoothed(soak.series)), end_(soak.Seconds()) {
+    const Points start = Points(smoothed_).subspan(kFirstFullPoint, kFullPoints);
     Sample times;
     for (const SoakPoint& point : start) times.push_back(point.time);
     full_time_ = Median(times);
@@ -81,7 +94,14 @@ class SpeedCurve {
     }
   }
 
+  double full_time() const { return full_time_; }
+  double end() const { return end_; }
   Points Since(double seconds) const { return From(smoothed_, seconds); }
+  Points Before(double seconds) const {
+    return Points(smoothed_).first(smoothed_.size() - Since(seconds).size());
+  }
+  // The first third after a fall may still be on the way down.
+  double TailStart(double fall) const { return fall + (end_ - fall) / 3; }
 
   double Share(Points points) const {
     return MeanOver(points, [&](const SoakPoint& point) { return full_time_ / point.time; })
@@ -98,17 +118,46 @@ class SpeedCurve {
         .value_or(0);
   }
 
-  // When the first dip began that the next seconds bear out.
-  std::optional<double> Fall() const {
-    for (size_t i = 0; i < smoothed_.size(); ++i) {
+  // When the first dip began that the next seconds bear out, and the GPU's clock too if asked.
+  std::optional<double> Dip(bool with_clock) const {
+    for (size_t i = 0; i + 5 <= smoothed_.size(); ++i) {
       const SoakPoint& point = smoothed_[i];
       const Points rest = Points(smoothed_).subspan(i);
       const Points next = rest.first(
           rest.size() + 1 - From(rest, point.seconds + std::max(3.0, point.seconds / 4)).size());
-      if (full_time_ / point.time < kNearFull && Share(next) < kNearFull && rest.size() >= 5)
+      if (full_time_ / point.time < kNearFull && Share(next) < kNearFull &&
+          (!with_clock || (ClockFell(rest.first(2)) && ClockFell(next))))
         return std::max(0.0, point.seconds - point.span / 2);
     }
     return std::nullopt;
+  }
+
+  // With no clock to show it, only a dip from a steady start that never truly recovers counts.
+  std::optional<double> BareFall() const {
+    const auto dip = Dip(/*with_clock=*/false);
+    if (!dip || *dip < kLeastBeforeBareFall ||
+        Before(*dip).size() < kFirstFullPoint + kFullPoints || end_ - *dip < LongEnoughAfter(*dip))
+      return std::nullopt;
+    const bool lasts = Share(Since(TailStart(*dip))) < 1 - kLeastBareFall &&
+                       LongestAtFull(*dip + 1) < *dip / 4 &&
+                       PartBetween(Since(1), 0, 1 + kLeastFall) > 0.99;
+    return lasts ? dip : std::nullopt;
+  }
+
+  std::optional<double> ClockFall() const {
+    const auto dip = Dip(/*with_clock=*/true);
+    if (!dip || end_ - *dip < kLeastAfterClockFall) return std::nullopt;
+    const Points before = Before(*dip);
+    const Points tail = Since(TailStart(*dip));
+    const bool held = before.empty() || std::abs(Share(before) - 1) <= kLeastFall;
+    return held && Share(tail) < 1 - kLeastFall && ClockFell(tail) ? dip : std::nullopt;
+  }
+
+  // Unsmoothed, since a median would hide a fall that has just begun. One point may be a stall.
+  bool EndsAtFull() const {
+    const Points last = raw_.last(std::max<size_t>(2, From(raw_, end_ - 1).size()));
+    return std::ranges::any_of(
+        last, [&](const SoakPoint& point) { return full_time_ / point.time >= 1 - kLeastFall; });
   }
 
   double LongestAtFull(double from) const {
@@ -126,8 +175,9 @@ class SpeedCurve {
     return mhz && full_mhz_ && *mhz < (1 - kLeastFall / 2) * *full_mhz_;
   }
 
-  // Its two halves agree.
-  bool HasSettled(double from) const {
+  // The two halves of its tail agree.
+  bool HasSettled(double fall) const {
+    const double from = TailStart(fall);
     const Points all = Since(from);
     const Points later = Since((from + end_) / 2);
     return all.size() > later.size() &&
@@ -137,55 +187,78 @@ class SpeedCurve {
   std::pair<double, double> Range() const {
     Sample shares;
     for (const SoakPoint& point : smoothed_) shares.push_back(full_time_ / point.time);
-    return {Quantile(shares, 0.02), Quantile(shares, 0.98)};
+    // A fall in the last moments may be all that is amiss.
+    const double last = full_time_ / raw_.back().time;
+    return {std::min(last, Quantile(shares, 0.02)), Quantile(shares, 0.98)};
   }
 
  private:
+  Points raw_;
   std::vector<SoakPoint> smoothed_;
   double end_;
   double full_time_ = 0;
   std::optional<double> full_mhz_;
 };
 
+void DescribeFall(Soak& soak, const SpeedCurve& curve, double fall) {
+  const Points tail = curve.Since(curve.TailStart(fall));
+  const double share = curve.Share(tail);
+  const double after = curve.end() - fall;
+  const std::string start = fall > 0 ? Format("holds full speed for {}, then", SoakSeconds(fall))
+                                     : "is below its full speed from the start, and";
+  soak.held_seconds = fall;
+  const bool long_enough = after >= LongEnoughAfter(fall);
+  if (long_enough && curve.HasSettled(fall)) {
+    soak.sustained_share = share;
+    soak.text =
+        Format("{} {} settles at {:.0f}%{}.", soak.name, start, 100 * share, Conditions(tail));
+    return;
+  }
+  soak.text = Format("{} {} averages {:.0f}%{}. {}, so soak it for longer.", soak.name, start,
+                     100 * share, Conditions(tail),
+                     long_enough ? "It has not settled"
+                                 : Format("The {} since then is too short to tell where it settles",
+                                          SoakSeconds(after)));
+}
+
+// The end of the sentence for a speed that neither held nor clearly fell.
+const char* WhyUndecided(const SpeedCurve& curve) {
+  const double dip = curve.Dip(/*with_clock=*/false).value_or(curve.end());
+  // A throttled device may touch its full speed now and then.
+  const bool recovered =
+      curve.EndsAtFull() && curve.Share(curve.Since(0.9 * curve.end())) >= 1 - kLeastFall;
+  if (curve.end() < kLeastBeforeBareFall + LongEnoughAfter(0) ||
+      (!recovered && curve.end() - dip < LongEnoughAfter(dip)))
+    return "which is too short to tell whether it falls. Soak it for longer";
+  return recovered && !curve.ClockFell(curve.Since(curve.end() / 2))
+             ? "with no lasting fall. Stop other programs, and soak it again"
+             : "which is too unsteady to tell whether it falls. Stop other programs, and soak it "
+               "again";
+}
+
 }  // namespace
 
 void JudgeSoak(Soak& soak, std::optional<double> first_time, std::optional<double> first_mhz) {
-  constexpr size_t kFewestPoints = 12;
   const double end = soak.Seconds();
-  soak.held_seconds = soak.sustained_share = std::nullopt;
-  if (soak.series.size() < kFewestPoints) {
+  soak.held_seconds = soak.sustained_share = soak.full_time = std::nullopt;
+  if (soak.series.empty()) {
+    soak.text = Format(
+        "{} did not run as far as a check of its output, which is too short to tell.", soak.name);
+    return;
+  }
+  if (soak.series.size() < kFewestPoints || end < kShortestSoak) {
     soak.text =
         Format("{} ran for only {}, which is too short to tell.", soak.name, SoakSeconds(end));
     return;
   }
   const SpeedCurve curve(soak, first_time, first_mhz);
-  const auto fall = curve.Fall();
-  if (fall) {
-    // The first third after a fall may still be on the way down.
-    const double from = *fall + (end - *fall) / 3;
-    const Points tail = curve.Since(from);
-    const double share = curve.Share(tail);
-    // With no clock to show it, only a fall from a steady start that never truly recovers counts.
-    const bool lasting = *fall >= 2.5 && curve.LongestAtFull(*fall + 1) < *fall / 4 &&
-                         curve.PartBetween(curve.Since(1), 0, 1 + kLeastFall) > 0.99;
-    if (share < 1 - kLeastFall && (curve.ClockFell(tail) || lasting)) {
-      soak.held_seconds = fall;
-      soak.sustained_share = share;
-      const std::string start = *fall > 0
-                                    ? Format("holds full speed for {}, then", SoakSeconds(*fall))
-                                    : "is below its full speed from the start, and";
-      soak.text =
-          curve.HasSettled(from)
-              ? Format("{} {} settles at {:.0f}%{}.", soak.name, start, 100 * share,
-                       Conditions(tail))
-              : Format("{} {} averages {:.0f}%{}. It has not settled, so soak it for longer.",
-                       soak.name, start, 100 * share, Conditions(tail));
-      return;
-    }
-  }
+  soak.full_time = curve.full_time();
+  auto fall = curve.BareFall();
+  if (!fall) fall = curve.ClockFall();
+  if (fall) return DescribeFall(soak, curve, *fall);
   const Points tail = curve.Since(end / 2);
   const double share = curve.Share(tail);
-  if (std::abs(share - 1) <= kLeastFall &&
+  if (std::abs(share - 1) <= kLeastFall && curve.EndsAtFull() &&
       curve.PartBetween(curve.Since(1), 1 - kLeastFall, 1 + kLeastFall) >= 0.9) {
     soak.held_seconds = end;
     soak.sustained_share = share;
@@ -194,21 +267,28 @@ void JudgeSoak(Soak& soak, std::optional<double> first_time, std::optional<doubl
     return;
   }
   const auto [low, high] = curve.Range();
-  soak.text = Format(
-      "{} moves between {:.0f}% and {:.0f}% of its first speed over {}{}, with no lasting fall. "
-      "Stop other programs, and soak it again.",
-      soak.name, 100 * low, 100 * high, SoakSeconds(end), Conditions(tail));
+  soak.text =
+      Format("{} moves between {:.0f}% and {:.0f}% of its first speed over {}{}, {}.", soak.name,
+             100 * low, 100 * high, SoakSeconds(end), Conditions(tail), WhyUndecided(curve));
 }
 
 void JudgeSoaks(Run& run) {
   for (Soak& soak : run.soaks) {
-    if (const Measurement* first = run.Measured(soak.name)) {
-      JudgeSoak(soak, first->Time(), first->gpu_mhz);
-      continue;
+    const bool on_host = soak.timer == "host";
+    const Measurement* first = run.Measured(soak.name);
+    if (first != nullptr) {
+      JudgeSoak(soak, on_host ? first->host_time : first->Time(), first->gpu_mhz);
+    } else {
+      soak.held_seconds = soak.sustained_share = std::nullopt;
+      soak.text = Format("{} did not last the soak. It was last found right after {}.", soak.name,
+                         SoakSeconds(soak.checked_seconds));
     }
-    soak.held_seconds = soak.sustained_share = std::nullopt;
-    soak.text = Format("{} did not last the soak. It was last found right after {}.", soak.name,
-                       SoakSeconds(soak.checked_seconds));
+    if (!on_host) continue;
+    soak.text += first != nullptr && first->timer != "host"
+                     ? " Event times failed or were far from the host's wait, so every time is "
+                       "by the host's clock"
+                     : " Every time is by the host's clock";
+    soak.text += ", and includes the launch.";
   }
 }
 

@@ -6,7 +6,7 @@
 namespace malibench {
 
 // Fills in the soak's answer. `first_mhz` is the GPU's clock when the case was first measured, and
-// `first_time` its time then.
+// `first_time` its time then, by the soak's clock.
 void JudgeSoak(Soak& soak, std::optional<double> first_time, std::optional<double> first_mhz);
 
 void JudgeSoaks(Run& run);

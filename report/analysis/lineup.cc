@@ -157,6 +157,8 @@ LineupCell SustainedCell(const Run& run, const Candidates& names) {
               [](double share) { return Format("{:.0f}%", 100 * share); });
     // A short soak says little of a long one.
     if (!soak->series.empty()) cell.remarks.push_back("after " + FormatDuration(soak->Seconds()));
+    if (soak->timer == "host") cell.remarks.emplace_back("by the host's clock");
+    if (soak->EndsUnchecked()) cell.remarks.emplace_back("its end was not checked");
     return cell;
   }
   return {};

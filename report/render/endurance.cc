@@ -27,12 +27,12 @@ Section SoakSection(const Run& run) {
         "The cases took turns, so they shared one load, one temperature and one power.");
   section.lines.push_back(first.rail.empty() ? "No power sensor was found for this device."
                                              : Format("The power is that of {}.", first.rail));
-  section.lines.push_back(first.checks == 0
-                              ? "Each output was checked at the start."
-                              : Format("Each output was checked {} times, the last after {}.",
-                                       first.checks + 1,
-                                       FormatDuration(std::round(first.checked_seconds))));
-  for (const Soak& soak : run.soaks) section.lines.push_back(soak.text);
+  if (first.checks > 0) {
+    section.lines.push_back(Format("Each output was checked {} times, the last after {}.",
+                                   first.checks + 1,
+                                   FormatDuration(std::round(first.checked_seconds))));
+  }
+  for (const Soak& soak : run.soaks) section.lines.push_back(soak.Answer());
   return section;
 }
 

@@ -8,7 +8,8 @@
 namespace malibench {
 namespace {
 
-// The usual time while it held its speed. One that never did has only its share to go by.
+// For a soak that does not state it: the usual time while it held its speed. One that never did has
+// only its share to go by.
 double TimeAtFullSpeed(const Soak& soak) {
   constexpr size_t kStart = 8;
   Sample start;
@@ -36,7 +37,7 @@ Json SoakPanels(const Soak& soak) {
     if (panels.empty() || panels.back()["unit"] != unit) panels.push_back({{"unit", unit}});
     panels.back()["lines"].push_back({{"label", label}, {"values", values}});
   };
-  const double full = TimeAtFullSpeed(soak);
+  const double full = soak.full_time > 0.0 ? soak.full_time.value_or(0) : TimeAtFullSpeed(soak);
   add("% of full speed", "speed", [&](const SoakPoint& point) { return 100 * full / point.time; });
   add("MHz", "GPU clock", &SoakPoint::gpu_mhz);
   add("MHz", "memory clock", &SoakPoint::memory_mhz);
@@ -55,7 +56,7 @@ Json SoaksJson(const ShownDevice& device) {
     for (const SoakPoint& point : soak.series) seconds.push_back(point.seconds);
     soaks.push_back({{"name", soak.name},
                      {"run", dated.run},
-                     {"text", soak.text},
+                     {"text", soak.Answer()},
                      {"seconds", seconds},
                      {"panels", SoakPanels(soak)}});
   }

@@ -70,6 +70,7 @@ class Lineup(ProductTest):
              "sustained_bandwidth": 0.61, "energy_bandwidth": 4e9},
         )  # fmt: skip
         self.assertRegex(table["sustained_bandwidth"][0]["remarks"][0], "^after 10 m")
+        self.assertIn("its end was not checked", table["sustained_bandwidth"][0]["remarks"])
         self.assertEqual(table["half"][0]["status"], "unsupported")
         self.assertEqual(table["energy_bandwidth"][0]["remarks"], ["the GPU"])
         self.assertEqual({cells[1]["status"] for cells in table.values()}, {"missing"})

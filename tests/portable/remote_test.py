@@ -126,13 +126,16 @@ class Remote(OwnKernelTest):
         self.malibench("run", "--resume", "out.json", "--on", "xu4")
         self.assertEqual(len(self.saved_cases()), 2)
 
-    def test_a_soak_keeps_its_series_when_the_board_is_lost(self):
+    def test_a_soak_keeps_its_checked_series_when_the_board_is_lost(self):
         process = self.start(
             "soak", "--on", "xu4", "--out", "out.json", "--filter", "copy/driver", *BRIEF
         )
+        out = self.folder / "out.json"
         next(line for line in process.stderr if "of 10 min]" in line)
+        wait_until(lambda: Results(out).own["soak"][0]["series"])
         self.cut_the_link_of(process, code=3)
-        self.assertGreater(len(Results(self.folder / "out.json").own["soak"][0]["series"]), 0)
+        (soak,) = Results(out).own["soak"]
+        self.assertLess(soak["series"][-1]["seconds"], soak["checked_seconds"])
         self.board_is_idle()
 
     def test_ctrl_c_leaves_nothing_running(self):

@@ -2,7 +2,9 @@
 #include "report/analysis/endurance.h"
 
 #include <cmath>
+#include <functional>
 
+#include "base/text.h"
 #include "bench/measure/energy.h"
 #include "bench/measure/soaker.h"
 #include "tests/simulation/rig.h"
@@ -13,8 +15,8 @@ namespace {
 
 using simulation::Scenario;
 
-// The rules were chosen on seeds under 100.
-constexpr uint32_t kFirstSeed = 1000;
+// The rules were chosen on seeds under 100, and from 2000 to 2499.
+constexpr uint32_t kFirstSeed = 3000;
 constexpr uint32_t kSeeds = 100;
 constexpr double kLength = 240;
 
@@ -42,6 +44,22 @@ class Watched : public simulation::Kernel {
   simulation::Board& board_;
 };
 
+// Runs a soak as the product does, calling `before` ahead of each stretch with the time so far.
+void Drive(simulation::World& world, Workload& kernel, Soak& soak, double length,
+           const std::function<void(double)>& before) {
+  Soaker soaker(world, {{&kernel}}, std::nullopt);
+  SoakLog log;
+  for (bool is_last = false; !is_last;) {
+    const double left = length - log.latest().Seconds();
+    is_last = left <= 2;
+    before(log.latest().Seconds());
+    const StretchReport report = soaker.Run(std::min(left, 2.0), is_last);
+    log.Add(report.points[0], report.device_times[0]);
+    if (report.checked) log.Vouch(soak);
+    world.Sleep(0.003);
+  }
+}
+
 struct Soaked {
   Soak soak;
   std::optional<double> true_fall;
@@ -51,19 +69,54 @@ struct Soaked {
 Soaked SoakOn(const Scenario& scenario, double length = kLength) {
   simulation::World world(scenario);
   Watched kernel(world);
-  Soaker soaker(world, {{&kernel}}, std::nullopt);
   Soak soak{.name = "case"};
   std::optional<double> start;
-  while (soak.Seconds() < length) {
-    const StretchReport report = soaker.Run(2, false);
-    for (const SoakPoint& point : report.points[0]) soak.Add(point);
-    if (!start) start = world.Now() - soak.Seconds();
-    world.Sleep(0.003);
-  }
+  Drive(world, kernel, soak, length, [&](double seconds) {
+    if (!start && seconds > 0) start = world.Now() - seconds;
+  });
   JudgeSoak(soak, std::nullopt, std::nullopt);
   return {soak,
           kernel.capped_at ? std::optional(*kernel.capped_at - start.value_or(0)) : std::nullopt,
           kernel.late_work / kernel.late_seconds};
+}
+
+bool ClaimsAFall(const Soak& soak) {
+  return soak.held_seconds && *soak.held_seconds < soak.Seconds();
+}
+
+// A made-up series, whose speed is a share of the full one at each moment. It has no sensors.
+Soak Judged(double length, const std::function<double(double)>& share) {
+  Soak soak{.name = "case"};
+  for (int beat = 0; beat < 4 * length; ++beat) {
+    const double seconds = 0.25 * beat + 0.125;
+    soak.Add({seconds, 0.25, 1 / share(seconds)});
+  }
+  JudgeSoak(soak, std::nullopt, std::nullopt);
+  return soak;
+}
+
+// The host waits 1 ms longer than the device works, so a time tells which clock it is by.
+class Evented : public simulation::Kernel {
+ public:
+  explicit Evented(simulation::World& world)
+      : Kernel(world, [](const Configuration&) { return 0.0038; }) {}
+
+  Reading Launch(const Configuration& config) override {
+    const double device = Kernel::Launch(config).device.value_or(0);
+    if (voided == 0) return {device + 1e6, device * event_scale};
+    --voided;
+    return {device + 1e6};
+  }
+
+  double event_scale = 1;
+  int voided = 0;  // So many launches from now on have no event times.
+};
+
+void ExpectAllBy(const Soak& soak, const std::string& timer) {
+  EXPECT_EQ(soak.timer, timer);
+  EXPECT_GT(soak.Seconds(), 29);
+  for (const SoakPoint& point : soak.series)
+    EXPECT_NEAR(point.time, timer == "host" ? 5e6 : 4e6, 1e5) << point.seconds;
 }
 
 }  // namespace
@@ -111,6 +164,155 @@ TEST(Soaking, ASpeedThatComesAndGoesIsNoFall) {
                           .soak;
     EXPECT_EQ(soak.held_seconds, std::nullopt) << seed << soak.text;
   }
+}
+
+// However early it ends, it says what a long soak would bear out, or that it cannot tell.
+TEST(Soaking, AShortSoakOfAHeatingBoardSaysNothingFalse) {
+  int falls = 0;
+  int shares = 0;
+  int soaks = 0;
+  double worst_share = 0;
+  for (uint32_t seed = kFirstSeed; seed < kFirstSeed + kSeeds; ++seed) {
+    const Scenario scenario{.governor = seed % 2 == 0,
+                            .heat = true,
+                            .stalls = seed % 3 == 0,
+                            .sensors = seed % 4 < 2,
+                            .seed = seed};
+    const Soaked truth = SoakOn(scenario);
+    const double fall = truth.true_fall.value_or(0);
+    for (const double length : {4, 8, 11, 15, 20, 30, 45, 60}) {
+      const Soak soak = SoakOn(scenario, length).soak;
+      ++soaks;
+      if (!soak.held_seconds) {
+        EXPECT_TRUE(Contains(soak.text, "too short to tell")) << seed << soak.text;
+        EXPECT_EQ(soak.sustained_share, std::nullopt);
+        continue;
+      }
+      EXPECT_GE(length, 10);
+      if (!ClaimsAFall(soak)) {
+        EXPECT_LE(soak.Seconds(), fall + 1.5) << seed << soak.text;
+        continue;
+      }
+      ++falls;
+      EXPECT_NEAR(*soak.held_seconds, fall, 0.1 * fall) << seed << soak.text;
+      if (!soak.sustained_share) continue;
+      ++shares;
+      worst_share = std::max(worst_share, std::abs(*soak.sustained_share - truth.true_share));
+    }
+  }
+  EXPECT_LE(worst_share, 0.04);
+  EXPECT_GT(falls, soaks / 5);
+  EXPECT_GT(shares, soaks / 10);
+  std::printf("%d soaks, %d falls, %d shares, the worst %.1f points out\n", soaks, falls, shares,
+              100 * worst_share);
+}
+
+TEST(Soaking, NoShortSoakTakesAPassingDipForAFall) {
+  for (uint32_t seed = kFirstSeed; seed < kFirstSeed + kSeeds; ++seed) {
+    for (const double length : {4, 8, 11, 15, 20, 30, 36, 45, 60}) {
+      for (const bool drift : {true, false}) {
+        const Soak soak =
+            SoakOn({.drift = drift, .wander = !drift, .sensors = seed % 2 == 0, .seed = seed},
+                   length)
+                .soak;
+        EXPECT_FALSE(ClaimsAFall(soak)) << seed << " " << length << soak.text;
+      }
+    }
+  }
+}
+
+TEST(Soaking, AStepNeedsEnoughTimeBeforeAndAfterIt) {
+  const auto step = [](double at, double length) {
+    return Judged(length, [=](double seconds) { return seconds < at ? 1 : 0.7; });
+  };
+  for (const auto& [at, length] :
+       {std::pair(2.6, 4.0), {6, 30}, {100, 140}, {225, 240}, {3, 100}, {20, 4}}) {
+    const Soak soak = step(at, length);
+    EXPECT_EQ(soak.held_seconds, std::nullopt) << soak.text;
+    EXPECT_EQ(soak.sustained_share, std::nullopt) << soak.text;
+    EXPECT_TRUE(Contains(soak.text, " to tell")) << soak.text;
+  }
+  EXPECT_EQ(step(6, 40).text, "case holds full speed for 6.0 s, then settles at 70%.");
+}
+
+TEST(Soaking, ASpeedThatIsStillFallingHasNoSustainedShare) {
+  const Soak soak = Judged(100, [](double at) { return at < 10 ? 1 : 0.9 - 0.004 * at; });
+  EXPECT_EQ(soak.held_seconds, 10);
+  EXPECT_EQ(soak.sustained_share, std::nullopt);
+  EXPECT_TRUE(Contains(soak.text, "It has not settled")) << soak.text;
+}
+
+TEST(Soaking, ASmallLossThatNoClockShowsIsNoFall) {
+  const Soak soak = Judged(60, [](double at) { return at < 10 ? 1 : 0.93; });
+  EXPECT_EQ(soak.held_seconds, std::nullopt) << soak.text;
+}
+
+TEST(Soaking, AMomentAtFullSpeedIsNoRecovery) {
+  const auto ending_at_full = [](double fall) {
+    return Judged(60, [=](double at) { return at < fall || at > 59 ? 1 : 0.7; });
+  };
+  EXPECT_EQ(ending_at_full(10).held_seconds, 10);
+  EXPECT_TRUE(Contains(ending_at_full(3).text, "too unsteady to tell")) << ending_at_full(3).text;
+}
+
+TEST(Soaking, TheFallIsDatedByTheClockAndNotByAnEarlierDip) {
+  Soak soak{.name = "case"};
+  for (int beat = 0; beat < 480; ++beat) {
+    const double at = 0.25 * beat + 0.125;
+    soak.Add({at, 0.25, at > 30 || (at > 8 && at < 10) ? 1.25 : 1, at > 30 ? 480 : 600});
+  }
+  JudgeSoak(soak, std::nullopt, std::nullopt);
+  EXPECT_EQ(soak.text, "case holds full speed for 30 s, then settles at 80%, at 480 MHz.");
+}
+
+TEST(Soaking, WhenEventsFailTheWholeSeriesGoesToTheHostsClock) {
+  const auto soak_with = [](const std::function<void(simulation::World&, Evented&)>& fault) {
+    simulation::World world({.seed = 1});
+    Evented kernel(world);
+    Soak soak;
+    bool begun = false;
+    Drive(world, kernel, soak, 30, [&](double seconds) {
+      if (seconds > 25 && !std::exchange(begun, true)) fault(world, kernel);
+    });
+    return soak;
+  };
+  // More than a beat's launches, as when a busy host wakes late.
+  ExpectAllBy(soak_with([](auto&, Evented& kernel) { kernel.voided = 80; }), "device");
+  ExpectAllBy(soak_with([](auto&, Evented& kernel) { kernel.voided = 400; }), "host");
+  ExpectAllBy(soak_with([](auto&, Evented& kernel) { kernel.event_scale = 0.025; }), "host");
+  ExpectAllBy(soak_with([](simulation::World& world, Evented& kernel) {
+                kernel.event_scale = 0.4;
+                world.events_hold = false;
+              }),
+              "host");
+}
+
+TEST(Soaking, ADriverThatSkipsWorkGetsNoPointVouchedFor) {
+  // From the start, from mid-soak on, and for a spell between two checks.
+  for (const auto& [from, to] : {std::pair(0, 99), {27, 99}, {27, 31}}) {
+    simulation::World world({.seed = 1});
+    simulation::Kernel kernel(world, [](const Configuration&) { return 0.02; });
+    Soak soak;
+    const auto skip = [&, from = from, to = to](double seconds) {
+      kernel.unchecked_share = seconds >= from && seconds < to ? 0.025 : 1;
+    };
+    EXPECT_THROW(Drive(world, kernel, soak, 60, skip), std::runtime_error) << from << " " << to;
+    EXPECT_EQ(soak.series.empty(), from == 0);
+    for (const SoakPoint& point : soak.series) EXPECT_GT(point.time, 19e6) << point.seconds;
+  }
+}
+
+TEST(Soaking, ALaterPointNeverChangesACheckedOne) {
+  SoakLog log;
+  Soak soak;
+  for (int beat = 0; beat < 4000; ++beat) {
+    log.Add({{0.25 * beat + 0.125, 0.25, beat <= 3990 ? 9.0 : 1.0}}, {});
+    if (beat == 3990) log.Vouch(soak);
+  }
+  EXPECT_NEAR(soak.Seconds(), 997.75, 1e-6);
+  EXPECT_FALSE(soak.EndsUnchecked());
+  EXPECT_NEAR(soak.series.back().time, 9, 1e-6);
+  EXPECT_LT(log.latest().series[soak.series.size() - 1].time, 9);
 }
 
 TEST(Soaking, TheLongestSeriesStaysSmallAndKeepsItsMean) {
