@@ -1,4 +1,5 @@
 exports_files([
+    "CHANGELOG.md",
     "LICENSE",
     "README.md",
     "bazelw",

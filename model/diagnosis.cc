@@ -49,7 +49,7 @@ void from_json(const Json& json, ProbeResult::Fault& fault) {
 
 MALIBENCH_JSON_FIELDS(ProbeResult, name, status, fault, detail, printed, warnings);
 MALIBENCH_JSON_FIELDS(BuildResult, file, kernel, options, seed, status, reason, group_limit,
-                      private_bytes, build_seconds);
+                      private_bytes, build_seconds, empty_private_bytes);
 
 bool Diagnosis::Passed() const {
   return std::visit(

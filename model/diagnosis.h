@@ -43,6 +43,7 @@ struct BuildResult {
   std::optional<uint64_t> group_limit;
   std::optional<uint64_t> private_bytes;
   std::optional<double> build_seconds;
+  std::optional<uint64_t> empty_private_bytes;  // What the driver reports for an empty kernel.
 };
 MALIBENCH_JSON(BuildResult);
 
@@ -61,6 +62,7 @@ struct Diagnosis {
   std::string user_case;
   std::string check;
   std::string desk;
+  std::string second_inputs_fault;
 
   bool Passed() const;
 };

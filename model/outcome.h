@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -16,6 +17,7 @@ namespace malibench {
 
 inline constexpr size_t kMaxRounds = 1000;
 inline constexpr size_t kMaxAttempts = 5000;
+inline constexpr uint32_t kCheckRevision = 2;
 
 // A configuration that a search checked and timed.
 struct Trial {
@@ -72,6 +74,9 @@ struct Measurement {
   std::optional<double> core_share;    // Of a processor's cores, while it ran.
   // For a user's kernel, what it was held to: "expected", "reference" or "consistent".
   std::string check;
+  std::optional<std::string> second_inputs_fault;  // Why some inputs were not checked.
+  // The manifest's sizes, the elements of each array as "NAME[]", and of all outputs as "[]".
+  std::optional<std::map<std::string, double>> sizes;
   std::string baseline;
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
@@ -109,11 +114,13 @@ struct NotMeasured {
   enum Status : uint8_t { kUnsupported, kWrongResult, kFailed };
   Status status = kFailed;
   std::string reason;
+  bool driver_error = false;  // The driver failed or died, as it may once its process has worn out.
+  bool only_with_signs = false;  // It was wrong only on inputs that the manifest may not hold for.
 
   const char* StatusName() const;
   // Files hold only the reason, so these go by its words.
   bool DidNotBuild() const { return reason.find("CL_BUILD_PROGRAM_FAILURE") != std::string::npos; }
-  bool TimedOut() const { return reason.starts_with("timed out"); }
+  bool TimedOut() const { return reason.find("timed out after") != std::string::npos; }
 };
 
 // One configuration of a user's kernel, as a search found it.
@@ -129,6 +136,7 @@ MALIBENCH_JSON(Attempt);
 struct SearchRecord {
   std::vector<Attempt> attempts;  // In order, the default first.
   bool finished = false;
+  uint32_t check_revision = 1;  // Of the check that the attempts passed. Release 0.2's is 1.
   double seconds = 0;
   double combinations = 0;          // Before `require`.
   std::optional<uint64_t> allowed;  // If they are few enough to count.

@@ -14,7 +14,8 @@ MALIBENCH_JSON_FIELDS(Measurement, round_times, round_host_times, host_time, noi
                       timer, bytes, index_bytes, scratch_bytes, flops, accesses, transfer, size,
                       work, launch, preparation_time, baseline, notes, warnings, throttled, gpu_mhz,
                       memory_mhz, celsius, gpu_watts, tuned, launch_floor, in_cache, contrasts,
-                      rested, core_share, peak_flops_per_second, doubled_steps, energy, rereads);
+                      rested, core_share, peak_flops_per_second, doubled_steps, energy, rereads,
+                      second_inputs_fault, sizes);
 
 void to_json(Json& json, const Launch& self) {
   json = {{"kernel", self.kernel},
@@ -33,8 +34,8 @@ void from_json(const Json& json, Launch& self) {
   ReadField(json, "global_offset", self.global_offset);
 }
 
-MALIBENCH_JSON_FIELDS(SearchRecord, finished, seconds, combinations, allowed, finalists, gain,
-                      ties);
+MALIBENCH_JSON_FIELDS(SearchRecord, finished, seconds, combinations, allowed, finalists, gain, ties,
+                      check_revision);
 
 void to_json(Json& json, const Trial& self) {
   json = {{"shape", self.config}, {"time", self.time}, {"noise", self.noise}};
@@ -88,7 +89,8 @@ Measurement ReadMeasurement(const Json& row) {
 NotMeasured ReadNotMeasured(const Json& row) {
   for (const auto status :
        {NotMeasured::kUnsupported, NotMeasured::kWrongResult, NotMeasured::kFailed}) {
-    NotMeasured result{status, row.value("reason", "")};
+    NotMeasured result{status, row.value("reason", ""), row.value("driver_error", false),
+                       row.value("only_with_signs", false)};
     if (row["status"] == result.StatusName()) return result;
   }
   throw InputError("unknown status " + Excerpt(JsonText(row["status"])));
@@ -127,6 +129,8 @@ void to_json(Json& json, const Outcome& self) {
   if (self.search) json.update({{"search", *self.search}, {"trials", self.search->attempts}});
   if (const NotMeasured* missing = self.not_measured()) {
     json.update({{"status", missing->StatusName()}, {"reason", missing->reason}});
+    if (missing->driver_error) json["driver_error"] = true;
+    if (missing->only_with_signs) json["only_with_signs"] = true;
     return;
   }
   const Measurement& measurement = *self.measured();

@@ -28,6 +28,16 @@ struct UserKernel {
 };
 MALIBENCH_JSON(UserKernel);
 
+// What one worker has found out about a manifest's check, and the next need not.
+struct CheckFindings {
+  bool reference_is_steady = false;  // It gave the same outputs twice.
+  // After one such failure the second set keeps to the ranges of the first. After two it is left
+  // out.
+  uint32_t second_inputs_failures = 0;
+  std::string second_inputs_fault;  // The last, in a sentence.
+};
+MALIBENCH_JSON(CheckFindings);
+
 struct KernelParameter {
   std::string name;
   std::string type;   // Such as "float4*", or the name of a typedef.

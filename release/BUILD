@@ -23,6 +23,7 @@ genrule(
     srcs = [
         "install.sh",
         ":binaries",
+        "//:CHANGELOG.md",
         "//:LICENSE",
         "//:README.md",
         "//docs",

@@ -94,8 +94,24 @@ void RecordLaunch(const Executor& executor, const Configuration& shape, Measurem
                         used(range.global), used(range.offset)};
 }
 
+std::map<std::string, double> SizesOf(const Plan& plan) {
+  std::map<std::string, double> sizes = plan.sizes;
+  for (const Array& array : plan.Arrays()) {
+    const auto count = static_cast<double>(array->count);
+    sizes[array->name + "[]"] = count;
+    if (array->expected) sizes["[]"] += count;
+  }
+  return sizes;
+}
+
 void RemarkOnUserKernel(const Case& known, DeviceWork& work, Measurement& measurement) {
+  const Plan& plan = work.executor().plan();
   measurement.check = known.check;
+  measurement.sizes = SizesOf(plan);
+  if (const std::string& fault = plan.findings.second_inputs_fault; !fault.empty()) {
+    measurement.second_inputs_fault = fault;
+    measurement.warnings.push_back(fault);
+  }
   if (known.check == "consistent") {
     measurement.warnings.emplace_back(
         "the weakest check: it agrees with its own default configuration, which may itself be "

@@ -20,10 +20,10 @@ DeviceArrays::DeviceArrays(Device& device, const Plan& plan, ArrayPool& pool) : 
   }
 }
 
-void DeviceArrays::Reset(const std::vector<Array>& arrays, uint8_t poison) {
+void DeviceArrays::Reset(const std::vector<Array>& arrays) {
   for (const Array& array : arrays) {
     Memory& memory = *memory_.at(array);
-    if (array->expected || memory.guarded()) memory.Fill(poison);
+    if (array->expected || memory.guarded()) memory.Fill(kPoisonByte);
     if (array->initial) memory.Write(InBlocks(*array, array->initial));
   }
 }
@@ -50,11 +50,11 @@ void DeviceArrays::Restore() {
   }
 }
 
-void DeviceArrays::Verify(const std::vector<Array>& arrays, uint8_t poison) {
+void DeviceArrays::Verify(const std::vector<Array>& arrays) {
   for (const Array& array : arrays) {
     Memory& memory = *memory_.at(array);
     const std::string why =
-        array->scratch ? WhyStrayed(*array, memory, poison) : WhyWrong(*array, memory, poison);
+        array->scratch ? WhyStrayed(*array, memory) : WhyWrong(*array, memory, kPoisonByte);
     if (!why.empty()) throw WrongResult(why);
   }
 }

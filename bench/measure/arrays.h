@@ -17,12 +17,12 @@ class DeviceArrays {
   Memory& operator[](const Array& array) const { return *memory_.at(array); }
 
   // Back to how they start: poison, or their initial contents.
-  void Reset(const std::vector<Array>& arrays, uint8_t poison = kPoisonByte);
+  void Reset(const std::vector<Array>& arrays);
   // Only those that are updated in place, and as quickly as can be.
   void Restore();
 
   // Each checks the guards, and every element that is not scratch. They throw WrongResult.
-  void Verify(const std::vector<Array>& arrays, uint8_t poison = kPoisonByte);
+  void Verify(const std::vector<Array>& arrays);
   void VerifyInputs();
 
  private:

@@ -3,6 +3,7 @@
 #include "bench/measure/sizing.h"
 #include "kernels/catalogue.h"
 #include "kernels/probes/probes.h"
+#include "platform/opencl/missing_extension.h"
 
 namespace malibench {
 namespace {
@@ -82,8 +83,15 @@ BuildResult RunBuild(Device& device, const BuildJob& job) {
     result.group_limit = built.group_limit;
     result.private_bytes = built.private_bytes;
     result.build_seconds = built.build_seconds;
+    // Some drivers report one and the same amount for every kernel.
+    if (built.private_bytes > 0)
+      result.empty_private_bytes =
+          device.Build("kernel void empty(global int* unused) {}", "", "empty").private_bytes;
     return result;
   } catch (const ClError& error) {
+    const auto lack = MissingExtension(error.what(), device.profile().info);
+    if (lack && !job.kernel.origin.empty())
+      return NotBuilt(job, BuildResult::Status::kUnsupported, *lack);
     return NotBuilt(job, BuildResult::Status::kFailed, error.what());
   }
 }

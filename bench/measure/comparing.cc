@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cmath>
 #include <cstring>
 #include <mutex>
 
@@ -21,6 +23,10 @@ struct Mismatches {
   uint32_t last = 0;
   bool in_even_rows = false;
   bool in_odd_rows = false;
+  // For a user's output. An error is infinite where no tolerance could allow it.
+  double largest_error = 0;
+  uint32_t largest_at = 0;
+  double needed_tolerance = 0;
 
   void Add(const Mismatches& more) {
     if (more.first < first) {
@@ -28,6 +34,12 @@ struct Mismatches {
       found = more.found;
       expected = more.expected;
     }
+    if (more.count > 0 &&
+        std::pair(-more.largest_error, more.largest_at) < std::pair(-largest_error, largest_at)) {
+      largest_error = more.largest_error;
+      largest_at = more.largest_at;
+    }
+    needed_tolerance = std::max(needed_tolerance, more.needed_tolerance);
     count += more.count;
     last = std::max(last, more.last);
     in_even_rows = in_even_rows || more.in_even_rows;
@@ -47,17 +59,70 @@ std::string WhichRows(const ArraySpec& array, const Mismatches& wrong) {
 
 bool IsUsers(const ArraySpec& array) { return !array.origin.empty(); }
 
-bool IsLeftAlone(const ArraySpec& array, uint32_t i) {
-  return array.left_alone && array.left_alone(i);
-}
-
 // An unwritten element holds each poison in turn, so a tolerance that cannot reach both is safe.
 bool IsAcceptable(const ArraySpec& array, const Mismatches& one, uint8_t poison) {
   if (!IsUsers(array)) return Accepts(array.check, array.type, one.first, one.found, one.expected);
-  if (IsLeftAlone(array, one.first) || !IsNear(array, one.found, one.expected)) return false;
+  if (array.IsPadding(one.first)) return true;
+  if (array.IsLeftAlone(one.first) || !IsNear(array, one.found, one.expected)) return false;
   const uint8_t other = poison == kPoisonByte ? kSecondPoisonByte : kPoisonByte;
   return array.initial || one.found != PoisonBits(array.type, poison) ||
          !IsNear(array, PoisonBits(array.type, other), one.expected);
+}
+
+void NoteError(const ArraySpec& array, uint8_t poison, Mismatches& one) {
+  const double expected = NumberIn(array.type, one.expected);
+  const double error = std::abs(NumberIn(array.type, one.found) - expected);
+  const bool is_unwritten = !array.initial && one.found == PoisonBits(array.type, poison);
+  const auto* within = std::get_if<Within>(&array.check);
+  one.largest_at = one.first;
+  one.largest_error =
+      std::isnan(error) || is_unwritten || array.IsLeftAlone(one.first) ? INFINITY : error;
+  const double base = std::max(within != nullptr ? within->floor : 0, std::abs(expected));
+  one.needed_tolerance = base > 0 ? one.largest_error / base : INFINITY;
+}
+
+// Two figures, and never less than `value`.
+std::string RoundedUp(double value) {
+  const double unit = std::pow(10, std::floor(std::log10(value)) - 1);
+  return Format("{:.2g}", (std::floor(value / unit * (1 + 1e-9)) + 1) * unit);
+}
+
+std::string LargestError(const ArraySpec& array, const Mismatches& wrong) {
+  if (!IsUsers(array)) return "";
+  const double found = std::abs(NumberIn(array.type, wrong.found));
+  if (IsReal(array.type) && !(found < (array.type == Element::kHalf ? 6e4 : 1e30)) &&
+      std::isfinite(NumberIn(array.type, wrong.expected)))
+    return ". One cause of such a value is a read beyond an array";
+  if (!std::isnormal(wrong.largest_error)) return "";
+  const auto* within = std::get_if<Within>(&array.check);
+  // Where terms cancel, a share of each element would allow far more than is needed.
+  const bool by_share = IsReal(array.type) && within != nullptr &&
+                        wrong.needed_tolerance * within->typical < 10 * wrong.largest_error;
+  return Format(". The largest error is {:.3g}, at {}[{}]; {} would allow it", wrong.largest_error,
+                array.name, wrong.largest_at,
+                by_share ? "tolerance = " + RoundedUp(wrong.needed_tolerance)
+                         : "absolute_tolerance = " + (IsReal(array.type)
+                                                          ? RoundedUp(wrong.largest_error)
+                                                          : Format("{:.0f}", wrong.largest_error)));
+}
+
+// Rounding makes most floats of a right output differ in their last bits, so that must be quick.
+bool AreFloatsNear(const ArraySpec& array, std::span<const std::byte> found,
+                   const std::byte* expected, uint8_t poison) {
+  const auto* check = std::get_if<Within>(&array.check);
+  if (check == nullptr || array.type != Element::kFloat || array.left_alone) return false;
+  const Within within = *check;
+  const auto unwritten =
+      std::bit_cast<float>(static_cast<uint32_t>(PoisonBits(array.type, poison)));
+  const auto built_in_poison = std::bit_cast<float>(kPoison<uint32_t>);
+  for (size_t at = 0; at < found.size(); at += sizeof(float)) {
+    float own = 0;
+    float wanted = 0;
+    std::memcpy(&own, &found[at], sizeof(own));
+    std::memcpy(&wanted, expected + at, sizeof(wanted));
+    if (own == unwritten || wanted == built_in_poison || !within.Holds(own, wanted)) return false;
+  }
+  return true;
 }
 
 Mismatches CompareBlock(const ArraySpec& array, uint32_t first, std::span<const std::byte> found,
@@ -69,7 +134,9 @@ Mismatches CompareBlock(const ArraySpec& array, uint32_t first, std::span<const 
     if (array.left_alone(first + at / size)) std::memset(&expected[at], poison, size);
   }
   Mismatches mismatches;
-  if (std::memcmp(expected.data(), found.data(), found.size()) == 0) return mismatches;
+  if (std::memcmp(expected.data(), found.data(), found.size()) == 0 ||
+      AreFloatsNear(array, found, expected.data(), poison))
+    return mismatches;
   for (uint32_t at = 0; at < found.size(); at += size) {
     Mismatches one{1, first + at / size};
     std::memcpy(&one.found, &found[at], size);
@@ -78,6 +145,7 @@ Mismatches CompareBlock(const ArraySpec& array, uint32_t first, std::span<const 
     one.last = one.first;
     one.in_odd_rows = array.row_elements > 0 && one.first / array.row_elements % 2 == 1;
     one.in_even_rows = !one.in_odd_rows;
+    if (IsUsers(array)) NoteError(array, poison, one);
     mismatches.Add(one);
   }
   return mismatches;
@@ -127,22 +195,22 @@ std::string ElementText(const ArraySpec& array, uint64_t bits) {
 
 std::string WhyWrong(const ArraySpec& output, Memory& memory, uint8_t poison) {
   const Mismatches wrong = Compare(output, memory, poison);
-  if (wrong.count == 0) return WhyStrayed(output, memory, poison);
+  if (wrong.count == 0) return WhyStrayed(output, memory);
   const uint64_t unwritten = PoisonBits(output.type, poison);
   const bool untouched =
-      IsUsers(output) ? IsLeftAlone(output, wrong.first) : wrong.expected == unwritten;
+      IsUsers(output) ? output.IsLeftAlone(wrong.first) : wrong.expected == unwritten;
   return Format(
-      "{}[{}] {}, but should be {} ({} of {} elements wrong{})", output.name, wrong.first,
+      "{}[{}] {}, but should be {} ({} of {} elements wrong{}){}", output.name, wrong.first,
       wrong.found == unwritten ? "was never written" : "is " + ElementText(output, wrong.found),
       untouched ? "left untouched" : ElementText(output, wrong.expected), wrong.count, output.count,
-      WhichRows(output, wrong));
+      WhichRows(output, wrong), LargestError(output, wrong));
 }
 
 std::string WhyChanged(const ArraySpec& input, Memory& memory) {
   ArraySpec unchanged = input;
   unchanged.expected = input.initial;
   const Mismatches wrong = Compare(unchanged, memory, kPoisonByte);
-  if (wrong.count == 0) return WhyStrayed(input, memory, kPoisonByte);
+  if (wrong.count == 0) return WhyStrayed(input, memory);
   return Format(
       "the input {}[{}] was changed from {} to {} ({} of {} elements changed). If the kernel "
       "should write it, give it output = true",
@@ -150,8 +218,8 @@ std::string WhyChanged(const ArraySpec& input, Memory& memory) {
       wrong.count, input.count);
 }
 
-std::string WhyStrayed(const ArraySpec& array, Memory& memory, uint8_t poison) {
-  const auto byte = memory.DamagedGuard(poison);
+std::string WhyStrayed(const ArraySpec& array, Memory& memory) {
+  const auto byte = memory.DamagedGuard();
   if (!byte) return "";
   const int64_t size = BytesOf(array.type);
   return Format("{}[{}] was written, outside its {} elements", array.name,

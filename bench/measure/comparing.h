@@ -24,7 +24,7 @@ uint64_t PoisonBits(Element type, uint8_t poison);
 // Each says what is wrong, or nothing. `poison` is what the memory was last filled with.
 std::string WhyWrong(const ArraySpec& output, Memory& memory, uint8_t poison);
 std::string WhyChanged(const ArraySpec& input, Memory& memory);
-std::string WhyStrayed(const ArraySpec& array, Memory& memory, uint8_t poison);
+std::string WhyStrayed(const ArraySpec& array, Memory& memory);
 
 // Whether an element of a user's output is near enough to the one expected.
 bool IsNear(const ArraySpec& array, uint64_t found, uint64_t expected);

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "base/sample.h"
+#include "bench/measure/faults.h"
 #include "model/outcome.h"
 
 namespace malibench {
@@ -64,11 +65,16 @@ DeviceWork::DeviceWork(Device& device, const Timer& timer, const Case& known, co
   loads_device = plan.interval == Interval::kStartToEnd;
   in_cache = Footprint(plan.Arrays()) <= device.profile().info.cache_bytes;
   host_floor = timer.floor().host;
+  sets_up_each_launch = executor_.SetsUpEachPass();
   // One point of a curve has its neighbours to bear it out.
   if (known.fit && known.fit->per_step && known.size && known.size->exact) most_seconds = 0.06;
   if (!plan.as_given) return;
   try {
     executor_.LearnExpected();
+  } catch (const Unsupported& lack) {
+    throw Unsupported(known.check == "consistent"
+                          ? lack.what()
+                          : Format("the reference kernel cannot run: {}", lack.what()));
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(
         Format("nothing can be checked against {}: {}", CheckedAgainst(known.check), error.what()));
@@ -91,13 +97,13 @@ Configuration DeviceWork::Ready(const Configuration& wanted) {
     tried_.insert(shape);
     return shape;
   } catch (const Unsupported& lack) {
-    throw ShapeLost(lack.what(), /*lacking=*/true);
+    throw ShapeLost(lack.what(), /*lacking=*/true, IsDriverError(lack));
   } catch (const InputError& error) {
     throw ShapeLost(error.what(), /*lacking=*/false);
   } catch (const BuildError& error) {
-    throw ShapeLost(error.what(), /*lacking=*/false);
+    throw ShapeLost(error.what(), /*lacking=*/false, IsDriverError(error));
   } catch (const GroupRefused& error) {
-    throw ShapeLost(error.what(), /*lacking=*/false);
+    throw ShapeLost(error.what(), /*lacking=*/false, IsDriverError(error));
   }
 }
 

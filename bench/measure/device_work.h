@@ -26,6 +26,7 @@ class DeviceWork : public Workload {
   Reading Launch(const Configuration& config) override;
   void Poison(const Configuration& config) override;
   void Verify() override { executor_.Verify(); }
+  void SetUpLaunch() override { executor_.SetUpPass(); }
   std::optional<double> PreparationTime(const Configuration& config) override;
 
   Executor& executor() { return executor_; }

@@ -1,22 +1,18 @@
 #include "bench/measure/energy.h"
 
+#include <algorithm>
 #include <functional>
 
 namespace malibench {
 namespace {
 
-struct Window {
-  double watts = 0;
-  double seconds_each = 0;  // For one act.
-};
-
-// Repeats an act, and keeps count.
+// Repeats an act, and reads the power meanwhile.
 class Repeater {
  public:
   Repeater(Surroundings& world, const PowerMeter& meter, std::function<void()> act)
       : world_(world), meter_(meter), act_(std::move(act)) {}
 
-  std::optional<Window> Measure(double seconds) {
+  std::optional<double> Watts(double seconds) {
     // NVML's reading is a mean over the last second, and an INA231's over a quarter of one.
     For(meter_.counts ? 0.5 : 1.2);
     return meter_.counts ? ByCounter(seconds) : ByReadings(seconds);
@@ -30,10 +26,7 @@ class Repeater {
 
   void For(double seconds) {
     const double end = world_.Now() + seconds;
-    for (bool first = true; first || world_.Now() < end; first = false) {
-      act_();
-      ++acts_;
-    }
+    for (bool first = true; first || world_.Now() < end; first = false) act_();
   }
 
   // A counter moves in jumps, so a window starts and ends just after one.
@@ -47,47 +40,62 @@ class Repeater {
     return std::nullopt;
   }
 
-  std::optional<Window> ByCounter(double seconds) {
+  std::optional<double> ByCounter(double seconds) {
     const auto start = NextJump();
-    acts_ = 0;
     For(seconds);
     const auto end = NextJump();
     if (!start || !end || end->joules <= start->joules) return std::nullopt;
-    return Window{(end->joules - start->joules) / (end->at - start->at),
-                  (end->at - start->at) / acts_};
+    return (end->joules - start->joules) / (end->at - start->at);
   }
 
-  std::optional<Window> ByReadings(double seconds) {
+  std::optional<double> ByReadings(double seconds) {
     const double start = world_.Now();
     double joules = 0;
-    acts_ = 0;
     for (double from = start; from - start < seconds; from = world_.Now()) {
       For(0.1);
       const auto watts = meter_.read();
       if (!watts) return std::nullopt;
       joules += *watts * (world_.Now() - from);
     }
-    const double length = world_.Now() - start;
-    return Window{joules / length, length / acts_};
+    return joules / (world_.Now() - start);
   }
 
   Surroundings& world_;
   const PowerMeter& meter_;
   std::function<void()> act_;
-  double acts_ = 0;
 };
 
 }  // namespace
 
 std::optional<Energy> MeasureEnergy(Surroundings& world, const PowerMeter& meter, Workload& work,
                                     const Configuration& config) {
-  const auto idle = Repeater(world, meter, [&] { world.Sleep(0.005); }).Measure(1);
-  const auto busy = Repeater(world, meter, [&] { work.Launch(config); }).Measure(2);
+  // Below this, the sensor's error would be most of what is left for the launch.
+  constexpr double kLeastShare = 0.1;
+  double launch_seconds = 0;
+  double all_seconds = 0;
+  double launches = 0;
+  const auto launch = [&] {
+    const double start = world.Now();
+    launch_seconds += work.Launch(config).host / 1e9;
+    all_seconds += world.Now() - start;
+    ++launches;
+  };
+  const auto idle = Repeater(world, meter, [&] { world.Sleep(0.005); }).Watts(1);
+  auto busy = Repeater(world, meter, launch).Watts(2);
+  const auto setting_up = work.sets_up_each_launch
+                              ? Repeater(world, meter, [&] { work.SetUpLaunch(); }).Watts(2)
+                              : busy;
   work.Poison(config);
   work.Launch(config);
   work.Verify();
-  if (!idle || !busy) return std::nullopt;
-  return Energy{meter.rail, busy->watts, idle->watts, busy->watts * busy->seconds_each};
+  if (!idle || !busy || !setting_up) return std::nullopt;
+  if (work.sets_up_each_launch) {
+    const double share = std::min(1.0, launch_seconds / all_seconds);
+    busy = (*busy - (1 - share) * *setting_up) / share;
+    if (share < kLeastShare || *busy <= 0)
+      throw EnergyUnknown("putting its data back before each launch hides the launch's own power");
+  }
+  return Energy{meter.rail, *busy, *idle, *busy * launch_seconds / launches};
 }
 
 }  // namespace malibench

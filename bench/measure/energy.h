@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <stdexcept>
 
 #include "bench/measure/rig.h"
 #include "model/power_meter.h"
@@ -10,7 +11,12 @@
 
 namespace malibench {
 
-// Its joules are for one pass. Nothing if the meter stopped answering.
+struct EnergyUnknown : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// Its joules are for one pass, without what sets that up. Nothing if the meter stopped answering.
+// Throws EnergyUnknown if the two cannot be told apart.
 std::optional<Energy> MeasureEnergy(Surroundings& world, const PowerMeter& meter, Workload& work,
                                     const Configuration& config);
 

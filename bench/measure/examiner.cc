@@ -22,7 +22,13 @@ ProbeResult Examiner::Examine(Device& device, const Case& known, bool optimised)
     Executor executor(device, plan);
     executor.LearnExpected();
     stage.clear();
-    executor.Use(plan.reference_config);
+    // What a wrong kernel prints and writes is worth having too.
+    std::exception_ptr wrong;
+    try {
+      executor.Use(plan.reference_config);
+    } catch (const WrongResult&) {
+      wrong = std::current_exception();
+    }
     const std::string log =
         device.BuildLog(*program.source, program.options(plan.reference_config));
     if (Contains(Lower(log), "warning")) result.warnings = log;
@@ -30,8 +36,11 @@ ProbeResult Examiner::Examine(Device& device, const Case& known, bool optimised)
     executor.Pass();
     result.printed = Excerpt(executor.printed(), kMostPrinted);
     for (const Array& array : ArraysWrittenBy(plan.steps)) {
-      const ArraySpec kind{
-          .name = array->name, .type = array->type, .check = array->check, .origin = array->origin};
+      const ArraySpec kind{.name = array->name,
+                           .type = array->type,
+                           .check = array->check,
+                           .origin = array->origin,
+                           .lanes = array->lanes};
       executor.MemoryOf(array).Read([&](uint64_t offset, std::span<std::byte> piece) {
         // Pieces are cut at the same places on every device, however the memory is read.
         for (const std::byte byte : piece) {
@@ -41,6 +50,7 @@ ProbeResult Examiner::Examine(Device& device, const Case& known, bool optimised)
         }
       });
     }
+    if (wrong) std::rethrow_exception(wrong);
     executor.Verify();
     result.status = ProbeResult::Status::kPassed;
     result.fault = Fault::kNone;
@@ -66,10 +76,11 @@ std::string Examiner::Difference(uint32_t index, const std::string& theirs) cons
     uint64_t there = 0;
     std::memcpy(&here, &own.bytes[at], size);
     std::memcpy(&there, &theirs[at], size);
-    if (IsNear(own.array, there, here)) continue;
+    if (own.array.IsPadding(own.first + at / size) || IsNear(own.array, there, here)) continue;
     const auto text = [&](uint64_t bits) {
-      return bits == PoisonBits(own.array.type, kPoisonByte) ? "unwritten"
-                                                             : ElementText(own.array, bits);
+      return bits == PoisonBits(own.array.type, UserCheck::kLastPoison)
+                 ? "unwritten"
+                 : ElementText(own.array, bits);
     };
     return Format("{}[{}] is {} on the board, and {} on this machine", own.array.name,
                   own.first + at / size, text(there), text(here));

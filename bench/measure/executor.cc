@@ -7,8 +7,8 @@
 #include "base/format.h"
 #include "base/terminal.h"
 #include "base/text.h"
-#include "bench/measure/learning.h"
 #include "bench/measure/local_memory.h"
+#include "platform/opencl/missing_extension.h"
 
 namespace malibench {
 namespace {
@@ -52,8 +52,14 @@ Executor::Executor(Device& device, Plan plan, std::string options, ArrayPool& po
       prints_(Prints(plan_)) {}
 
 const BuiltKernel& Executor::Built(const Kernel& kernel, const Configuration& shape) {
-  return device_.Build(*kernel.program.source, kernel.program.options(shape) + options_,
-                       kernel.name);
+  try {
+    return device_.Build(*kernel.program.source, kernel.program.options(shape) + options_,
+                         kernel.name);
+  } catch (const BuildError& error) {
+    const auto lack = MissingExtension(error.what(), device_.profile().info);
+    if (lack && plan_.as_given) throw Unsupported(*lack);
+    throw;
+  }
 }
 
 Configuration Executor::Allowed(Configuration wanted) {
@@ -189,7 +195,7 @@ void Executor::RunAtAcceptedGroup(const std::vector<Step>& steps) {
   }
 }
 
-void Executor::RunAsGiven(const std::vector<Step>& steps) {
+double Executor::RunAsGiven(const std::vector<Step>& steps) {
   const auto& kernel = std::get<Kernel>(steps.at(0));
   const BuiltKernel& built = Built(kernel, now_.shape);
   const Range range = kernel.range(now_.shape);
@@ -214,25 +220,36 @@ void Executor::RunAsGiven(const std::vector<Step>& steps) {
   }
   now_.bindings[&kernel] = {&built};
   try {
-    Run(steps);
+    return Run(steps).host / 1e9;
   } catch (const GroupRefused& refusal) {
-    const std::string why =
-        !range.IsWholeGroups() ? "'local' does not divide 'global'"
-        : items > static_cast<double>(built.group_limit)
-            ? Format("a group of {:.0f} passes this kernel's limit of {}", items, built.group_limit)
-            : "the driver refused the launch, as it does if a group needs too many registers or "
-              "too much local memory";
-    throw Unsupported(Format("{} ({})", why, refusal.what()));
+    if (!range.IsWholeGroups()) {
+      throw Unsupported(
+          Format("'local' does not divide 'global', and this driver launches no part of a group "
+                 "({}). A range is never rounded: use round_up in 'global', or rule it out in "
+                 "'require'",
+                 refusal.what()));
+    }
+    if (items > static_cast<double>(built.group_limit)) {
+      throw Unsupported(Format("a group of {:.0f} passes this kernel's limit of {} ({})", items,
+                               built.group_limit, refusal.what()));
+    }
+    const std::string why = Format(
+        "the driver refused the launch, as it does if a group needs too many registers or too much "
+        "local memory ({})",
+        refusal.what());
+    if (refusal.code() == CL_OUT_OF_RESOURCES) throw OutOfResources(why);
+    throw Unsupported(why);
   }
 }
 
 void Executor::LearnExpected() {
-  const std::vector<Array> outputs = ArraysWrittenBy(plan_.steps);
-  if (!plan_.reference.empty()) {
-    now_ = {plan_.reference_config};
-    LearnOutputs(arrays_, outputs, [&] { RunAsGiven(plan_.reference); });
-  }
-  RefuseIdleCheck(arrays_, outputs);
+  const auto run_reference = [this] {
+    const Setup own = std::exchange(now_, {plan_.reference_config});
+    const double seconds = RunAsGiven(plan_.reference);
+    now_ = own;
+    return seconds;
+  };
+  user_check_.emplace(plan_, arrays_, run_reference).LearnExpected();
 }
 
 bool Executor::InputsAreIntact() {
@@ -251,8 +268,8 @@ Configuration Executor::Use(const Configuration& wanted) {
   }
   now_ = {plan_.as_given ? wanted : Allowed(wanted)};
   if (plan_.as_given) {
-    arrays_.Restore();
-    RunAsGiven(plan_.steps);
+    user_check_.value().CheckBeforeTiming([this] { return RunAsGiven(plan_.steps); },
+                                          wanted == plan_.reference_config);
   } else if (!setups_.contains(now_.shape)) {
     if (!plan_.preparation.empty()) RunAtAcceptedGroup(plan_.preparation);
     RunAtAcceptedGroup(plan_.steps);
@@ -264,10 +281,20 @@ Configuration Executor::Use(const Configuration& wanted) {
 
 PassTimes Executor::Prepare() { return Run(plan_.preparation); }
 
-PassTimes Executor::Pass() {
+bool Executor::SetsUpEachPass() const {
+  const auto is_in_place = [](const Array& array) { return array->initial != nullptr; };
+  return plan_.prepares_each_pass ||
+         (plan_.as_given && std::ranges::any_of(ArraysWrittenBy(plan_.steps), is_in_place));
+}
+
+void Executor::SetUpPass() {
   // A user's data might otherwise drift into infinities or denormals, which take another time.
   if (!std::exchange(poisoned_, false) && plan_.as_given) arrays_.Restore();
   if (plan_.prepares_each_pass) Prepare();
+}
+
+PassTimes Executor::Pass() {
+  SetUpPass();
   return Run(plan_.steps);
 }
 
@@ -276,21 +303,18 @@ void Executor::Poison() {
     arrays_.Reset(ArraysWrittenBy(plan_.preparation));
     Prepare();
   }
-  arrays_.Reset(ArraysWrittenBy(plan_.steps));
+  if (user_check_) {
+    user_check_->Poison();
+  } else {
+    arrays_.Reset(ArraysWrittenBy(plan_.steps));
+  }
   poisoned_ = true;
 }
 
 void Executor::Verify() {
+  if (user_check_) return user_check_->Verify();
   arrays_.Verify(ArraysWrittenBy(plan_.preparation));
-  const std::vector<Array> outputs = ArraysWrittenBy(plan_.steps);
-  // A changed input would also make the outputs wrong, and is the better lead.
-  if (plan_.as_given) arrays_.VerifyInputs();
-  arrays_.Verify(outputs);
-  if (plan_.as_given) {
-    arrays_.Reset(outputs, kSecondPoisonByte);
-    Run(plan_.steps);
-    arrays_.Verify(outputs, kSecondPoisonByte);
-  }
+  arrays_.Verify(ArraysWrittenBy(plan_.steps));
   // Work-items print in any order, and a driver may add lines of its own.
   for (const std::string& line : Split(plan_.expected_text, '\n')) {
     if (line.empty() || Contains(printed_, line + "\n")) continue;

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "bench/measure/arrays.h"
+#include "bench/measure/user_check.h"
 #include "kernels/plan/plan.h"
 #include "platform/opencl/batch.h"
 
@@ -14,6 +17,11 @@ namespace malibench {
 // The stored values are right, and the printed text is not.
 struct WrongText : WrongResult {
   using WrongResult::WrongResult;
+};
+
+// The driver refused a launch that is within all the limits that it gives.
+struct OutOfResources : Unsupported {
+  using Unsupported::Unsupported;
 };
 
 struct PassTimes {
@@ -33,11 +41,15 @@ class Executor {
   const std::vector<std::string>& warnings() const { return warnings_; }
 
   // Turns to the nearest shape that the driver accepts, and returns it. The first time, it builds
-  // and runs one pass, which is never a fair one to time.
+  // and runs one pass, which is never a fair one to time. A user's kernel is checked then too.
   Configuration Use(const Configuration& wanted);
 
   PassTimes Prepare();
   PassTimes Pass();
+
+  // What Pass does before its clock starts, such as putting back data that are updated in place.
+  bool SetsUpEachPass() const;
+  void SetUpPass();
 
   // A pass that is to be checked lies between these two. Verify checks all that it wrote and
   // printed, then runs and checks the proof. It throws WrongResult.
@@ -74,12 +86,14 @@ class Executor {
   void WarnOnce(const std::string& warning);
   void PlanSlices(const Kernel& kernel);
   void RunAtAcceptedGroup(const std::vector<Step>& steps);
-  void RunAsGiven(const std::vector<Step>& steps);
+  // Returns the seconds that the launch took.
+  double RunAsGiven(const std::vector<Step>& steps);
 
   Device& device_;
   Plan plan_;
   std::string options_;
   DeviceArrays arrays_;
+  std::optional<UserCheck> user_check_;
   Setup now_;
   std::map<Configuration, Setup> setups_;
   bool prints_;

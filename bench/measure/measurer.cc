@@ -148,7 +148,13 @@ void Measurer::AddEnergy(const Contestant& contestant, const Configuration& conf
   const auto meter = FindPowerMeter(device_.profile());
   if (!meter) return;
   world_.Focus(contestant.seat);
-  auto energy = MeasureEnergy(world_, *meter, *contestant.work, config);
+  std::optional<Energy> energy;
+  try {
+    energy = MeasureEnergy(world_, *meter, *contestant.work, config);
+  } catch (const EnergyUnknown& cause) {
+    measurement.warnings.push_back(Format("{}, so it has no energy", cause.what()));
+    return;
+  }
   if (!energy) {
     measurement.warnings.emplace_back("the power sensor stopped answering, so it has no energy");
     return;
@@ -283,10 +289,11 @@ std::vector<Outcome> Measurer::Measure(const Cases& cases, const Sitting& sittin
     table.pool.clear();
     const Case& known = cases[world_.seat()];
     try {
-      return {{known.id,
-               NotMeasured{NotMeasured::kFailed,
-                           Format("{}. {}", error.what(),
-                                  CureForLackOfRoom(device_, world_.timer(), sizing_, known))}}};
+      return {
+          {known.id, NotMeasured{NotMeasured::kFailed,
+                                 Format("{}. {}", error.what(),
+                                        CureForLackOfRoom(device_, world_.timer(), sizing_, known)),
+                                 /*driver_error=*/true}}};
     } catch (const std::exception&) {
       return only();
     }

@@ -33,8 +33,10 @@ class Surroundings {
 
 // One configuration does not build, or cannot run here. Others may.
 struct ShapeLost : std::runtime_error {
-  ShapeLost(const char* reason, bool lacking) : runtime_error(reason), unsupported(lacking) {}
+  ShapeLost(const char* reason, bool lacking, bool by_driver = false)
+      : runtime_error(reason), unsupported(lacking), driver_error(by_driver) {}
   bool unsupported;
+  bool driver_error;  // As in NotMeasured.
 };
 
 // One plan, with its arrays in place.
@@ -50,6 +52,10 @@ class Workload {
   virtual void Verify() = 0;
   // Of the work that is done once beforehand, if there is any, in nanoseconds.
   virtual std::optional<double> PreparationTime(const Configuration& /*config*/) { return {}; }
+
+  // The untimed work that each Launch begins with, alone.
+  virtual void SetUpLaunch() {}
+  bool sets_up_each_launch = false;
 
   bool loads_device = true;  // Otherwise it is the host that works and waits.
   bool in_cache = false;

@@ -30,12 +30,28 @@ std::unique_ptr<Device> OpenDevice(const DeviceAddress& address, const std::stri
 }  // namespace
 
 Workbench::Workbench(const DeviceAddress& address, const std::string& name,
-                     const Settings& settings, FocusListener listener)
+                     const Settings& settings, const CheckFindings& findings,
+                     FocusListener listener)
     : selection_(settings.selection),
       tune_(settings.tune),
       device_(OpenDevice(address, name, settings)),
       measurer_(*device_, settings, std::move(listener)),
-      cases_(SelectWithLimits(selection_)) {}
+      cases_(SelectWithLimits(selection_)) {
+  for (Case& known : cases_) {
+    if (known.check.empty()) continue;
+    known.plan = [make = known.plan, findings](const Params& params) {
+      Plan plan = make(params);
+      plan.findings = findings;
+      return plan;
+    };
+  }
+}
+
+void Workbench::RequireSameData() const {
+  for (const Case& known : cases_) {
+    if (known.require_same_data) known.require_same_data();
+  }
+}
 
 Survey Workbench::TakeSurvey() {
   measurer_.sizing().CheckChosenSize(cases_, AvailableHostMemoryBytes());
@@ -61,9 +77,7 @@ Cases Workbench::CasesOf(const std::vector<Entrant>& entrants) const {
   return cases;
 }
 
-LikelyPrograms Workbench::Programs() {
-  return {*device_, measurer_.sizing(), cases_, tune_};
-}
+LikelyPrograms Workbench::Programs() { return {*device_, measurer_.sizing(), cases_, tune_}; }
 
 std::vector<Outcome> Workbench::Measure(const Sitting& sitting) {
   return measurer_.Measure(CasesOf(sitting.entrants), sitting);

@@ -19,7 +19,10 @@ class Workbench {
  public:
   // Throws NoDeviceError unless the device at `address` opens, and still has this name.
   Workbench(const DeviceAddress& address, const std::string& name, const Settings& settings,
-            FocusListener listener);
+            const CheckFindings& findings, FocusListener listener);
+
+  // Throws InputError if a data file of the manifest has been rewritten.
+  void RequireSameData() const;
 
   // Throws InputError for a size or a domain that cannot work.
   Survey TakeSurvey();

@@ -57,9 +57,12 @@ void CheckCounts(const Json& sent, const Json& read) {
 std::exception_ptr FailureIn(const Json& reply) {
   if (!reply.contains("died") && !reply.contains("error"))
     throw std::runtime_error("it holds neither a result nor an error");
-  if (reply.contains("died"))
-    return std::make_exception_ptr(WorkerDied(reply.at("died").get<std::string>(),
-                                              reply.value("seat", 0U), reply.value("program", "")));
+  if (reply.contains("died")) {
+    WorkerDied death(reply.at("died").get<std::string>(), reply.value("seat", 0U),
+                     reply.value("program", ""));
+    death.second_inputs_failed = reply.value("second_inputs_failed", false);
+    return std::make_exception_ptr(death);
+  }
   const auto message = reply.at("error").get<std::string>();
   if (reply.at("exit") == ExitCode::kBadInput) return std::make_exception_ptr(InputError(message));
   return std::make_exception_ptr(NoDeviceError(message));
@@ -106,7 +109,10 @@ std::string EncodeReply(const std::function<AnyReply()>& answer) {
   } catch (const Error& error) {
     return JsonText({{"error", error.what()}, {"exit", error.code()}});
   } catch (const WorkerDied& death) {
-    return JsonText({{"died", death.what()}, {"seat", death.seat}, {"program", death.program}});
+    return JsonText({{"died", death.what()},
+                     {"seat", death.seat},
+                     {"program", death.program},
+                     {"second_inputs_failed", death.second_inputs_failed}});
   } catch (const std::exception& error) {
     return JsonText({{"died", error.what()}});
   }

@@ -25,8 +25,11 @@ namespace malibench {
 struct WorkerDied : std::runtime_error {
   explicit WorkerDied(const std::string& how, uint32_t at = 0, std::string building = "")
       : runtime_error(how), seat(at), program(std::move(building)) {}
-  uint32_t seat;        // In a sitting, the entrant that was at work.
-  std::string program;  // The key of one that crashed the compiler.
+  uint32_t seat;                      // In a sitting, the entrant that was at work.
+  std::string program;                // The key of one that crashed the compiler.
+  bool second_inputs_failed = false;  // That is no case's fault, and the message says it all.
+
+  NotMeasured AsFault() const { return {NotMeasured::kFailed, what(), /*driver_error=*/true}; }
 };
 
 // The board, or the way to it, is gone.
@@ -64,7 +67,8 @@ struct OpenRequest {
   DeviceAddress address;
   std::string name;
   Settings settings;
-  MALIBENCH_MESSAGE_FIELDS(OpenRequest, address, name, settings);
+  CheckFindings findings;
+  MALIBENCH_MESSAGE_FIELDS(OpenRequest, address, name, settings, findings);
 };
 
 // Refuses a size or a domain that cannot work.

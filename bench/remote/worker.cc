@@ -25,8 +25,8 @@ struct Handlers {
     return Discover(request.quirks, request.longest_silence);
   }
   OpenRequest::Reply operator()(const OpenRequest& request) const {
-    workbench =
-        std::make_unique<Workbench>(request.address, request.name, request.settings, on_focus);
+    workbench = std::make_unique<Workbench>(request.address, request.name, request.settings,
+                                            request.findings, on_focus);
     return {};
   }
   Survey operator()(const SurveyRequest&) const { return Opened().TakeSurvey(); }
@@ -92,11 +92,21 @@ Worker::Worker(std::function<void(size_t)> on_focus) : on_focus_(std::move(on_fo
 Worker::~Worker() = default;
 
 AnyReply Worker::Answer(const Request& request) {
-  return std::visit(
-      [&]<typename Asked>(const Asked& asked) -> AnyReply {
-        return ReplyTo<Asked>{Handlers{workbench_, on_focus_}(asked)};
-      },
-      request);
+  try {
+    AnyReply reply = std::visit(
+        [&]<typename Asked>(const Asked& asked) -> AnyReply {
+          return ReplyTo<Asked>{Handlers{workbench_, on_focus_}(asked)};
+        },
+        request);
+    // A reply that rests on half-written data would blame the kernel.
+    if (workbench_) workbench_->RequireSameData();
+    return reply;
+  } catch (const SecondInputsFailed& failure) {
+    workbench_->RequireSameData();
+    WorkerDied death(failure.what());
+    death.second_inputs_failed = true;
+    throw std::move(death);
+  }
 }
 
 }  // namespace malibench

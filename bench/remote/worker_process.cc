@@ -64,23 +64,34 @@ AnyReply WorkerProcess::Await(const TimedRequest& timed,
   const double timeout = timed.timeout_seconds;
   // Each short wait is charged to the seat that is at work when it ends.
   std::map<uint32_t, double> spent;
+  std::map<uint32_t, double> spent_within_limit;
   bool stopped = false;
+  const auto died = [&](const std::string& how, const std::string& program = "") {
+    const CallWitness::Step step = witness_.AtStep();
+    WorkerDied death(step.words + how, *seat_, program);
+    death.second_inputs_failed = step.excused;
+    return death;
+  };
   for (WaitingClock wait;;) {
     LineReader::Await({&reader_}, reader_.closed() ? 0.01 : 0.05);
     const auto line = reader_.Pop();
     if (line && !reader_.closed()) return DecodeReply(timed.request, *line, "a worker");
     if (const auto status = child_.Wait(0))
-      throw WorkerDied("the driver " + DescribeExit(*status) + witness_.Lead(), *seat_,
-                       witness_.Building());
+      throw died("the driver " + DescribeExit(*status) + witness_.Lead(), witness_.Building());
     const uint32_t seat = *seat_;
     const bool was_stopped = std::exchange(stopped, child_.IsStopped());
     if (stopped && !was_stopped) Note("The worker is paused. The run goes on when it does.");
     const double lap = wait.Lap();
     if (!stopped) spent[seat] += lap;
     if (spent[seat] >= timeout)
-      throw WorkerDied(
-          Format("timed out after {:g} s{}; --timeout allows longer", timeout, witness_.Lead()),
-          seat);
+      throw died(
+          Format("timed out after {:g} s{}; --timeout allows longer", timeout, witness_.Lead()));
+    const CallWitness::Step step = witness_.AtStep();
+    if (!stopped && step.limit_seconds > 0) {
+      spent_within_limit[step.limits] += lap;
+      if (spent_within_limit[step.limits] > step.limit_seconds)
+        throw died(Format("timed out after {:.0f} s", step.limit_seconds));
+    }
     while_waiting();
   }
 }

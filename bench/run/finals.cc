@@ -37,13 +37,15 @@ std::vector<Configuration> FinalistsOf(const SearchRecord& search) {
   return configs;
 }
 
-Measurement JudgeFinal(const std::vector<Outcome>& outcomes, SearchRecord& search) {
+Measurement JudgeFinal(const std::vector<Configuration>& configs,
+                       const std::vector<Outcome>& outcomes, SearchRecord& search) {
   size_t best = 0;
   for (size_t i = 1; i < outcomes.size(); ++i)
     best = Between(outcomes, i, best).ratio < 1 ? i : best;
   Measurement winner = *outcomes[best].measured();
   std::vector<Attempt*> finalists;
-  for (const Configuration& config : FinalistsOf(search))
+  finalists.reserve(configs.size());
+  for (const Configuration& config : configs)
     finalists.push_back(&*std::ranges::find(search.attempts, config, &Attempt::config));
   // The trials were timed against each other, at whatever clock the first of them met.
   const double scale = winner.Time() / finalists[best]->time;

@@ -11,7 +11,8 @@ namespace malibench {
 std::vector<Configuration> FinalistsOf(const SearchRecord& search);
 
 // `outcomes` are the finalists', all measured. Returns the winner's, and completes `search`.
-Measurement JudgeFinal(const std::vector<Outcome>& outcomes, SearchRecord& search);
+Measurement JudgeFinal(const std::vector<Configuration>& configs,
+                       const std::vector<Outcome>& outcomes, SearchRecord& search);
 
 // For a search that measured nothing.
 NotMeasured WhyNoWinner(const SearchRecord& search, const std::string& check);

@@ -7,6 +7,7 @@
 #include "base/format.h"
 #include "base/process.h"
 #include "base/terminal.h"
+#include "base/text.h"
 #include "bench/run/merging.h"
 #include "bench/run/progress.h"
 #include "bench/run/resuming.h"
@@ -66,7 +67,7 @@ class Rounds {
       if (!std::ranges::all_of(groups, [&](const Names& group) { return RunGroup(group); }))
         return false;
       FollowUp();
-      session_.Renew();
+      RenewWorker();
     }
     return true;
   }
@@ -151,6 +152,24 @@ class Rounds {
     return true;
   }
 
+  void RenewWorker() {
+    session_.Renew();
+    worker_is_used_ = false;
+  }
+
+  // A driver's process may wear out, or reach a limit on its work. So an error of the driver is a
+  // case's own only once it has come in a new worker, with no other case beside it.
+  bool HoldInNewWorker(const Sitting& sitting, const Outcome& failed, bool was_used) {
+    RenewWorker();
+    const bool sound = Hold(was_used ? sitting : seating_.Alone(run_, failed.name()));
+    if (sound && !std::exchange(has_worn_out_, true)) {
+      run_.warnings.push_back(Format("{} was measured in a new worker. In the one before: {}",
+                                     failed.name(),
+                                     Excerpt(OneLine(failed.not_measured()->reason), 200)));
+    }
+    return sound && was_used;
+  }
+
   // Returns whether it ended without a fault.
   bool Hold(Sitting sitting) {
     ThrowIfInterrupted();
@@ -158,13 +177,15 @@ class Rounds {
     const std::vector<Entrant>& entrants = sitting.entrants;
     std::vector<Outcome> outcomes;
     bool died = false;
+    const bool was_used = std::exchange(worker_is_used_, true);
     try {
       outcomes = session_.Ask(MeasureRequest{sitting});
     } catch (const WorkerDied& death) {
       const std::string& name = entrants[std::min<size_t>(death.seat, entrants.size() - 1)].name;
       const Case& known = *std::ranges::find(cases_, name, &Case::name);
+      worker_is_used_ = false;
       if (CanDoWithout(known, death.program)) return Hold(sitting);
-      outcomes = {{known.id, NotMeasured{NotMeasured::kFailed, death.what()}}};
+      outcomes = {{known.id, death.AsFault()}};
       died = true;
     }
     // A board is not trusted to answer what it was asked.
@@ -173,6 +194,9 @@ class Rounds {
     };
     if (std::ranges::any_of(outcomes, is_stray) || (outcomes.empty() && entrants.size() == 1))
       throw ConnectionLost("the worker's reply does not match the cases that it was given.");
+    if (outcomes.size() == 1 && outcomes[0].not_measured() != nullptr &&
+        outcomes[0].not_measured()->driver_error && (was_used || entrants.size() > 1))
+      return HoldInNewWorker(sitting, outcomes[0], was_used);
     for (const Outcome& outcome : outcomes) {
       Merge(run_, outcome, round_, order_);
       // The seats before this one got on well enough, so the device has not failed in a row.
@@ -185,7 +209,7 @@ class Rounds {
     save_();
     const bool sound = !outcomes.empty() && std::ranges::none_of(outcomes, &Outcome::IsFault);
     // After an error the context may be lost, and after a wild write any memory may be.
-    if (!sound) session_.Renew();
+    if (!sound) RenewWorker();
     return sound;
   }
 
@@ -201,6 +225,8 @@ class Rounds {
   Patience patience_;
   std::vector<std::string> crashing_programs_;
   uint32_t round_ = 0;
+  bool worker_is_used_ = false;
+  bool has_worn_out_ = false;
 };
 
 }  // namespace

@@ -87,6 +87,10 @@ FinishedRun RunOnDevice(Machine& machine, const FoundDevice& device, Run run,
   Session session(machine, device, run.settings);
   Begin(run, device, session);
   session.Vet();
+  for (const Outcome& outcome : run.outcomes) {
+    if (const Measurement* measured = outcome.measured(); measured && measured->second_inputs_fault)
+      session.findings() = {false, 1, *measured->second_inputs_fault};
+  }
   Saver saver(destination, Format("{}-{}.json", Slug(run.Title()), UtcNow("%Y%m%d-%H%M%S")), run);
   const auto save = [&] {
     conclude(run);

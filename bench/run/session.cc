@@ -1,6 +1,7 @@
 #include "bench/run/session.h"
 
 #include "base/format.h"
+#include "base/text.h"
 
 namespace malibench {
 
@@ -17,7 +18,7 @@ void Session::Open() {
     for (InputFile& file : manifest->files) file.path = machine_.Place(file);
   }
   try {
-    machine_.Ask(OpenRequest{device_.address, device_.device.name, settings_},
+    machine_.Ask(OpenRequest{device_.address, device_.device.name, settings_, findings_},
                  DiscoveryTimeout(settings_));
   } catch (const ConnectionLost&) {
     throw;
@@ -50,9 +51,18 @@ void Session::Prebuild() {
 
 AnyReply Session::Call(const TimedRequest& timed) {
   if (!std::exchange(open_, false)) Open();
-  AnyReply reply = machine_.Call(timed);
-  open_ = true;
-  return reply;
+  try {
+    AnyReply reply = machine_.Call(timed);
+    open_ = true;
+    return reply;
+  } catch (const WorkerDied& death) {
+    if (!death.second_inputs_failed || findings_.second_inputs_failures >= 2) throw;
+    // The first sentence has the fault. Any cure after it is for a fault that stops the run.
+    const std::string why = OneLine(death.what());
+    findings_ = {true, findings_.second_inputs_failures + 1,
+                 Excerpt(why.substr(0, why.find(". ")), 400)};
+    return Call(timed);
+  }
 }
 
 AnyReply Session::CallOrGiveUp(const TimedRequest& timed) {

@@ -39,6 +39,9 @@ class Session {
   // The next request gets a fresh worker.
   void Renew() { open_ = false; }
 
+  // Each new worker is told these.
+  CheckFindings& findings() { return findings_; }
+
  private:
   void Open();
   AnyReply Call(const TimedRequest& timed);
@@ -47,6 +50,7 @@ class Session {
   Machine& machine_;
   FoundDevice device_;
   Settings settings_;
+  CheckFindings findings_;
   bool placed_ = false;
   bool open_ = false;
   bool ever_open_ = false;

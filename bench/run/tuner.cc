@@ -34,7 +34,6 @@ class Tuner {
       search_ = *earlier->search;
       if (earlier->measured() != nullptr) best_ = *earlier->measured();
     }
-    for (const Attempt& attempt : search_.attempts) Tell(attempt);
     seconds_before_ = search_.seconds;
     search_.combinations = known.space.Combinations();
     search_.allowed = explorer_.size();
@@ -42,7 +41,10 @@ class Tuner {
 
   bool Tune() {
     try {
+      CheckEarlierTrials();
+      for (const Attempt& attempt : search_.attempts) Tell(attempt);
       Explore();
+      RetryIfNoneTakesSigns();
       HoldFinal();
     } catch (const NotReady& failure) {
       if (!search_.attempts.empty()) {
@@ -88,7 +90,7 @@ class Tuner {
       outcomes = session_.Ask(ContestRequest{contest}, timeout);
     } catch (const WorkerDied& death) {
       outcomes.resize(std::min<size_t>(death.seat, contest.configs.size()) + 1,
-                      {known_.id, NotMeasured{NotMeasured::kFailed, death.what()}});
+                      {known_.id, death.AsFault()});
     }
     const bool whole = outcomes.size() == contest.configs.size() &&
                        std::ranges::all_of(outcomes, &Outcome::measured);
@@ -97,18 +99,53 @@ class Tuner {
           "the worker's reply does not match the configurations that it was given.");
     // After an error the context may be lost, and after a wild write any memory may be. A build
     // that failed ran nothing.
-    if (!whole && outcomes.back().IsFault() && !outcomes.back().not_measured()->DidNotBuild())
+    if (const NotMeasured* fault = whole ? nullptr : outcomes.back().not_measured();
+        fault && (fault->driver_error || (outcomes.back().IsFault() && !fault->DidNotBuild())))
       served_ = 0;
     return outcomes;
+  }
+
+  // A driver's process may wear out, so its error counts only in a worker that has run nothing
+  // else.
+  std::vector<Outcome> HoldTrial(const Contest& contest) {
+    for (;;) {
+      MakeReady();
+      const bool was_used = served_++ > 1;
+      std::vector<Outcome> outcomes = Hold(contest, Timeout());
+      const NotMeasured* fault = outcomes.back().not_measured();
+      if (fault == nullptr || !fault->driver_error || !was_used) return outcomes;
+    }
   }
 
   // A new worker first shows that the device and the reference still work.
   void MakeReady() {
     constexpr size_t kTrialsPerWorker = 150;  // A driver's memory grows with each program.
-    if (served_++ % kTrialsPerWorker != 0) return;
+    if (served_ > 0 && served_ <= kTrialsPerWorker) return;
     if (!search_.attempts.empty()) session_.Renew();
+    served_ = 1;
     const std::vector<Outcome> fault = Hold({known_.name()}, run_.settings.timeout);
     if (!fault.empty()) throw NotReady{*fault.back().not_measured()};
+    session_.findings().reference_is_steady = true;
+  }
+
+  void StrikeOff(const Configuration& config, const NotMeasured& fault) {
+    std::ranges::find(search_.attempts, config, &Attempt::config)->fault = Kept(fault);
+    if (best_ && best_->config == config) best_.reset();
+  }
+
+  // Those that an earlier release measured keep their times only if they pass today's check.
+  void CheckEarlierTrials() {
+    for (const Attempt& attempt : search_.attempts) {
+      if (attempt.fault || search_.check_revision == kCheckRevision) continue;
+      ShowStatus("Checking an earlier trial again");
+      const Outcome outcome = HoldTrial({known_.name(), {attempt.config}}).back();
+      if (const NotMeasured* fault = outcome.not_measured()) {
+        StrikeOff(attempt.config, *fault);
+      } else if (!best_ || best_->config == attempt.config) {
+        best_ = *outcome.measured();
+      }
+    }
+    search_.check_revision = kCheckRevision;
   }
 
   void Explore() {
@@ -123,20 +160,52 @@ class Tuner {
             session_.Ask(BuildAheadRequest{known_.name(), configs}, Timeout()), 1, kDefaultTrials);
       }
       for (size_t i = 0; i < next.size() && (i == 0 || TrialsLeft() > 0); ++i) {
-        if (i > 0) MakeReady();
         Try(next[i]);
+        Tell(search_.attempts.back());
       }
     }
   }
 
+  // A default that never got as far could not show that the manifest holds only without signs. If
+  // every configuration that did get there fails, they show it.
+  void RetryIfNoneTakesSigns() {
+    if (!search_.Ranking().empty()) return;
+    std::vector<Configuration> again;
+    std::erase_if(search_.attempts, [&](const Attempt& attempt) {
+      if (attempt.fault->only_with_signs) again.push_back(attempt.config);
+      return attempt.fault->only_with_signs;
+    });
+    if (again.empty()) return;
+    session_.findings() = {true, 1,
+                           Format("the manifest holds only for inputs {}, since every "
+                                  "configuration that runs fails on others",
+                                  known_.plan({}).unsigned_inputs)};
+    served_ = 0;
+    for (const Configuration& config : again) Try(config);
+  }
+
   // It takes turns with the best so far, so that a clock that has moved since cannot flatter it.
   void Try(const Configuration& config) {
-    const std::vector<Trial> ranking = search_.Ranking();
-    Contest contest{known_.name(), {config}};
-    if (!ranking.empty()) contest.configs.push_back(ranking[0].config);
+    std::vector<Trial> ranking = search_.Ranking();
     ShowProgress(config, ranking);
+    const auto hold_beside_best = [&] {
+      Contest contest{known_.name(), {config}};
+      if (!ranking.empty()) contest.configs.push_back(ranking[0].config);
+      return HoldTrial(contest);
+    };
+    MakeReady();
     const Stopwatch stopwatch;
-    const std::vector<Outcome> outcomes = Hold(contest, Timeout());
+    std::vector<Outcome> outcomes = hold_beside_best();
+    if (outcomes.size() == 2 && outcomes[1].measured() == nullptr) {
+      // The best so far failed. Unless the newcomer brings down the next best too, that is its own
+      // fault.
+      const Configuration best = ranking[0].config;
+      const NotMeasured fault = *outcomes[1].not_measured();
+      ranking.erase(ranking.begin());
+      outcomes = hold_beside_best();
+      if (outcomes.back().measured() != nullptr) StrikeOff(best, fault);
+      if (!best_ && outcomes.back().measured() != nullptr) best_ = *outcomes.back().measured();
+    }
     Attempt attempt{config};
     if (const NotMeasured* fault = outcomes.back().not_measured()) {
       attempt.fault = Kept(*fault);
@@ -150,7 +219,7 @@ class Tuner {
       if (ranking.empty() || attempt.time < ranking[0].time) best_ = measured;
       slowest_trial_ = std::max(slowest_trial_, stopwatch.Seconds());
     }
-    Tell(search_.attempts.emplace_back(attempt));
+    search_.attempts.push_back(attempt);
     Save();
   }
 
@@ -177,23 +246,34 @@ class Tuner {
                       config.Named()));
   }
 
+  // A new worker builds them from source, as the user's own program will.
+  std::vector<Outcome> HoldInFull(const std::vector<Configuration>& configs) {
+    served_ = 0;
+    MakeReady();
+    return Hold({known_.name(), configs, /*is_final=*/true}, run_.settings.timeout);
+  }
+
   // A finalist that now proves wrong, or crashes, is struck off, and the others meet again.
   void HoldFinal() {
-    for (auto configs = FinalistsOf(search_); !configs.empty(); configs = FinalistsOf(search_)) {
+    for (size_t most = SIZE_MAX;;) {
+      std::vector<Configuration> configs = FinalistsOf(search_);
+      if (configs.empty()) break;
+      configs.resize(std::min(configs.size(), most));
       ShowStatus("Timing the finalists");
-      // A new worker builds them from source, as the user's own program will.
-      served_ = 0;
-      MakeReady();
-      const std::vector<Outcome> outcomes =
-          Hold({known_.name(), configs, /*is_final=*/true}, run_.settings.timeout);
+      const std::vector<Outcome> outcomes = HoldInFull(configs);
       if (outcomes.back().measured() != nullptr) {
-        best_ = JudgeFinal(outcomes, search_);
+        best_ = JudgeFinal(configs, outcomes, search_);
         break;
       }
       const Configuration& culprit = configs[std::min(outcomes.size(), configs.size()) - 1];
-      std::ranges::find(search_.attempts, culprit, &Attempt::config)->fault =
-          *outcomes.back().not_measured();
-      if (best_ && best_->config == culprit) best_.reset();
+      const NotMeasured& fault = *outcomes.back().not_measured();
+      // So many together may be more work than one process of the driver can take.
+      if (fault.driver_error && configs.size() > 2 &&
+          HoldInFull({culprit}).back().measured() != nullptr) {
+        most = (configs.size() + 1) / 2;
+        continue;
+      }
+      StrikeOff(culprit, fault);
       Save();
     }
     search_.finished = true;
@@ -224,7 +304,7 @@ class Tuner {
   Stopwatch since_;
   double seconds_before_ = 0;
   double slowest_trial_ = 0;
-  size_t served_ = 0;  // By the present worker. At 0 a new one is needed.
+  size_t served_ = 0;  // Requests, by the present worker. At 0 a new one is needed.
 };
 
 }  // namespace

@@ -95,6 +95,7 @@ ExitCode CheckUserKernel(const Targets& targets, const Settings& settings,
     diagnosis.results = probes;
     diagnosis.user_case = known.name();
     diagnosis.check = known.check;
+    diagnosis.second_inputs_fault = session.findings().second_inputs_fault;
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "base/format.h"
 #include "base/text.h"
@@ -32,8 +33,9 @@ constexpr auto kImageFormats = std::to_array<ImageFormat>({
 });
 
 const Keys& OutputKeys() {
-  static const Keys kKeys = {"tolerance", "absolute_tolerance", "expect", "expect_file",
-                             "written",   "allow_non_finite"};
+  static const Keys kKeys = {"tolerance",       "absolute_tolerance", "scale_tolerance",
+                             "expect",          "expect_file",        "written",
+                             "allow_non_finite"};
   return kKeys;
 }
 
@@ -52,7 +54,7 @@ uint64_t WithinLimit(const Entry& entry, double elements) {
 }
 
 void ReadLocal(Declared& declared, const Names& names) {
-  declared.entry.Allow({"name", "type", "local", "count"}, "local memory");
+  declared.entry.Allow({"name", "type", "local", "count", "cast"}, "local memory");
   const Formula count = names.OfParameters(
       declared.entry.Need("count", "Say how many elements of local memory a group needs."));
   declared.kind = Declared::kLocal;
@@ -94,16 +96,17 @@ void ReadImage(Declared& declared, const Names& names) {
       .storage = Storage::kImage,
       .image_width = static_cast<uint32_t>(side("width")),
       .pixel = format.pixel,
-      .row_elements = static_cast<uint32_t>(side("width") * format.pixel.channels)};
+      .row_elements = static_cast<uint32_t>(side("width") * format.pixel.channels),
+      .lanes = format.pixel.channels};
 }
 
 void ReadBuffer(Declared& declared, const Names& names, FileSet& files) {
   const Entry& entry = declared.entry;
-  entry.Allow(ArrayKeys({"count", "value", "local"}), "an argument");
+  entry.Allow(ArrayKeys({"count", "value", "local", "cast"}), "an argument");
   declared.array.type = declared.type.element;
-  const auto in_file = entry.Find("count") == nullptr
-                           ? CountInFile(entry, declared.type.element, files)
-                           : std::nullopt;
+  declared.array.lanes = declared.type.lanes;
+  const auto in_file =
+      entry.Find("count") == nullptr ? CountInFile(entry, declared.type, files) : std::nullopt;
   if (in_file) {
     declared.array.count = WithinLimit(entry, static_cast<double>(*in_file));
     return;
@@ -118,7 +121,7 @@ constexpr const char* kRaceCure =
     "writes itself, pass it again with same_as and elementwise = true.";
 
 Declared ReadAlias(const Entry& entry, const std::vector<Declared>& earlier) {
-  entry.Allow({"name", "same_as", "output", "elementwise"}, "an argument with same_as");
+  entry.Allow({"name", "same_as", "output", "elementwise", "cast"}, "an argument with same_as");
   const Entry& target = *entry.Find("same_as");
   const auto first = std::ranges::find(earlier, target.Text(), &Declared::name);
   if (first == earlier.end() || first->kind != Declared::kBuffer || first->same_as)
@@ -138,7 +141,7 @@ Declared ReadOne(const Entry& entry, const Names& names, FileSet& files) {
   Declared declared{.entry = entry};
   // A misspelt key must be named before what it fails to give is missed.
   entry.Allow(ArrayKeys({"count", "value", "local", "same_as", "format", "width", "height",
-                         "filter", "address", "normalized", "fields"}),
+                         "filter", "address", "normalized", "fields", "cast"}),
               "an argument");
   const Entry& type = entry.Need("type", "Write one such as type = \"float\".");
   if (type.Text() == "sampler" || type.text == "sampler_t") {
@@ -187,6 +190,39 @@ void Name(Declared& declared, const std::vector<Declared>& earlier) {
   name->Refuse(Format("two arguments are named '{}'. Rename one.", declared.name));
 }
 
+bool IsArray(const Declared& declared) { return !declared.value && !declared.same_as; }
+
+// There is none where nothing is random, or where a file holds what the first set must give.
+void AddSecondInputs(std::vector<Declared>& all, const Names& names, FileSet& files, InputSet set) {
+  const auto member = set == InputSet::kSecond ? &ArraySpec::second : &ArraySpec::second_unsigned;
+  std::vector<Contents> initials(all.size());
+  for (uint32_t place = 0; place < all.size(); ++place) {
+    const Declared& declared = all[place];
+    if (declared.entry.Find("expect_file") != nullptr) return;
+    if (IsArray(declared))
+      initials[place] = SecondInitial(declared.entry, names, place, declared.array, set);
+  }
+  if (std::ranges::all_of(initials, std::logical_not())) return;
+  Arrays inputs;
+  for (size_t place = 0; place < all.size(); ++place) {
+    ArraySpec second = all[place].array;
+    if (initials[place]) second.initial = initials[place];
+    if (second.initial) inputs[second.name] = AsIndexable(second);
+    if (initials[place] || (all[place].output && IsArray(all[place])))
+      all[place].array.*member = std::make_shared<ArraySpec>(second);
+  }
+  for (const Declared& declared : all) {
+    if (declared.output && IsArray(declared))
+      SetExpected(declared.entry, names, files, inputs, *(declared.array.*member));
+  }
+}
+
+Array CopyToFillIn(const ArraySpec& declared, bool output) {
+  Array array = std::make_shared<ArraySpec>(declared);
+  if (output && !array->expected) LearnFromReference(*array);
+  return array;
+}
+
 }  // namespace
 
 std::vector<Declared> ReadArguments(const Entry& manifest, const Names& names, FileSet& files) {
@@ -203,20 +239,33 @@ std::vector<Declared> ReadArguments(const Entry& manifest, const Names& names, F
     Declared declared =
         entry.Find("same_as") != nullptr ? ReadAlias(entry, all) : ReadOne(entry, names, files);
     Name(declared, all);
-    if (!declared.value && !declared.same_as)
+    if (IsArray(declared))
       SetInitial(entry, names, files, static_cast<uint32_t>(all.size()), declared.array);
     if (declared.array.initial) inputs[declared.name] = AsIndexable(declared.array);
     all.push_back(std::move(declared));
   }
   for (Declared& declared : all) {
-    if (declared.output && !declared.same_as)
-      SetExpected(declared.entry, names, files, inputs, declared.array);
+    if (!declared.output || !IsArray(declared)) continue;
+    SetExpected(declared.entry, names, files, inputs, declared.array);
+    TryExpected(declared.array);
   }
+  for (const InputSet set : {InputSet::kSecond, InputSet::kSecondUnsigned})
+    AddSecondInputs(all, names, files, set);
   if (std::ranges::none_of(all, &Declared::output))
     list.Refuse(
         "no argument is an output, so nothing could be checked. Add output = true to each that the "
         "kernel writes.");
   return all;
+}
+
+std::string UnsignedInputs(const std::vector<Declared>& declared) {
+  std::string words;
+  for (const Declared& one : declared) {
+    if (!IsArray(one) || !GainsNegativeValues(one.entry, one.array.type)) continue;
+    if (IsReal(one.array.type)) return "from 0 to 1";
+    words = "from 0 to 2^62";
+  }
+  return words;
 }
 
 std::vector<Argument> MakeArguments(const std::vector<Declared>& declared) {
@@ -227,8 +276,10 @@ std::vector<Argument> MakeArguments(const std::vector<Declared>& declared) {
     } else if (one.same_as) {
       arguments.push_back(arguments[*one.same_as]);
     } else {
-      const auto array = std::make_shared<ArraySpec>(one.array);
-      if (one.output && !array->expected) LearnFromReference(*array);
+      const Array array = CopyToFillIn(one.array, one.output);
+      for (Array* second : {&array->second, &array->second_unsigned}) {
+        if (*second) *second = CopyToFillIn(**second, one.output);
+      }
       arguments.emplace_back(one.output ? Write(array) : Read(array));
     }
   }

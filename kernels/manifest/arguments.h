@@ -28,6 +28,9 @@ struct Declared {
 // Throws InputError.
 std::vector<Declared> ReadArguments(const Entry& manifest, const Names& names, FileSet& files);
 
+// As Plan::unsigned_inputs.
+std::string UnsignedInputs(const std::vector<Declared>& declared);
+
 // With arrays of their own. An output without expected data is left for a reference to fill in.
 std::vector<Argument> MakeArguments(const std::vector<Declared>& declared);
 

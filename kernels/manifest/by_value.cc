@@ -24,6 +24,62 @@ void PadTo(size_t alignment, std::string& bytes) {
   bytes.resize(static_cast<size_t>(RoundUp(bytes.size(), alignment)));
 }
 
+// A scalar or a vector, or else a struct of others.
+struct Field {
+  std::optional<Scalar> value;
+  std::vector<Field> fields;
+};
+
+std::vector<Field> ReadFields(const Entry& list, const Names& names) {
+  constexpr const char* kCure = "Write each field as { type = \"int\", value = 1 }.";
+  std::vector<Field> fields;
+  for (const Entry& field : list.Items()) {
+    if (field.kind != Entry::kTable) field.Refuse(Format("this is not a field. {}", kCure));
+    field.Allow({"type", "value", "fields"}, "a field of a struct");
+    const Entry& type = field.Need("type", kCure);
+    if (type.Text() == "struct") {
+      field.Allow({"type", "fields"}, "a struct within a struct");
+      fields.push_back({{}, ReadFields(field.Need("fields", kCure), names)});
+    } else if (DataTypeNamed(type.text)) {
+      field.Allow({"type", "value"}, "a scalar or a vector within a struct");
+      fields.push_back({ReadScalar(field.Need("value", kCure), TypeOf(type), names)});
+    } else {
+      type.Refuse(
+          "a field is a scalar, a vector or a \"struct\". List an array's elements one by one.");
+    }
+  }
+  if (fields.empty()) list.Refuse(Format("this struct is empty. {}", kCure));
+  return fields;
+}
+
+// The values of a flat list from `next` on, in the structs that the source puts them in.
+std::vector<Field> Nested(const std::vector<Field>& flat, const std::vector<StructField>& in_source,
+                          size_t& next) {
+  std::vector<Field> fields;
+  for (const StructField& field : in_source) {
+    if (!field.fields.empty()) {
+      fields.push_back({{}, Nested(flat, field.fields, next)});
+    } else if (next++ < flat.size()) {
+      fields.push_back(flat[next - 1]);
+    }
+  }
+  return fields;
+}
+
+// Its bytes, and its alignment.
+std::pair<std::string, size_t> LaidOut(const Field& field, const Configuration& config) {
+  std::string bytes = field.value ? field.value->bytes(config) : "";
+  size_t alignment = std::max<size_t>(1, bytes.size());
+  for (const Field& inner : field.fields) {
+    const auto [own_bytes, own_alignment] = LaidOut(inner, config);
+    alignment = std::max(alignment, own_alignment);
+    PadTo(own_alignment, bytes);
+    bytes += own_bytes;
+  }
+  PadTo(alignment, bytes);
+  return {bytes, alignment};
+}
+
 }  // namespace
 
 DataType TypeOf(const Entry& type) {
@@ -51,30 +107,18 @@ Scalar ReadScalar(const Entry& value, DataType type, const Names& names) {
           }};
 }
 
-Scalar ReadStruct(const Entry& fields, const Names& names) {
-  constexpr const char* kCure = "Write each field as { type = \"int\", value = 1 }.";
-  std::vector<Scalar> values;
-  for (const Entry& field : fields.Items()) {
-    if (field.kind != Entry::kTable) field.Refuse(Format("this is not a field. {}", kCure));
-    field.Allow({"type", "value"}, "a field of a struct");
-    const Entry& type = field.Need("type", kCure);
-    if (!DataTypeNamed(type.Text()))
-      type.Refuse("a field is a scalar or a vector. List the parts of any other one by one.");
-    values.push_back(ReadScalar(field.Need("value", kCure), TypeOf(type), names));
-  }
-  if (values.empty()) fields.Refuse(Format("this struct is empty. {}", kCure));
-  return {Element::kUchar, [values](const Configuration& config) {
-            std::string bytes;
-            size_t widest = 1;
-            for (const Scalar& value : values) {
-              const std::string field = value.bytes(config);
-              widest = std::max(widest, field.size());
-              PadTo(field.size(), bytes);
-              bytes += field;
-            }
-            PadTo(widest, bytes);
-            return bytes;
-          }};
+Scalar ReadStruct(const Entry& list, const Names& names,
+                  const std::vector<StructField>& in_source) {
+  Field whole{{}, ReadFields(list, names)};
+  size_t leaves = 0;
+  std::vector<Field> nested = Nested(whole.fields, in_source, leaves);
+  const auto is_leaf = [](const Field& field) { return field.value.has_value(); };
+  if (leaves == whole.fields.size() && std::ranges::all_of(whole.fields, is_leaf))
+    whole.fields = std::move(nested);
+  Scalar scalar(Element::kUchar,
+                [whole](const Configuration& config) { return LaidOut(whole, config).first; });
+  scalar.is_struct = true;
+  return scalar;
 }
 
 }  // namespace malibench::manifest

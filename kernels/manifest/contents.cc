@@ -1,11 +1,13 @@
 #include "kernels/manifest/contents.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
 #include "base/error.h"
 #include "base/format.h"
 #include "kernels/manifest/data_file.h"
+#include "kernels/manifest/random_contents.h"
 
 namespace malibench::manifest {
 namespace {
@@ -37,8 +39,31 @@ DataFile OpenNamed(const Entry& entry, Element type, FileSet& files) {
   }
 }
 
+// Vectors of three, with a fourth lane of 0 after each.
+Contents Padded(const Contents& packed, uint32_t size) {
+  return [=](uint32_t first, std::span<std::byte> bytes) {
+    const auto packed_place = [](size_t i) { return i / 4 * 3 + i % 4; };
+    const size_t end = first + bytes.size() / size;
+    const size_t start = packed_place(first);
+    std::vector<std::byte> values((packed_place(end) - start) * size);
+    packed(static_cast<uint32_t>(start), values);
+    std::ranges::fill(bytes, std::byte{0});
+    for (size_t i = first; i < end; ++i) {
+      if (i % 4 != 3)
+        std::memcpy(&bytes[(i - first) * size], &values[(packed_place(i) - start) * size], size);
+    }
+  };
+}
+
 Contents FromFile(const Entry& entry, FileSet& files, const ArraySpec& array) {
   const DataFile data = OpenNamed(entry, array.type, files);
+  files.data_checks.push_back(data.require_unchanged);
+  if (array.lanes == 3 && data.count == array.count / 4 * 3 && data.columns != 4)
+    return Padded(data.contents, BytesOf(array.type));
+  if (array.lanes == 3 && data.columns == 3) {
+    entry.Refuse(Format("{} holds {} vectors, and '{}' needs {}. Change the file or the 'count'.",
+                        entry.text, data.count / 3, array.name, array.count / 4));
+  }
   if (data.count != array.count) {
     entry.Refuse(Format(
         "{} holds {} values of type {}, and '{}' needs {}. Change the file or the argument's size.",
@@ -47,8 +72,32 @@ Contents FromFile(const Entry& entry, FileSet& files, const ArraySpec& array) {
   return data.contents;
 }
 
-Contents FromFormula(const Formula& formula, const ArraySpec& array) {
-  return FromBits(array.type, [formula, type = array.type](uint32_t i) {
+// With the padding that its vectors take in a buffer.
+uint64_t ElementsIn(const Entry& entry, const DataFile& data, DataType type) {
+  if (type.lanes == 3) {
+    const bool packed = data.columns == 3 || (data.columns != 4 && data.count % 4 != 0);
+    if (data.columns != 3 && data.columns != 4 && data.count % 12 == 0)
+      entry.Refuse(
+          Format("{} may hold {} vectors of three values, or {} that are padded to four. "
+                 "Say which with 'count'.",
+                 entry.text, data.count / 3, data.count / 4));
+    if (!packed) return data.count;
+    if (data.count % 3 == 0) return data.count / 3 * 4;
+  }
+  if (data.count % type.lanes != 0)
+    entry.Refuse(Format("the {} values of {} are no whole number of {}s. Check 'type'.", data.count,
+                        entry.text, type.Name()));
+  if (data.columns == 3 && type.lanes > 3)
+    entry.Refuse(
+        Format("{} has rows of 3 values, and a {} takes {}. Pad its rows with numpy.pad; "
+               "or, to take its values in order all the same, give a 'count'.",
+               entry.text, type.Name(), type.lanes));
+  return data.count;
+}
+
+Contents FromFormula(const Formula& formula, const ArraySpec& array, bool skips_padding = false) {
+  return FromBits(array.type, [=, type = array.type](uint32_t i) -> uint64_t {
+    if (skips_padding && i % 4 == 3) return 0;
     const Number number = formula.At({}, i);
     if (!IsReal(type) && !(std::abs(number.real) < 0x1p63))
       formula.entry().Refuse(Format("'{}' is {} at i = {}, which no integer can hold.",
@@ -63,44 +112,10 @@ void TryEnds(const Contents& contents, const ArraySpec& array) {
     BitsAt(contents, array.type, static_cast<uint32_t>(i));
 }
 
-// The high end itself is never drawn.
-bool Holds(Element type, Number low, Number high) {
-  const auto stored = [&](Number number) { return NumberIn(type, BitsOf(number, type)); };
-  if (IsReal(type)) return std::isfinite(stored(low)) && std::isfinite(stored(high));
-  if (low.is_real || high.is_real) return false;
-  const Number last = Number::Whole(high.whole - 1);
-  return stored(low) == low.AsReal() && stored(last) == last.AsReal();
-}
-
-Contents Random(const Entry* range, const Names& names, uint32_t salt, Element type) {
-  const Noise<uint64_t> noise{salt};
-  if (range == nullptr && !IsReal(type)) {
-    // The top two bits stay clear, so that an expression can add or double 64-bit values.
-    return FromBits(type, [=](uint32_t i) { return noise(i) & (UINT64_MAX >> 2); });
-  }
-  Number low = Number::Whole(0);
-  Number high = Number::Whole(1);
-  if (range != nullptr) {
-    const std::vector<Entry> ends = range->Items();
-    if (ends.size() != 2) range->Refuse("'range' takes two ends, such as [0, \"N\"].");
-    low = names.OfSizes(ends[0]).At();
-    high = names.OfSizes(ends[1]).At();
-    const bool ordered =
-        low.AsReal() < high.AsReal() && std::isfinite(high.AsReal() - low.AsReal());
-    if (!ordered || !Holds(type, low, high))
-      range->Refuse(Format("'range' must rise, and its ends must fit the type {}.", NameOf(type)));
-  }
-  if (!IsReal(type)) {
-    const auto start = static_cast<uint64_t>(low.whole);
-    const uint64_t span = static_cast<uint64_t>(high.whole) - start;
-    return FromBits(type, [=](uint32_t i) { return start + noise(i) % span; });
-  }
-  // Never the low end itself, which is most often a zero that would hide a fault or be divided by.
-  return FromBits(type, [=, start = low.AsReal(), span = high.AsReal() - low.AsReal()](uint32_t i) {
-    const int bits = type == Element::kHalf ? 11 : 24;
-    const double share = std::ldexp(static_cast<double>(noise(i) >> (64 - bits) | 1), -bits);
-    return BitsOf(Number::Real(start + span * share), type);
-  });
+bool IsRandom(const Entry& argument) {
+  if (const Entry* fill = argument.Find("fill")) return fill->text == "random";
+  return argument.Find("file") == nullptr &&
+         (argument.Find("range") != nullptr || !argument.IsSet("output"));
 }
 
 double ToleranceOf(const Entry* entry, const Names& names) {
@@ -117,9 +132,10 @@ void RefuseBoth(const Entry& argument, const char* first, const char* second) {
 
 }  // namespace
 
-std::optional<uint64_t> CountInFile(const Entry& argument, Element type, FileSet& files) {
+std::optional<uint64_t> CountInFile(const Entry& argument, DataType type, FileSet& files) {
   for (const char* key : {"file", "expect_file"}) {
-    if (const Entry* entry = argument.Find(key)) return OpenNamed(*entry, type, files).count;
+    if (const Entry* entry = argument.Find(key))
+      return ElementsIn(*entry, OpenNamed(*entry, type.element, files), type);
   }
   return std::nullopt;
 }
@@ -136,30 +152,45 @@ void SetInitial(const Entry& argument, const Names& names, FileSet& files, uint3
     RefuseBoth(argument, "fill", "range");
     array.initial = FromFormula(names.OfIndex(*fill, {}), array);
     TryEnds(array.initial, array);
-  } else if (fill != nullptr || range != nullptr || !argument.IsSet("output")) {
-    array.initial = Random(range, names, salt, array.type);
+  } else if (IsRandom(argument)) {
+    array.initial = RandomContents(range, names, salt, array, InputSet::kTimed);
   }
+}
+
+Contents SecondInitial(const Entry& argument, const Names& names, uint32_t salt,
+                       const ArraySpec& array, InputSet set) {
+  if (!IsRandom(argument)) return nullptr;
+  return RandomContents(argument.Find("range"), names, salt, array, set);
+}
+
+bool GainsNegativeValues(const Entry& argument, Element type) {
+  return IsRandom(argument) && argument.Find("range") == nullptr &&
+         (IsReal(type) || BytesOf(type) == 8);
 }
 
 void SetExpected(const Entry& argument, const Names& names, FileSet& files, const Arrays& inputs,
                  ArraySpec& array) {
   RefuseBoth(argument, "expect", "expect_file");
   const Within within{ToleranceOf(argument.Find("tolerance"), names),
-                      ToleranceOf(argument.Find("absolute_tolerance"), names)};
+                      ToleranceOf(argument.Find("absolute_tolerance"), names),
+                      ToleranceOf(argument.Find("scale_tolerance"), names)};
   // For reals even no tolerance compares values, so that 0 equals -0.
-  if (IsReal(array.type) || within.tolerance > 0 || within.absolute > 0) array.check = within;
+  if (IsReal(array.type) || within.tolerance > 0 || within.absolute > 0 ||
+      within.scale_tolerance > 0)
+    array.check = within;
   array.allow_non_finite = argument.IsSet("allow_non_finite");
   if (const Entry* file = argument.Find("expect_file"))
     array.expected = FromFile(*file, files, array);
   if (const Entry* expect = argument.Find("expect"))
-    array.expected = FromFormula(names.OfIndex(*expect, inputs), array);
+    array.expected = FromFormula(names.OfIndex(*expect, inputs), array, array.lanes == 3);
   if (const Entry* written = argument.Find("written")) {
     if (!array.expected)
       written->Refuse(
           "'written' goes with 'expect' or 'expect_file'. A reference shows by itself what it "
           "leaves alone.");
-    const auto left_alone = [formula = names.OfIndex(*written, inputs)](uint32_t i) {
-      return !formula.At({}, i).IsTrue();
+    const auto left_alone = [formula = names.OfIndex(*written, inputs),
+                             padded = array.lanes == 3](uint32_t i) {
+      return (!padded || i % 4 != 3) && !formula.At({}, i).IsTrue();
     };
     array.expected = FromBits(array.type, [left_alone, before = array.initial,
                                            after = array.expected, type = array.type](uint32_t i) {
@@ -168,6 +199,9 @@ void SetExpected(const Entry& argument, const Names& names, FileSet& files, cons
     });
     array.left_alone = left_alone;
   }
+}
+
+void TryExpected(const ArraySpec& array) {
   if (array.expected) TryEnds(array.expected, array);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include "kernels/plan/data.h"
 #include "kernels/plan/element.h"
@@ -11,7 +12,9 @@ namespace malibench::manifest {
 
 struct DataFile {
   uint64_t count = 0;
+  uint64_t columns = 0;  // As in NpyHeader.
   Contents contents;
+  std::function<void()> require_unchanged;  // Throws InputError if it has been rewritten.
 };
 
 // Throws InputError if it does not hold elements of this type.

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "kernels/manifest/kernel_text.h"
 #include "kernels/manifest/source.h"
+#include "kernels/manifest/struct_text.h"
 #include "kernels/manifest/vetting.h"
 
 namespace malibench::manifest {
@@ -188,7 +189,7 @@ class Drafter {
     return text;
   }
 
-  std::string ValueFor(const std::string& variable, DataType type) const {
+  std::string ValueFor(const std::string& variable, DataType type) {
     const std::string name = Lower(variable);
     const auto is = [&](std::initializer_list<const char*> words) {
       return std::ranges::any_of(words, [&](std::string_view word) {
@@ -196,7 +197,7 @@ class Drafter {
                                : Contains(name, word);
       });
     };
-    std::string value = IsReal(type.element) ? "1.0" : "1";
+    std::string value = "1";
     if (!IsReal(type.element) && BytesOf(type.element) >= 4) {
       if (name == "n" || is({"count", "size", "len", "num", "total"}))
         value = Quoted(sides_.size() > 1 && is({"n"}) ? "W" : Count());
@@ -205,14 +206,26 @@ class Drafter {
       if (sides_.size() > 2 && is({"d", "nz", "depth"})) value = Quoted("D");
       if (is({"offset"})) value = "0";
     }
-    return type.lanes == 1 ? value : "[" + Join(std::vector(type.lanes, value), ", ") + "]";
+    std::vector<std::string> lanes(type.lanes, value);
+    // With a 1, or two that are equal, a kernel that leaves one out or mixes them up would pass.
+    for (size_t i = 0; IsReal(type.element) && i < lanes.size(); ++i)
+      lanes[i] = Format("{}", 0.75 + 0.5 * (reals_++ % 16));
+    return type.lanes == 1 ? lanes[0] : "[" + Join(lanes, ", ") + "]";
+  }
+
+  static std::string BothSigns(bool real) {
+    return real ? Line("range = [-1, 1]", "Or [0, 1], if it takes no negative values.") : "";
   }
 
   static std::string Output(bool real, bool read_too, const std::string& name) {
     return Line("output = true") +
-           (read_too ? Line("fill = \"random\"", "It is read too, so it is updated in place.")
+           (read_too ? Line("fill = \"random\"", "It is read too, so it is updated in place.") +
+                           BothSigns(real)
                      : "") +
-           (real ? Line("tolerance = 1e-5", "Left out, it must be exact.") : "") +
+           (real ? Line("tolerance = 1e-5", "A share of each value. With none, it must be exact.") +
+                       Line("scale_tolerance = 3e-5",
+                            "A share of a typical one, for sums that cancel.")
+                 : "") +
            Line("# expect = \"...\"",
                 Format("{}[i], from i and the inputs. Or expect_file.", name));
   }
@@ -234,15 +247,26 @@ class Drafter {
     return {.written = name.starts_with("dst") || name.starts_with("out")};
   }
 
-  std::string Struct(const std::vector<StructField>& fields) const {
-    std::string text = Line("type = \"struct\"") + Line("fields = [", "TODO: check these guesses.");
+  std::string Fields(const std::vector<StructField>& fields, const std::string& indent) {
+    std::string text;
     for (const StructField& field : fields) {
+      const std::string declaration = field.type + " " + field.name;
+      if (!field.fields.empty()) {
+        text += Line(indent + "{ type = \"struct\", fields = [", declaration);
+        text += Format("{}{}] }},\n", Fields(field.fields, indent + "  "), indent);
+        continue;
+      }
       const DataType type = TypeInSource(field.type, source_).value_or(DataType());
-      text += Line(
-          Format("  {{ type = {}, value = {} }},", Quoted(type.Name()), ValueFor(field.name, type)),
-          field.type + " " + field.name);
+      text += Line(Format("{}{{ type = {}, value = {} }},", indent, Quoted(type.Name()),
+                          ValueFor(field.name, type)),
+                   declaration);
     }
-    return text + "]\n";
+    return text;
+  }
+
+  std::string Struct(const std::vector<StructField>& fields) {
+    return Line("type = \"struct\"") + Line("fields = [", "TODO: check these guesses.") +
+           Fields(fields, "  ") + "]\n";
   }
 
   std::string Argument(const KernelParameter& parameter) {
@@ -260,7 +284,7 @@ class Drafter {
              Line(whole ? "format = \"uchar4\"" : "format = \"float4\"",
                   "TODO: or rgba8, half4, uint4 and others.") +
              Line("width = \"W\"") + Line("height = \"H\"") +
-             (parameter.write_only ? Output(!whole, false, parameter.name) : "");
+             (parameter.write_only ? Output(!whole, false, parameter.name) : BothSigns(!whole));
     }
     const std::string written(Trim(parameter.type.substr(0, parameter.type.find('*'))));
     const std::vector<StructField> fields = FieldsOf(source_, written);
@@ -292,6 +316,7 @@ class Drafter {
       return text + count + Output(IsReal(type.element), usage.read, parameter.name);
     return text + count +
            Line("fill = \"random\"", "Or an expression in i, or file = \"data.npy\".") +
+           BothSigns(IsReal(type.element)) +
            (IsReal(type.element) || BytesOf(type.element) < 4
                 ? ""
                 : Line(Format("# range = [0, \"{}\"]", Count()),
@@ -304,6 +329,7 @@ class Drafter {
   std::vector<std::string> sides_;
   std::vector<std::string> sizes_;  // One for each side.
   std::vector<Macro> macros_;
+  int reals_ = 0;  // Values that have been guessed.
 };
 
 }  // namespace
@@ -316,7 +342,7 @@ std::string Draft(const std::string& file, const std::optional<std::string>& ent
   std::string for_driver = options;
   std::vector<std::string> folders = TakeIncludeFolders(for_driver);
   for (std::string& folder : folders) folder = std::filesystem::absolute(folder).string();
-  const std::string source = JoinedSource(files, {itself}, folders);
+  const std::string source = JoinedSource(files, {itself}, folders, for_driver);
   KernelText kernel = ChosenKernel(file, KernelsInText(source), entry, !options.empty());
   const bool asks = !kernel.signature || !options.empty();
   if (asks) kernel.signature = ask_driver(source, for_driver, kernel.name);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,6 +21,9 @@ class FileSet {
 
   // `name` is relative to the manifest.
   std::optional<InputFile> Find(const std::filesystem::path& name);
+
+  // One for each data file that is open. It throws if that has been rewritten.
+  std::vector<std::function<void()>> data_checks;
 
  private:
   std::vector<InputFile> files_;

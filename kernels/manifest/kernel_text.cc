@@ -12,53 +12,6 @@
 namespace malibench::manifest {
 namespace {
 
-// Words, and single marks. A directive becomes "#", its words, and "\n".
-Tokens TokensOf(const std::string& source) {
-  const auto in_word = [](char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
-  };
-  const std::string code = WithoutComments(source);
-  Tokens tokens;
-  bool in_directive = false;
-  for (size_t at = 0, end = 0; at < code.size(); at = end) {
-    end = at + 1;
-    while (in_word(code[at]) && end < code.size() && in_word(code[end])) ++end;
-    if (code[at] == '"' || code[at] == '\'') {
-      while (end < code.size() && code[end] != code[at] && code[end] != '\n')
-        end += code[end] == '\\' ? 2 : 1;
-      end = std::min(end < code.size() && code[end] == '\n' ? end : end + 1, code.size());
-    }
-    if (code[at] == '\\') end = std::min(code.find('\n', at), code.size() - 1) + 1;
-    in_directive = in_directive || code[at] == '#';
-    const bool ends_directive = code[at] == '\n' && std::exchange(in_directive, false);
-    if (ends_directive ||
-        (code[at] != '\\' && std::isspace(static_cast<unsigned char>(code[at])) == 0))
-      tokens.push_back(code.substr(at, end - at));
-  }
-  return tokens;
-}
-
-const std::string& TokenAt(const Tokens& tokens, size_t place) {
-  static const std::string kNone;
-  return place < tokens.size() ? tokens[place] : kNone;
-}
-
-bool IsAmong(const std::string& token, std::initializer_list<std::string_view> choices) {
-  return std::ranges::find(choices, token) != choices.end();
-}
-
-// The place after the mark that closes the one at `open`.
-size_t PastClose(const Tokens& tokens, size_t open) {
-  int depth = 0;
-  do {
-    const std::string& token = TokenAt(tokens, open++);
-    depth += token == "(" || token == "[" || token == "{"   ? 1
-             : token == ")" || token == "]" || token == "}" ? -1
-                                                            : 0;
-  } while (depth > 0 && open < tokens.size());
-  return open;
-}
-
 // What lies between the commas, within the brackets that open here.
 std::vector<Tokens> ListAt(const Tokens& tokens, size_t open) {
   std::vector<Tokens> items(1);
@@ -222,47 +175,27 @@ bool IsUsedAsType(const Tokens& tokens, const std::string& name) {
   return false;
 }
 
-// One declaration, such as "int x, size[2]", without its semicolon.
-void AppendFields(const Tokens& declaration, std::vector<StructField>& fields) {
-  constexpr uint64_t kLongestArray = 64;
-  std::string type;
-  for (size_t i = 0; i < declaration.size(); ++i) {
-    const std::string& word = declaration[i];
-    const std::string& next = TokenAt(declaration, i + 1);
-    if (next == "[") {
-      const uint64_t count = ParseCount(TokenAt(declaration, i + 2)).value_or(1);
-      for (uint64_t k = 0; k < std::min(count, kLongestArray); ++k)
-        fields.push_back({type, word + "[" + std::to_string(k) + "]"});
-      i = PastClose(declaration, i + 1);
-    } else if (next.empty() || next == ",") {
-      fields.push_back({type, word});
-      ++i;
-    } else if (word != "const") {
-      type += (type.empty() ? "" : " ") + word;
-    }
-  }
-}
-
 }  // namespace
 
-std::vector<StructField> FieldsOf(const std::string& source, const std::string& type) {
-  const Tokens tokens = TokensOf(source);
-  std::vector<StructField> fields;
-  for (size_t i = 0; i < tokens.size() && fields.empty(); ++i) {
-    const size_t open = TokenAt(tokens, i + 1) == "{" ? i + 1 : i + 2;
-    if (tokens[i] != "struct" || TokenAt(tokens, open) != "{") continue;
-    const size_t end = PastClose(tokens, open);
-    if (TokenAt(tokens, end) != type && "struct " + tokens[i + 1] != type) continue;
-    Tokens declaration;
-    for (size_t at = open + 1; at < end; ++at) {
-      if (tokens[at] == ";") {
-        AppendFields(std::exchange(declaration, {}), fields);
-      } else {
-        declaration.push_back(tokens[at]);
-      }
-    }
+bool CastsTo(const std::string& source, const std::string& options, const std::string& pointer,
+             const std::string& scalar) {
+  const auto is_it = [&](const std::string& type) {
+    return type.substr(0, type.find_last_not_of("0123456789") + 1) == scalar;
+  };
+  std::set<std::string> macros;
+  for (const std::string& word : OptionWords(options)) {
+    const size_t equals = word.find('=');
+    if (word.starts_with("-D") && equals != std::string::npos && is_it(word.substr(equals + 1)))
+      macros.insert(word.substr(2, equals - 2));
   }
-  return fields;
+  const Tokens tokens = TokensOf(source);
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    const bool is_cast = TokenAt(tokens, i + 1) == "*" && TokenAt(tokens, i + 2) == ")";
+    const std::string& operand = TokenAt(tokens, TokenAt(tokens, i + 3) == "(" ? i + 4 : i + 3);
+    if (is_cast && operand == pointer && (is_it(tokens[i]) || macros.contains(tokens[i])))
+      return true;
+  }
+  return false;
 }
 
 std::vector<KernelText> KernelsInText(const std::string& source) {

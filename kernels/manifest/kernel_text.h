@@ -7,11 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "kernels/manifest/tokens.h"
 #include "model/user_kernel.h"
 
 namespace malibench::manifest {
-
-using Tokens = std::vector<std::string>;
 
 struct KernelText {
   std::string name;
@@ -35,13 +34,10 @@ Usage UsageOf(const KernelText& kernel, const std::string& pointer);
 // The name in get_group_id(d) * NAME + get_local_id(d), or nothing.
 std::string GroupSideOf(const KernelText& kernel, size_t dimension);
 
-struct StructField {
-  std::string type;
-  std::string name;  // Each element of an array is a field, such as "size[1]".
-};
-
-// Empty unless the source declares that type as a struct.
-std::vector<StructField> FieldsOf(const std::string& source, const std::string& type);
+// Whether the source casts this pointer to one of that scalar type, or of its vectors. The type may
+// be a macro that `options` define.
+bool CastsTo(const std::string& source, const std::string& options, const std::string& pointer,
+             const std::string& scalar);
 
 struct Macro {
   std::string name;

@@ -41,6 +41,26 @@ void RefuseFixedParameters(const Entry& options, const Names& names) {
   }
 }
 
+// The compiler would read files that the results know nothing of, and that a board lacks.
+void RefuseHiddenIncludes(const Entry& options) {
+  for (const std::string& word : OptionWords(options.text)) {
+    for (const char* option :
+         {"-include", "--include", "-imacros", "-isystem", "-iquote", "-idirafter"}) {
+      if (word.starts_with(option))
+        options.Refuse(
+            Format("{} brings in files that cannot be followed. List a file under "
+                   "'source', or name a folder with -I.",
+                   option));
+    }
+  }
+}
+
+// A parameter's value is not known yet, so it stands for itself.
+std::string Definitions(std::string options, const Names& names) {
+  for (const Axis& axis : names.axes()) options += Format(" -D{0}={0}", axis.name);
+  return options;
+}
+
 void RefuseRedefinedParameters(const Entry& source, const std::string& text, const Names& names) {
   const std::set<std::string> fixed = UnconditionalMacros(text);
   for (const Axis& axis : names.axes()) {
@@ -59,6 +79,7 @@ Program ReadProgram(const Entry& table, const Entry& manifest, const Names& name
   }
   options.Text();
   const std::vector<std::string> folders = TakeIncludeFolders(options.text);
+  RefuseHiddenIncludes(options);
   if (&table == &manifest) RefuseFixedParameters(options, names);
   const Entry& source = Inherited(table, manifest, "source", "Write source = \"my_kernel.cl\".");
   std::vector<InputFile> sources;
@@ -71,7 +92,8 @@ Program ReadProgram(const Entry& table, const Entry& manifest, const Names& name
     shown.push_back(file->name);
   }
   if (sources.empty()) source.Refuse("'source' is empty. Name the kernel's file.");
-  const auto text = std::make_shared<const std::string>(JoinedSource(files, sources, folders));
+  const auto text = std::make_shared<const std::string>(
+      JoinedSource(files, sources, folders, Definitions(options.text, names)));
   if (&table == &manifest) RefuseRedefinedParameters(source, *text, names);
   return {Join(shown, ", "), text, WithDefinitions(names.axes(), names.Template(options))};
 }
@@ -126,19 +148,12 @@ Kernel ReadLaunch(const Entry& table, const Entry& manifest, const Names& names,
   }
   Kernel kernel{ReadProgram(table, manifest, names, files), name.text, ReadRange(ranges, names)};
   kernel.origin = name.where;
-  kernel.vet = [declared, name, source = kernel.program.source](const Signature& signature) {
-    Vet(declared, name, *source, signature);
+  kernel.vet = [declared, name, source = kernel.program.source,
+                options = kernel.program.options(standard)](const Signature& signature) {
+    Vet(declared, name, *source, options, signature);
   };
-  const Range range = kernel.range(standard);
-  const std::string options = kernel.program.options(standard);
-  // Only OpenCL C 2.0 and later can launch a part of a group.
-  if (!range.IsWholeGroups() && !Contains(options, "-cl-std=CL2") &&
-      !Contains(options, "-cl-std=CL3")) {
-    ranges.Find("local")->Refuse(
-        Format("'local' does not divide 'global'{}, and a range is never rounded. Use round_up in "
-               "'global', or rule it out in 'require'.",
-               standard.values.empty() ? "" : " with " + standard.Named()));
-  }
+  // Its formulas may have no value. Whether it can be launched is for the device to say.
+  kernel.range(standard);
   return kernel;
 }
 

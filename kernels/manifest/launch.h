@@ -8,7 +8,7 @@
 namespace malibench::manifest {
 
 // Without its arguments. A key that `table` lacks is taken from `manifest`. Throws InputError, also
-// for a range that the `standard` configuration could not launch.
+// for a range that has no value at the `standard` configuration.
 Kernel ReadLaunch(const Entry& table, const Entry& manifest, const Names& names, FileSet& files,
                   const std::vector<Declared>& declared, const Configuration& standard);
 

@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "base/format.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "kernels/manifest/by_value.h"
+#include "kernels/manifest/kernel_text.h"
 #include "kernels/manifest/launch.h"
+#include "kernels/manifest/source.h"
 
 namespace malibench::manifest {
 namespace {
@@ -95,12 +99,35 @@ void GuessRows(const Range& range, std::vector<Declared>& declared) {
     if (one.kind == Declared::kBuffer && range.dimensions == 2 &&
         one.array.count % range.global[1] == 0)
       one.array.row_elements = static_cast<uint32_t>(one.array.count / range.global[1]);
+    for (const Array& second : {one.array.second, one.array.second_unsigned}) {
+      if (second) second->row_elements = one.array.row_elements;
+    }
   }
 }
 
-Kernel Unoptimised(Kernel kernel) {
-  kernel.program.DisableOptimiser();
-  return kernel;
+void NestStructsAsInSource(const Kernel& kernel, const Names& names,
+                           std::vector<Declared>& declared) {
+  const auto is_struct = [](const Declared& one) { return one.entry.Find("fields") != nullptr; };
+  if (std::ranges::none_of(declared, is_struct)) return;
+  const std::string& source = *kernel.program.source;
+  for (const KernelText& text : KernelsInText(source)) {
+    if (text.name != kernel.name || !text.signature || text.signature->size() != declared.size())
+      continue;
+    for (size_t i = 0; i < declared.size(); ++i) {
+      if (is_struct(declared[i]))
+        declared[i].value = ReadStruct(*declared[i].entry.Find("fields"), names,
+                                       FieldsOf(source, (*text.signature)[i].type));
+    }
+  }
+}
+
+std::set<std::string> OptionsStartingWith(const char* start, const Kernel& kernel,
+                                          const Configuration& config) {
+  std::set<std::string> options;
+  for (const std::string& word : OptionWords(kernel.program.options(config))) {
+    if (word.starts_with(start)) options.insert(word);
+  }
+  return options;
 }
 
 bool IsLearnt(const Declared& one) { return one.output && !one.same_as && !one.array.expected; }
@@ -161,6 +188,7 @@ Case ReadCase(FileSet& files, const std::map<std::string, std::string>& sets) {
   TryValues(declared, standard);
   const Kernel kernel = ReadLaunch(manifest, manifest, names, files, declared, standard);
   GuessRows(kernel.range(standard), declared);
+  NestStructsAsInSource(kernel, names, declared);
 
   const bool learns = std::ranges::any_of(declared, IsLearnt);
   const Entry* table = manifest.Find("reference");
@@ -168,17 +196,32 @@ Case ReadCase(FileSet& files, const std::map<std::string, std::string>& sets) {
     table->Allow({"source", "kernel", "options", "global", "local", "offset", "arguments"},
                  "[reference]");
   const std::vector<size_t> places = ReferencePlaces(table, declared);
-  const Kernel reference = table != nullptr ? ReadLaunch(*table, manifest, names, files,
-                                                         Picked(declared, places), standard)
-                                            : Unoptimised(kernel);
-  const bool is_itself =
-      reference.name == kernel.name && *reference.program.source == *kernel.program.source;
+  Kernel reference = table != nullptr ? ReadLaunch(*table, manifest, names, files,
+                                                   Picked(declared, places), standard)
+                                      : kernel;
+  // The same code, and the same options of one kind.
+  const auto shares = [&](const char* start) {
+    return reference.name == kernel.name && *reference.program.source == *kernel.program.source &&
+           OptionsStartingWith(start, reference, standard) ==
+               OptionsStartingWith(start, kernel, standard);
+  };
+  const bool is_itself = shares("");
+  if (is_itself) reference.program.DisableOptimiser();
   known.check = !learns ? "expected" : is_itself ? "consistent" : "reference";
 
-  const Plan common{.useful_bytes = ReadAmount(manifest, "bytes", names),
-                    .operations = ReadAmount(manifest, "flops", names),
-                    .as_given = true,
-                    .reference_config = standard};
+  Plan common{.useful_bytes = ReadAmount(manifest, "bytes", names),
+              .operations = ReadAmount(manifest, "flops", names),
+              .as_given = true,
+              .reference_config = standard,
+              .unsigned_inputs = UnsignedInputs(declared),
+              .sizes = names.Sizes()};
+  if (known.check == "reference" && shares("-D"))
+    common.notes = {
+        "the reference is the same code with other compiler options, so a mistake in that code "
+        "would pass"};
+  known.require_same_data = [checks = files.data_checks] {
+    for (const auto& check : checks) check();
+  };
   if (common.useful_bytes && common.operations) known.arithmetic = ArithmeticOf(declared);
   known.plan = [=](const Params&) {
     const std::vector<Argument> arguments = MakeArguments(declared);

@@ -114,6 +114,14 @@ Names::Names(const Entry& manifest, const std::map<std::string, std::string>& se
   }
 }
 
+std::map<std::string, double> Names::Sizes() const {
+  std::map<std::string, double> sizes;
+  for (const auto& [name, value] : sizes_) {
+    if (std::isfinite(value.AsReal())) sizes[name] = value.AsReal();
+  }
+  return sizes;
+}
+
 void Names::CheckNew(const Entry& entry) const {
   if (!IsIdentifier(entry.key) || entry.key == "i")
     entry.Refuse(

@@ -46,6 +46,7 @@ class Names {
   Names(const Entry& manifest, const std::map<std::string, std::string>& sets);
 
   const std::vector<Axis>& axes() const { return axes_; }
+  std::map<std::string, double> Sizes() const;
   // What --set has changed, as it shows in the case's name.
   const std::vector<std::pair<std::string, std::string>>& changes() const { return changes_; }
 

@@ -63,12 +63,24 @@ NpyHeader ParseNpyHeader(std::string_view start) {
   const std::string_view code = type.substr(std::min<size_t>(1, type.size()));
   const auto* known = std::ranges::find(kNpyTypes, code == "b1" ? "u1" : code,
                                         [](const auto& one) { return one.first; });
+  if (code == "c8" || code == "c16") {
+    const char* part = code == "c8" ? "float" : "double";
+    throw InputError(Format(
+        "it holds complex numbers. Save its view(numpy.{}), which keeps both parts, and write "
+        "type = \"{}2\".",
+        code == "c8" ? "float32" : "float64", part));
+  }
+  if (type == "records")
+    throw InputError(
+        "it holds records, not plain numbers. Save its view(numpy.uint8), and write type = "
+        "\"uchar\".");
   if (known == kNpyTypes.end())
     throw InputError(Format(
         "it holds '{}', not plain numbers. Convert it with astype before saving.", Excerpt(type)));
   result.type = static_cast<Element>(known - kNpyTypes.begin());
   result.big_endian = type.starts_with('>');
 
+  int sides = 0;
   int long_sides = 0;
   for (const std::string& side : Split(HeaderValue(header, "shape", "(", ")"), ',')) {
     if (side.empty()) continue;
@@ -77,6 +89,7 @@ NpyHeader ParseNpyHeader(std::string_view start) {
     result.count *= std::min(*extent, kMaxElements + 1);
     if (result.count > kMaxElements)
       throw InputError(Format("it has more than the limit of {} elements.", kMaxElements));
+    result.columns = ++sides > 1 ? *extent : 0;
     long_sides += *extent > 1 ? 1 : 0;
   }
   if (HeaderValue(header, "fortran_order", "", ",}") != "False" && long_sides > 1)

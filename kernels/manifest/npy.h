@@ -15,6 +15,7 @@ struct NpyHeader {
   Element type = Element::kFloat;
   bool big_endian = false;
   uint64_t count = 1;
+  uint64_t columns = 0;  // The last side, if it has several.
   uint64_t data_offset = 0;
 };
 

@@ -5,6 +5,7 @@
 
 #include "base/format.h"
 #include "base/text.h"
+#include "kernels/manifest/kernel_text.h"
 #include "kernels/manifest/source.h"
 
 namespace malibench::manifest {
@@ -29,7 +30,7 @@ const char* CureFor(Declared::Kind kind) {
 
 // The cure for a mismatch, or nothing.
 std::string Mismatch(const Declared& declared, const KernelParameter& parameter,
-                     const std::string& source) {
+                     const std::string& source, const std::string& options) {
   const Declared::Kind kind = KindOf(parameter);
   if (kind == Declared::kImage && parameter.type != "image2d_t")
     return "Only 2-D images are supported.";
@@ -44,8 +45,17 @@ std::string Mismatch(const Declared& declared, const KernelParameter& parameter,
   // A kernel may see a buffer as vectors, or as bytes with strides.
   const bool as_bytes = kind != Declared::kScalar && type->bytes() == 1;
   const bool same_lanes = kind != Declared::kScalar || type->lanes == declared.type.lanes;
-  if (as_bytes || (type->element == declared.type.element && same_lanes)) return "";
-  return Format("Write type = \"{}\", not \"{}\".", type->Name(), declared.type.Name());
+  if (as_bytes || declared.entry.IsSet("cast")) return "";
+  std::string cure = Format("Write type = \"{}\", not \"{}\".", type->Name(), declared.type.Name());
+  if (type->element != declared.type.element && kind != Declared::kScalar) {
+    if (CastsTo(source, options, parameter.name, NameOf(declared.type.element))) return "";
+    return Format("{} Or, if it does hold {}s and the kernel casts it, add cast = true.", cure,
+                  NameOf(declared.type.element));
+  }
+  // Its fourth lanes would be padded in a file's data, and never compared in an output.
+  const bool pads_in_vain = declared.type.lanes == 3 && type->lanes != 3 &&
+                            (declared.output || declared.entry.Find("file") != nullptr);
+  return type->element == declared.type.element && same_lanes && !pads_in_vain ? "" : cure;
 }
 
 }  // namespace
@@ -75,7 +85,7 @@ std::string ParameterText(const KernelParameter& parameter) {
 }
 
 void Vet(const std::vector<Declared>& declared, const Entry& kernel, const std::string& source,
-         const Signature& signature) {
+         const std::string& options, const Signature& signature) {
   if (signature.size() != declared.size()) {
     std::vector<std::string> texts;
     for (const KernelParameter& parameter : signature) {
@@ -89,7 +99,7 @@ void Vet(const std::vector<Declared>& declared, const Entry& kernel, const std::
   }
   for (size_t i = 0; i < signature.size(); ++i) {
     const std::string cure =
-        signature[i].type.empty() ? "" : Mismatch(declared[i], signature[i], source);
+        signature[i].type.empty() ? "" : Mismatch(declared[i], signature[i], source, options);
     if (!cure.empty())
       declared[i].entry.Refuse(Format("argument {} of {} is '{}'. {}", i + 1, kernel.text,
                                       ParameterText(signature[i]), cure));

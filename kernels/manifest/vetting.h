@@ -11,7 +11,7 @@ namespace malibench::manifest {
 
 // `kernel` is the entry that names it. Throws InputError for the first mismatch.
 void Vet(const std::vector<Declared>& declared, const Entry& kernel, const std::string& source,
-         const Signature& signature);
+         const std::string& options, const Signature& signature);
 
 // Such as "global const float* in".
 std::string ParameterText(const KernelParameter& parameter);

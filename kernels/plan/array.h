@@ -18,7 +18,7 @@ namespace malibench {
 // Kernels index with 32 bits, which is faster on every GPU.
 inline constexpr uint64_t kMaxElements = uint64_t{1} << 31;
 
-// What a reference kernel left in an output.
+// What a reference kernel left in an output, or what an expression was worked out to.
 struct Learnt {
   std::vector<std::byte> bytes;
   std::vector<bool> left_alone;  // Empty if it wrote every element.
@@ -43,8 +43,15 @@ struct ArraySpec {
   std::shared_ptr<Learnt> learnt;              // To be filled before `expected` is called.
   bool allow_non_finite = false;               // In what is learnt.
   uint32_t row_elements = 0;                   // To say in which rows it is wrong, if it has any.
+  uint32_t lanes = 1;                          // Of the vectors that it holds.
+  // The same memory under the second set of inputs. Null if it holds the same there.
+  std::shared_ptr<ArraySpec> second;
+  std::shared_ptr<ArraySpec> second_unsigned;  // The same, within the ranges of the first set.
 
   uint64_t bytes() const { return count * BytesOf(type); }
+  // A vector of three takes the room of four, and a store may leave anything in the fourth.
+  bool IsPadding(uint64_t i) const { return lanes == 3 && i % 4 == 3; }
+  bool IsLeftAlone(uint32_t i) const { return left_alone && left_alone(i); }
 };
 
 // Steps that hold the same pointer use the same memory.

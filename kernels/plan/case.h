@@ -81,6 +81,8 @@ struct Case {
   std::string check;
   std::string arithmetic;  // The type of its peak, if it states both its bytes and its operations.
   bool is_limit = false;   // It runs only for a user's kernel to be held to, and is never tuned.
+  // Throws InputError if a data file of its has been rewritten.
+  std::function<void()> require_same_data;
   std::function<void(Json&)> describe;  // Adds keys to `list --json`.
   // If given, a short search tries only the shapes that this finds likely to win on the device.
   std::function<bool(const DeviceInfo&, const Configuration&)> is_likely;

@@ -40,7 +40,7 @@ double NumberIn(Element type, uint64_t bits) {
   if (type == Element::kFloat) return std::bit_cast<float>(static_cast<uint32_t>(bits));
   if (type == Element::kDouble) return std::bit_cast<double>(bits);
   const uint32_t unused = 64 - 8 * BytesOf(type);
-  if (static_cast<int>(type) % 2 == 1) return static_cast<double>(bits << unused >> unused);
+  if (IsUnsigned(type)) return static_cast<double>(bits << unused >> unused);
   return static_cast<double>(static_cast<int64_t>(bits << unused) >> unused);
 }
 

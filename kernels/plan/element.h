@@ -34,6 +34,7 @@ constexpr Element ElementOf() {
 uint32_t BytesOf(Element type);
 const char* NameOf(Element type);
 constexpr bool IsReal(Element type) { return type >= Element::kHalf; }
+constexpr bool IsUnsigned(Element type) { return !IsReal(type) && static_cast<int>(type) % 2 == 1; }
 
 // The number that the low bytes of `bits` hold.
 double NumberIn(Element type, uint64_t bits);

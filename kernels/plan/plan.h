@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -41,6 +42,7 @@ struct Scalar {
 
   Element type;
   std::function<std::string(const Configuration&)> bytes;
+  bool is_struct = false;
 };
 
 struct LocalMemory {
@@ -131,6 +133,11 @@ struct Plan {
   bool as_given = false;
   std::vector<Step> reference;  // Runs once, to show what the outputs must hold.
   Configuration reference_config;
+  // Where the second set of inputs adds negative values: words for the first, as "from 0 to 1".
+  std::string unsigned_inputs;
+  std::map<std::string, double> sizes;  // The manifest's.
+  // What earlier workers have found out.
+  CheckFindings findings;
 
   std::vector<Step> AllSteps() const;
   std::vector<Array> Arrays() const;

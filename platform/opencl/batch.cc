@@ -26,8 +26,12 @@ void Batch::Launch(const BuiltKernel& kernel, const std::vector<KernelArgument>&
     };
     if (const auto* value = std::get_if<std::string>(&argument)) {
       // A driver may load a vector with an aligned instruction.
-      alignas(128) std::array<char, 128> aligned{};
-      set(value->copy(aligned.data(), aligned.size()), aligned.data());
+      struct alignas(128) Aligned {
+        std::array<char, 128> bytes;
+      };
+      std::vector<Aligned> aligned(value->size() / sizeof(Aligned) + 1);
+      std::memcpy(aligned.data(), value->data(), value->size());
+      set(value->size(), aligned.data());
     } else if (const auto* local_bytes = std::get_if<uint64_t>(&argument)) {
       set(static_cast<size_t>(*local_bytes), nullptr);
     } else if (const auto* wanted = std::get_if<ImageSampler>(&argument)) {

@@ -56,6 +56,28 @@ std::string CallWitness::Lead() const {
 
 std::string CallWitness::Building() const { return Stored(page_->program); }
 
+CallWitness::Step CallWitness::AtStep() const {
+  return {Stored(page_->step), page_->excused == 1, page_->limit_seconds, page_->limits};
+}
+
+StepMark::StepMark(std::string_view words, bool excused) {
+  Store(attended_page->step, words);
+  attended_page->excused = excused ? 1 : 0;
+}
+
+StepMark::~StepMark() {
+  Store(attended_page->step, "");
+  attended_page->excused = 0;
+  attended_page->limit_seconds = 0;
+}
+
+void StepMark::RunWithin(double seconds, const std::function<void()>& act) {
+  ++attended_page->limits;
+  attended_page->limit_seconds = static_cast<float>(seconds);
+  act();
+  attended_page->limit_seconds = 0;
+}
+
 CallMark::CallMark(std::string_view call) {
   Store(attended_page->call, call);
   attended_page->running = true;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -22,10 +24,23 @@ class CallWitness {
   // The key of the program that was being built, if one was.
   std::string Building() const;
 
+  // What a StepMark says, for as long as it lives.
+  struct Step {
+    std::string words;
+    bool excused = false;
+    float limit_seconds = 0;
+    uint32_t limits = 0;  // Tells one limit from the next.
+  };
+  Step AtStep() const;
+
   struct Page {
     std::array<char, 48> call;
     std::array<char, 32> program;
     bool running;
+    std::array<char, 200> step;
+    uint8_t excused;
+    float limit_seconds;
+    uint32_t limits;
   };
 
  private:
@@ -38,6 +53,18 @@ struct CallMark {
   CallMark(const CallMark&) = delete;
   CallMark& operator=(const CallMark&) = delete;
   ~CallMark();
+};
+
+// Notes a step that may well crash or hang. `words` go before the message of that, and `excused`
+// says that it would be no case's fault.
+struct StepMark {
+  StepMark(std::string_view words, bool excused);
+  StepMark(const StepMark&) = delete;
+  StepMark& operator=(const StepMark&) = delete;
+  ~StepMark();
+
+  // Within a step: the parent ends this process if `act` takes longer.
+  static void RunWithin(double seconds, const std::function<void()>& act);
 };
 
 // Notes the key of the program that is being built, or with an empty one that none is.

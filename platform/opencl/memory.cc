@@ -18,6 +18,10 @@ void RequireMaps(const Device& device) {
     throw Unsupported("it needs a map, which the quirk no-maps forbids");
 }
 
+std::byte ByteOf(uint64_t pattern, uint64_t offset) {
+  return static_cast<std::byte>(pattern >> (offset % 8 * 8) & 0xff);
+}
+
 // Drivers differ in what they call it.
 [[noreturn]] void RethrowAllocation(const ClError& error) {
   const cl_int code = error.code();
@@ -214,6 +218,7 @@ void Memory::Read(const Visitor& inspect) { Visit(false, guard_bytes(), bytes_, 
 void Memory::Fill(uint8_t value) {
   const size_t size = bytes_ + 2 * guard_;
   const uint32_t pattern = value * 0x01010101U;
+  guard_pattern_ = value * 0x0101010101010101ULL;
   if (whole_ && !mapped_ && storage_ != Storage::kImage && device_.profile().behaviour.fills &&
       CL_TRY(device_.api(), clEnqueueFillBuffer, device_.queue(), whole_.get(), &pattern,
              size % sizeof(pattern) == 0 ? sizeof(pattern) : 1, 0, size, 0, nullptr,
@@ -226,16 +231,28 @@ void Memory::Fill(uint8_t value) {
   });
 }
 
-std::optional<int64_t> Memory::DamagedGuard(uint8_t value) {
+std::vector<size_t> Memory::GuardOffsets() const {
+  if (guard_ == 0) return {};
+  return {part_ ? 0 : bytes_, guard_ + bytes_};
+}
+
+void Memory::FillGuards(uint64_t pattern) {
+  guard_pattern_ = pattern;
+  for (const size_t start : GuardOffsets()) {
+    Visit(true, start, guard_, [=](uint64_t offset, std::span<std::byte> piece) {
+      for (std::byte& byte : piece) byte = ByteOf(pattern, offset++);
+    });
+  }
+}
+
+std::optional<int64_t> Memory::DamagedGuard() {
   std::optional<int64_t> damaged;
-  for (const size_t start : {part_ ? 0 : bytes_, guard_ + bytes_}) {
-    if (guard_ == 0 || damaged) break;
+  for (const size_t start : GuardOffsets()) {
     Visit(false, start, guard_, [&](uint64_t offset, std::span<std::byte> piece) {
-      const auto bad =
-          std::ranges::find_if(piece, [=](std::byte b) { return b != std::byte{value}; });
-      if (bad == piece.end()) return;
-      damaged = static_cast<int64_t>(start + offset) + (bad - piece.begin()) -
-                static_cast<int64_t>(guard_bytes());
+      for (size_t at = 0; at < piece.size() && !damaged; ++at) {
+        if (piece[at] != ByteOf(guard_pattern_, offset + at))
+          damaged = static_cast<int64_t>(start + offset + at) - static_cast<int64_t>(guard_bytes());
+      }
     });
   }
   return damaged;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "model/storage.h"
 #include "platform/opencl/device.h"
@@ -35,13 +36,16 @@ class Memory {
 
   // Sets every byte, the guards' too.
   void Fill(uint8_t value);
-  // The first guard byte that does not hold `value`, counted from the start of the array.
-  std::optional<int64_t> DamagedGuard(uint8_t value);
+  // Sets the guards alone, to these eight bytes again and again.
+  void FillGuards(uint64_t pattern);
+  // The first guard byte that has changed since, counted from the start of the array.
+  std::optional<int64_t> DamagedGuard();
 
  private:
   void CreateImage(uint32_t width);
   void CreateBuffer();
   void Pin();
+  std::vector<size_t> GuardOffsets() const;
   // Offsets count from the start of the first guard.
   void Visit(bool writing, size_t offset, size_t size, const Visitor& visitor);
   void VisitStaged(bool writing, size_t offset, size_t size, const Visitor& visitor);
@@ -52,6 +56,7 @@ class Memory {
   Pixel pixel_;
   size_t bytes_;
   size_t guard_;
+  uint64_t guard_pattern_ = 0;
   size_t row_bytes_ = 1;
   bool mapped_;
   std::unique_ptr<std::byte, std::function<void(std::byte*)>> host_;

@@ -37,6 +37,8 @@ std::vector<std::string> KernelVerdict(const Diagnosis& diagnosis,
             ? "The kernel gives the same with and without optimisation. That is the weakest check: "
               "add 'expect' or a [reference] to show that it is right."
             : Format("The kernel matches {}, with and without optimisation.", against)};
+    if (!diagnosis.second_inputs_fault.empty())
+      lines.push_back(Format("But {}.", diagnosis.second_inputs_fault));
     if (desk && !right_on_desk)
       lines.emplace_back("It fails on this machine, though not on the board.");
     return lines;

@@ -106,10 +106,12 @@ void DeviceHistory::AddFigures(Run run, size_t number) {
     if (measured->tuned) KeepNewer(tunings_[{outcome.name(), size}], run, number, outcome);
     // A user's kernel has the sizes of its manifest.
     const auto grid = measured->check.empty() ? run.settings.grid : std::nullopt;
+    const auto problem =
+        measured->check.empty() ? nullptr : std::make_shared<const ProblemSize>(run, *measured);
     cases_.at(outcome.name())
         .points.push_back({number, measured->Time(), measured->Spread(),
                            measured->bytes.value_or(0), measured->ConfigText(), measured->throttled,
-                           measured->timer == "host", measured->size.value_or(0), grid});
+                           measured->timer == "host", measured->size.value_or(0), grid, problem});
   }
   const bool latest = date >= latest_.Date();
   if (!latest) std::swap(inquiry_, run.inquiry);

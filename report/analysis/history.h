@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "model/problem_size.h"
 #include "model/run.h"
 #include "report/analysis/shifts.h"
 
@@ -22,11 +23,13 @@ struct Point {
   bool throttled;
   bool on_host;
   uint64_t size;
-  std::optional<GridSize> grid;  // Of its run's --size WxH.
+  std::optional<GridSize> grid;                // Of its run's --size WxH.
+  std::shared_ptr<const ProblemSize> problem;  // Of a user's kernel.
 
   bool ComparableWith(const Point& other) const {
     return bytes == other.bytes && size == other.size && grid == other.grid &&
-           on_host == other.on_host;
+           on_host == other.on_host &&
+           (!problem || !other.problem || problem->Matches(*other.problem));
   }
 };
 

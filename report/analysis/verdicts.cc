@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/format.h"
+#include "model/problem_size.h"
 #include "report/analysis/companions.h"
 
 namespace malibench {
@@ -304,11 +305,15 @@ std::optional<Contest> ContestFor(CaseVerdict& row, const Run& before, const Run
     return std::nullopt;
   }
   const bool other_grid = was->size && before.settings.grid != after.settings.grid;
-  if (was->size != now->size || was->bytes != now->bytes || other_grid) {
+  if (was->size != now->size || was->bytes != now->bytes || other_grid ||
+      !ProblemSize(before, *was).Matches(ProblemSize(after, *now))) {
     // A slower device may be given smaller arrays, which must not hide that it is slower.
     row.suspect = CostRatio(*now, *was) - 1 > std::max(threshold, kLeastChangeWithoutTest);
-    row.reason = "the sizes differ";
-    row.cure = "Run both sides with the same --size.";
+    const bool unrecorded = !now->check.empty() && !(was->sizes && now->sizes);
+    row.reason =
+        unrecorded ? "the manifests differ, and release 0.2 recorded no sizes" : "the sizes differ";
+    row.cure = now->check.empty() ? "Run both sides with the same --size."
+                                  : "Give both manifests the same sizes, or make a new baseline.";
     return std::nullopt;
   }
   if (was->timer == now->timer)

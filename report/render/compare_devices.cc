@@ -1,5 +1,6 @@
 #include "base/format.h"
 #include "base/text.h"
+#include "model/problem_size.h"
 #include "report/render/comparison.h"
 #include "report/render/summary.h"
 
@@ -78,6 +79,13 @@ Comparison CompareDevices(const Run& first, const Run& second) {
     if (outcome.measured() == nullptr || other == nullptr) continue;
     const Side a(first, *outcome.measured(), *other);
     const Side b(second, *other, *outcome.measured());
+    // Without bytes, nothing turns the times of two sizes into a speed.
+    if (!(a.measured.bytes && b.measured.bytes) &&
+        !ProblemSize(first, a.measured).Matches(ProblemSize(second, b.measured))) {
+      rates.lines.push_back(
+          Format("{} is left out, since its sizes are not known to be the same.", outcome.name()));
+      continue;
+    }
     const double speed = CostRatio(a.measured, b.measured);
     rates.table.push_back({outcome.name(), a.Figure(), b.Figure(),
                            speed < 1 ? Format("{:.2g}×", speed) : FormatRatio(speed), a.Share(),
@@ -90,7 +98,9 @@ Comparison CompareDevices(const Run& first, const Run& second) {
     json["cases"].push_back(
         {{"name", outcome.name()}, {"old", a.AsJson()}, {"new", b.AsJson()}, {"speed", speed}});
   }
-  if (json["cases"].empty()) rates.lines = {"No case was measured in both runs."};
+  if (json["cases"].empty())
+    rates.lines[0] =
+        rates.lines.size() > 1 ? "No case can be compared." : "No case was measured in both runs.";
   if (untried)
     shapes.lines = {
         "'malibench tune' tries every built-in shape. To time one configuration of a manifest, run "

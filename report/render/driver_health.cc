@@ -67,7 +67,7 @@ Document HealthDocument(const std::string& heading, const std::vector<BuildResul
   Section section{.heading = heading,
                   .table = {{"kernel", "options", ">group limit", ">private bytes", ">build", ""}}};
   Section failures{"Failures"};
-  size_t spills = 0;
+  size_t with_private = 0;
   for (const BuildResult& build : builds) {
     section.table.push_back({build.kernel, build.options, number(build.group_limit),
                              number(build.private_bytes),
@@ -75,11 +75,16 @@ Document HealthDocument(const std::string& heading, const std::vector<BuildResul
                              build.status == Status::kBuilt ? "" : StatusName(build.status)});
     if (build.status == Status::kFailed)
       failures.lines.push_back(Format("{} {}: {}", build.kernel, build.options, build.reason));
-    spills += build.private_bytes > 0U ? 1 : 0;
+    with_private += build.private_bytes > build.empty_private_bytes.value_or(0) ? 1 : 0;
   }
   const std::string summary = Format(
-      "{} of {} built. {} use private memory, which on a Mali means that registers spill.",
-      std::ranges::count(builds, Status::kBuilt, &BuildResult::status), builds.size(), spills);
+      "{} of {} built. {}", std::ranges::count(builds, Status::kBuilt, &BuildResult::status),
+      builds.size(),
+      with_private == 0
+          ? "The driver reports no more private memory for any than for an empty kernel."
+          : Format("The driver reports more private memory for {} than for an empty kernel. That "
+                   "holds arrays, or registers that spill.",
+                   with_private));
   return {section, failures, {"Summary", {summary}}};
 }
 
@@ -134,6 +139,8 @@ Json DiagnosisAsJson(const Diagnosis& diagnosis) {
                  {"verdict", KernelVerdict(diagnosis, std::get<std::vector<ProbeResult>>(
                                                           diagnosis.results))}});
   }
+  if (!diagnosis.second_inputs_fault.empty())
+    json["second_inputs_fault"] = diagnosis.second_inputs_fault;
   json["device"] = diagnosis.device;
   json["passed"] = diagnosis.Passed();
   if (!diagnosis.board.empty()) json["host"] = diagnosis.board;

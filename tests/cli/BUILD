@@ -67,6 +67,21 @@ python_test(
     ],
 )
 
+[python_test(
+    name = name,
+    size = "large",
+    data = _STAND_IN,
+    tags = [
+        "host",
+        # They crash kernels on purpose.
+        "no_sanitizers",
+    ],
+) for name in [
+    "mutants_test",
+    "own_blame_test",
+    "own_check_test",
+]]
+
 python_test(
     name = "portrait_test",
     size = "large",

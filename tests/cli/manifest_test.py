@@ -29,7 +29,6 @@ class Mistakes(OwnKernelTest):
             ({"top": "locl = [8]"}, "locl", "Did you mean 'local'?"),
             ({"top": "bytes = 8 * N"}, "bytes", "this is not TOML"),
             ({"top": 'bytes = "8 * M"'}, "bytes", "'M' is not known"),
-            ({"top": "local = [48]"}, "local", "never rounded"),
             ({"top": 'require = ["P > 2"]', "tables": values}, "require", "rules out the last"),
             ({"top": 'flops = "P"', "tables": values}, "flops", "the same work"),
             ({"output": 'expect = "in[i + 1]"'}, "expect", "in[256] is outside"),
@@ -178,6 +177,9 @@ class Checking(OwnKernelTest):
         self.assertEqual(self.own("run")["check"], "expected")
         np.save(self.folder / "in.npy", data.astype(np.float64))
         self.refused("run", "--manifest", "k.toml", saying="astype(numpy.float32)")
+        np.savetxt(self.folder / "out.raw", 2 * data, header="twice the data")
+        self.write(output='expect_file = "out.raw"')
+        self.refused("run", "--manifest", "k.toml", saying="numbers as text")
 
     def test_every_type_and_kind_of_argument_arrives(self):
         types = [sign + name for name in ("char", "short", "int", "long") for sign in ("", "u")]
@@ -213,7 +215,7 @@ class Starting(OwnKernelTest):
 
     def test_a_struct_is_drafted_and_arrives_with_its_padding(self):
         source = "typedef struct { char a; long n; short b[2], c; float3 v; uchar z; } job;\n"
-        body = "out[i] = j.a + j.n + j.b[0] + j.b[1] + j.c + j.v.z + j.z;"
+        body = "out[i] = j.a + j.n + j.b[0] + j.b[1] + j.c + (j.v.z == 1.75f) + j.z;"
         write_tree(self.folder, {"k.cl": source + kernel(body, "k", "job j, global int* out")})
         draft = self.malibench("init", "k.cl").replace('# expect = "..."', 'expect = "N + 6"')
         write_tree(self.folder, {"k.toml": draft})

@@ -67,7 +67,6 @@ class MovingBoard(StandInTest):
         )
 
     def test_a_driver_that_works_only_after_a_write_gets_no_number(self):
-        # The check allows for the host's real wait, which a busy machine stretches to many ms.
         self.simulate("steady", costs={"copy": 400})
         self.faults("work-once")
         results = self.run_cases("^copy/width:4$", code=1)

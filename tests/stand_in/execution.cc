@@ -92,6 +92,22 @@ bool Shirks(const std::string& kernel, bool later_slice) {
   return shirking;
 }
 
+// Whether this process has launched more different kernels than STAND_IN_MOST_KERNELS, without the
+// start-up test's.
+bool IsWornOut(const std::string& kernel, const std::string& options) {
+  static std::set<std::string> launched;
+  const std::string most = Setting("STAND_IN_MOST_KERNELS");
+  if (kernel != "spin") launched.insert(options.starts_with("-DP=") ? options : kernel);
+  return !most.empty() && launched.size() > std::stoul(most);
+}
+
+void MayCrashAfterAnother(const std::string& options) {
+  static bool other_has_run = false;
+  if (options.empty()) return;
+  other_has_run = other_has_run || options == Setting("STAND_IN_CRASHES_AFTER");
+  if (other_has_run && options == Setting("STAND_IN_CRASHES")) std::abort();
+}
+
 size_t Product(const size_t* sizes, cl_uint dimensions) {
   return sizes == nullptr ? 1
                           : std::reduce(sizes, sizes + dimensions, size_t{1}, std::multiplies());
@@ -154,6 +170,9 @@ cl_int clBuildProgram(cl_program program, cl_uint /*count*/, const cl_device_id*
                       const char* options, void (*)(cl_program, void*), void* /*data*/) {
   std::string all = programs[program].options = options;
   if (Holds(all, "-DWIDTH=8")) MayDie("compiler");
+  // With "worn-out-compiler", builds fail with no log once a process has made many programs.
+  static int builds = 0;
+  if (Fault("worn-out-compiler") && ++builds > 4) return CL_BUILD_PROGRAM_FAILURE;
   if (Holds(all, "-DWIDTH=16")) MayDie("wide-compiler");
   if (Fault("narrow") && (Holds(all, "-DWIDTH=8") || Holds(all, "-DWIDTH=16")))
     return CL_OUT_OF_RESOURCES;
@@ -197,6 +216,13 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   const size_t group = Product(local, dimensions);
   const size_t items = Product(global, dimensions);
   MayDie(name);
+  MayCrashAfterAnother(kernels[kernel].second.options);
+  if (IsWornOut(name, kernels[kernel].second.options)) {
+    MayDie("worn-out");
+    return CL_OUT_OF_RESOURCES;
+  }
+  // With "partial-groups", a group need not divide the range, and the driver behind chooses one.
+  if (Fault("partial-groups") && items % group != 0) local = nullptr;
   // With "late-allocation", memory runs out only at a launch of many work-items.
   if (Fault("late-allocation") && items > 20'000) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
   // Panfrost would take this much local memory for the stencil's tiles on four cores.

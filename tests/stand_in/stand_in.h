@@ -6,6 +6,9 @@
 //   STAND_IN_FAULTS   a comma-separated list; each is described where Fault() asks for it
 //   STAND_IN_FROM, STAND_IN_TO   text to replace in every kernel's source
 //   STAND_IN_IDLE_AFTER          a file; once it exists, kernels do nothing
+//   STAND_IN_MOST_KERNELS        a process wears out after so many kernels, or values of -DP
+//   STAND_IN_CRASHES, STAND_IN_CRASHES_AFTER   options; the first's kernel crashes once the
+//                                              second's has run
 //
 // timing.h has the variables that give it a board's time.
 #pragma once

@@ -1,6 +1,9 @@
 // The method of measuring, on the simulated board. scoring_test.cc counts how often it is right.
 #include <cmath>
+#include <random>
 
+#include "bench/measure/checked_launch.h"
+#include "bench/measure/energy.h"
 #include "tests/simulation/rig.h"
 #include "tests/support/support.h"
 
@@ -98,6 +101,76 @@ TEST(Method, GivesNoTimeIfOnlyTheCheckedLaunchDoesTheWork) {
     bench.kernel.unchecked_share = 1.0 / 40;
     EXPECT_THAT(ErrorOf([&] { bench.Sit(); }), HasSubstr("the checked launch took"));
   }
+}
+
+// A host that stalls in a third of its waits, and then rejects the launch's events.
+class BusyHost : public Workload {
+ public:
+  BusyHost(Workload& work, uint32_t seed) : work_(work), random_(seed) { host_floor = 5e6; }
+  Configuration Ready(const Configuration& wanted) override { return work_.Ready(wanted); }
+  void Poison(const Configuration& config) override { work_.Poison(config); }
+  void Verify() override { work_.Verify(); }
+  Reading Launch(const Configuration& config) override {
+    const Reading reading = work_.Launch(config);
+    return random_() % 3 == 0 ? Reading{reading.host + 3e7} : reading;
+  }
+
+ private:
+  Workload& work_;
+  std::mt19937 random_;
+};
+
+TEST(Method, TakesNoStallOfABusyHostForTheWorkThatADriverSkipped) {
+  for (uint32_t seed = 0; seed < 200; ++seed) {
+    for (const bool skips : {false, true}) {
+      OneKernel bench({}, [](const Configuration&) { return 0.04; });
+      bench.kernel.unchecked_share = skips ? 1.0 / 40 : 1;
+      BusyHost work(bench.kernel, seed);
+      Launcher launcher(bench.world, /*gpu=*/true);
+      Candidate candidate{&work};
+      const Timing timing{.time = skips ? 1e6 : 4e7};
+      EXPECT_THAT(ErrorOf([&] { CheckLikeTimed(launcher, candidate, timing); }),
+                  HasSubstr(skips ? "the checked launch took" : "nothing was thrown"));
+    }
+  }
+}
+
+// It draws 4 W while its data are put back, and 10 W in its launch.
+class InPlace : public Workload {
+ public:
+  InPlace(Surroundings& world, double restore_seconds) : world_(world), restore_(restore_seconds) {
+    sets_up_each_launch = true;
+  }
+  Configuration Ready(const Configuration& wanted) override { return wanted; }
+  void Poison(const Configuration& /*config*/) override {}
+  void Verify() override {}
+  void SetUpLaunch() override { Draw(4, restore_); }
+  Reading Launch(const Configuration& /*config*/) override {
+    SetUpLaunch();
+    Draw(10, 0.001);
+    return {1e6, 1e6};
+  }
+  double Joules() const { return world_.Now() + above_idle_; }
+
+ private:
+  void Draw(double watts, double seconds) {
+    world_.Sleep(seconds);
+    above_idle_ += (watts - 1) * seconds;
+  }
+  Surroundings& world_;
+  double restore_;
+  double above_idle_ = 0;
+};
+
+TEST(Energy, LeavesOutPuttingTheDataBackOrIsNotGiven) {
+  const auto measure = [](double restore_seconds) {
+    simulation::World world({});
+    InPlace work(world, restore_seconds);
+    return MeasureEnergy(world, {"rail", true, [&] { return work.Joules(); }}, work, {}).value();
+  };
+  EXPECT_NEAR(measure(0.002).watts, 10, 0.1);
+  EXPECT_NEAR(measure(0.002).joules, 0.01, 1e-4);
+  EXPECT_THROW(measure(0.05), EnergyUnknown);
 }
 
 TEST(Method, TurnsToTheHostsClockIfTheEventsFailTheirTestAfterwards) {

@@ -61,11 +61,39 @@ TEST(DataFile, CountsTheElementsOfEveryShape) {
   EXPECT_EQ(Opened("a.bin", "12345678", Element::kShort).count, 4U);
 }
 
+TEST(DataFile, TellsNumbersAsTextFromRawData) {
+  const std::string wide(
+      "\xff\xfe"
+      "1\0,\0"
+      "2\0",
+      8);
+  for (const std::string& text :
+       {std::string("1.5e-3\n"), std::string("1.25|2.5\n3.75|4.0\n# end\n"),
+        std::string("x;y\r\n1,5;2\r\n3;nan\r\n"),
+        std::string("\xef\xbb\xbf"
+                    "1 2 3\n"),
+        wide}) {
+    for (const Element type : {Element::kUchar, Element::kFloat})
+      EXPECT_THAT(ErrorOf([&] { Opened("a.dat", text, type); }), HasSubstr("as text")) << text;
+  }
+  EXPECT_THAT(ErrorOf([] { Opened("a.dat", "PK\3\4", Element::kFloat); }),
+              HasSubstr("neither raw"));
+  EXPECT_EQ(Opened("a.dat", "Some words, and 1 number.\n", Element::kUchar).count, 26U);
+  std::mt19937 random(21);
+  for (int round = 0; round < 100; ++round) {
+    std::string bytes(16, '\0');
+    for (char& byte : bytes) byte = static_cast<char>(random());
+    EXPECT_EQ(Opened("a.dat", bytes, Element::kFloat).count, 4U);
+  }
+}
+
 TEST(DataFile, RefusesWhatItWouldMisread) {
   const std::map<std::string, std::string> errors = {
       {Npy("'<f8'", "1,") + "12345678", "astype(numpy.float32)"},
       {Npy("'<f4'", "2,") + "1234", "length does not match"},
       {Npy("'<f4'", "2, 2", 1, "True"), "ascontiguousarray"},
+      {Npy("'<i4'", "1,") + "1234", "Write type = \"int\""},
+      {Npy("'<c8'", "1,"), "view(numpy.float32), which keeps both parts"},
       {Npy("'|O'", "1,"), "not plain numbers"},
       {Npy("[('x', '<f4')]", "1,"), "not plain numbers"},
       {Npy("'<f4'", "4294967296, 4294967296"), "limit"},

@@ -69,13 +69,14 @@ TEST(JoinedSource, KeepsEveryLineInOrderWithItsOwnFileAndNumber) {
   }
 }
 
-TEST(JoinedSource, LooksBesideTheFileFirstAndLeavesTheUnknownToTheCompiler) {
+TEST(JoinedSource, LooksBesideTheFileFirstAndMakesTheUnknownAnError) {
   const std::string joined = Joined({{"a.cl", "#include <b.h>\n#include <lost.h>"},
                                      {"lib/b.h", "#include \"c.h\""},
                                      {"lib/c.h", "near"},
                                      {"c.h", "far"}},
                                     {"lib"});
-  EXPECT_EQ(Join(Located(joined), ", "), "lib/c.h:1 near, a.cl:2 #include <lost.h>");
+  EXPECT_THAT(Located(joined), testing::ElementsAre("lib/c.h:1 near", HasSubstr("a.cl:2 #error"),
+                                                    "a.cl:2 #include <lost.h>"));
 }
 
 TEST(JoinedSource, SurvivesCyclesAndCommentsThatCrossADirective) {
@@ -92,10 +93,52 @@ TEST(JoinedSource, TurnsPragmaOnceIntoAGuard) {
   EXPECT_FALSE(Contains(joined, "#pragma"));
 }
 
+TEST(JoinedSource, HoldsAGuardedHeaderOnceHoweverOftenItIsIncluded) {
+  std::map<std::string, std::string> tree = {{"a.cl", "#if A\n#include \"29.h\"\n#endif"}};
+  for (int i = 0; i < 30; ++i) {
+    std::string& text = tree[Format("{}.h", i)];
+    text = i % 2 == 0 ? Format("// Why.\n#ifndef H{0}\n#define H{0}\n", i) : "#pragma once\n";
+    for (int earlier = 0; earlier < i; ++earlier) text += Format("#include \"{}.h\"\n", earlier);
+    text += Format("int x{};\n{}", i, i % 2 == 0 ? "#endif\n" : "");
+  }
+  EXPECT_EQ(std::ranges::count(Joined(tree), ';'), 30);
+}
+
+TEST(JoinedSource, KnowsGuardsOfOtherStyles) {
+  std::map<std::string, std::string> tree = {{"a.cl", "#include \\\n\"29.h\""}};
+  for (int i = 0; i < 30; ++i) {
+    std::string& text = tree[Format("{}.h", i)];
+    text = Format("#pragma OPENCL FP_CONTRACT ON\n#if !defined(H{})\n", i);
+    for (int earlier = 0; earlier < i; ++earlier)
+      text += Format("#ifndef H{0}\n#include \"{0}.h\"\n#endif\n", earlier);
+    text += Format("int x{0};\n#define H{0}\n#endif\n", i);
+  }
+  EXPECT_EQ(std::ranges::count(Joined(tree), ';'), 30);
+}
+
+TEST(JoinedSource, HoldsItAgainWhereTheCompilerMayNotHaveSeenIt) {
+  const auto copies = [](const std::string& text, const std::string& after = "") {
+    const std::string header = "#ifndef B\n#define B\nint b;\n#endif\n" + after;
+    return std::ranges::count(Joined({{"a.cl", Replaced(text, "@", "#include \"b.h\"")},
+                                      {"b.h", header},
+                                      {"c.h", "#ifndef C\n#define C\n#include \"b.h\"\n#endif"}}),
+                              ';');
+  };
+  EXPECT_EQ(copies("@\n#if X\n@\n#endif"), 1);
+  EXPECT_EQ(copies("#include \"c.h\"\n@"), 1);
+  EXPECT_EQ(copies("#if X\n@\n#else\n@\n#endif\n@"), 3);
+  EXPECT_EQ(copies("@\n#undef B\n@"), 2);
+  EXPECT_EQ(copies("#define C\n#include \"c.h\"\n@"), 2);
+  EXPECT_EQ(copies("@\n@", "unguarded"), 2);
+}
+
 TEST(Options, LoseTheirIncludeFolders) {
   std::string options = "-I lib -D A=1 -Imore";
   EXPECT_EQ(Join(TakeIncludeFolders(options), " "), "lib more");
   EXPECT_EQ(options, "-DA=1");
+  options = R"(-I "my inc" -I'a b' -DTEXT="two  words" -Ic\ d)";
+  EXPECT_EQ(Join(TakeIncludeFolders(options), "|"), "my inc|a b|c d");
+  EXPECT_EQ(options, R"(-DTEXT="two  words")");
 }
 
 }  // namespace

@@ -1,0 +1,88 @@
+"""No small mistake gets a time under the settings that `init` writes, whatever the magnitude."""
+
+import json
+import random
+import re
+
+from mutants import KERNELS, mutants, source
+from own_kernel import FEW
+from product import EXHAUSTIVE, ProductTest, write_tree
+
+SCALES = ["1e-6", "1.0", "1e6"]
+# Mutants that compute the same function, each with the reason.
+EQUIVALENT = {
+    ("leaky_relu", "if (v <= 0.0f) v = 0.01f * v;"): "0 stays 0",
+    ("softmax", "total += exp(2.0f * in[row + k ^ 1]);"): "the same sum",
+    ("layer_norm", "mean += in[row + k ^ 1] / 16.0f;"): "the same sum",
+    ("group_sum", "part[own] = in[i ^ 1];"): "the same sum",
+    ("group_sum", "part[own ^ 1] = in[i];"): "the same sum",
+    ("product", "for (int k = 0; k < -1 + n; k += 2) {"): "n is even",
+}
+# These are races, whose output is right where work-items go in order. No check of outputs shows them.
+RIGHT_IN_ORDER = {
+    ("group_sum", "if (own == (0 + 1)) out[i / 64] = scale * part[0];"),
+    ("group_sum", "if (own <= half_of) part[own] += part[own + half_of];"),
+}
+
+
+class Mutants(ProductTest):
+    def draft(self, name, scale):
+        """What `init` prints for the right kernel, with only the scale and a reference added."""
+        kernel = KERNELS[name]
+        write_tree(
+            self.folder,
+            {
+                "k.cl": source(name, kernel.body, name),
+                "plain.cl": source(name, kernel.reference, "plain"),
+            },
+        )
+        manifest, count = re.subn(
+            r'(name = "scale"\ntype = "float"\nvalue = )\S+',
+            rf"\g<1>{scale}",
+            self.malibench("init", "k.cl"),
+        )
+        self.assertEqual(count, 1)
+        manifest += '[reference]\nsource = "plain.cl"\nkernel = "plain"\n'
+        write_tree(self.folder, {"k.toml": manifest})
+        return ["--set=W=64", "--set=H=64"] if "\nW =" in manifest else ["--set=N=4096"]
+
+    def outcome(self, sizes):
+        process = self.start(
+            "run", "--manifest", "k.toml", "--json", "--out=out.json", "--timeout=30", FEW, *sizes
+        )
+        printed, errors = process.communicate()
+        self.assertIn(process.returncode, (0, 1), errors)
+        results = json.loads(printed)
+        (row,) = results["benchmarks"] + results["malibench"]["not_measured"]
+        return row
+
+    def assert_passes(self, row):
+        self.assertEqual(row.get("check"), "reference", row)
+        self.assertNotIn("second_inputs_fault", row)
+
+    def test_the_right_kernels_pass(self):
+        for name in KERNELS:
+            for scale in SCALES:
+                with self.subTest(name=name, scale=scale):
+                    self.assert_passes(self.outcome(self.draft(name, scale)))
+
+    def test_a_long_sum_passes_in_another_order(self):
+        self.draft("product", "1.0")
+        self.assert_passes(self.outcome([] if EXHAUSTIVE else ["--set=W=256", "--set=H=256"]))
+
+    def test_no_mutant_gets_a_time(self):
+        every = [(mutant, scale) for mutant in mutants() for scale in SCALES]
+        self.assertGreaterEqual(len(every), 300 * len(SCALES))
+        for (name, kind, line, body), scale in (
+            every if EXHAUSTIVE else random.Random(21).sample(every, 36)
+        ):
+            with self.subTest(name=name, kind=kind, line=line, scale=scale):
+                sizes = self.draft(name, scale)
+                write_tree(self.folder, {"k.cl": source(name, body, name)})
+                row = self.outcome(sizes)
+                if (name, line) in {*EQUIVALENT, *RIGHT_IN_ORDER}:
+                    self.assert_passes(row)
+                else:
+                    # One that does not build would show nothing of the check.
+                    self.assertNotIn("CL_BUILD_PROGRAM_FAILURE", row.get("reason", ""))
+                    self.assertIn(row.get("status"), ("wrong_result", "failed"))
