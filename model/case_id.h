@@ -39,7 +39,7 @@ class CaseId {
 
   const std::string& name() const { return name_; }
   // The name without its revision, by which questions, charts and baselines find the case.
-  std::string Lineage() const { return Revised(1).name(); }
+  std::string Lineage() const { return revision_ == 1 ? name_ : Revised(1).name(); }
   // The name without its family and its revision, for a chart.
   std::string Label() const;
 

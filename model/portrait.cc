@@ -27,8 +27,10 @@ std::optional<double> Portrait::Ridge(const std::string& type) const {
 void to_json(Json& json, const Portrait& self) {
   json = {
       {"caches", nullptr}, {"has_every_cache", self.has_every_cache}, {"kernels", Json::array()}};
-  for (const CacheLevel& level : self.caches)
-    json["caches"].push_back({{"bytes", level.bytes}, {"latency_ns", level.latency_ns}});
+  for (const CacheLevel& level : self.caches) {
+    json["caches"].push_back(
+        {{"bytes", level.bytes}, {"latency_ns", level.latency_ns}, {"far_half", level.far_half}});
+  }
   WriteField(json, "memory_latency_ns", self.memory_latency_ns);
   WriteField(json, "line_bytes", self.line_bytes);
   WriteField(json, "lock_step_width", self.lock_step_width);

@@ -14,6 +14,7 @@ namespace malibench {
 struct CacheLevel {
   uint64_t bytes = 0;  // The largest footprint that it was seen to serve.
   double latency_ns = 0;
+  bool far_half = false;  // It looks like the slower half of the level before, and no cache itself.
 };
 
 // The best rate of arithmetic on one type.

@@ -15,6 +15,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Question::Kind, {{Question::kRatio, "ratio"},
                                               {Question::kCacheEdge, "cache-edge"},
                                               {Question::kTuningGain, "tuning-gain"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Question::Headline, {{Question::kNoHeadline, ""},
+                                                  {Question::kGatherCost, "gather"},
                                                   {Question::kScatterCost, "scatter"},
                                                   {Question::kDivergenceCost, "divergence"},
                                                   {Question::kLaunchTime, "launch"}})
@@ -42,11 +43,10 @@ void to_json(Json& json, const Answer& self) {
 
 namespace {
 
-template <typename Named>
-void AddMissing(std::vector<Named>& mentions, const std::vector<Named>& more) {
+void AddMissing(Mentions& mentions, const Mentions& more) {
   std::set<std::string> names;
-  for (const Named& mention : mentions) names.insert(mention.name);
-  for (const Named& mention : more) {
+  for (const Mention& mention : mentions) names.insert(mention.name);
+  for (const Mention& mention : more) {
     if (!names.contains(mention.name)) mentions.push_back(mention);
   }
 }
@@ -91,18 +91,15 @@ uint32_t Inquiry::Comparisons() const {
 void Inquiry::Absorb(const Inquiry& newer) {
   AbsorbItems(questions, newer.questions, &Question::asks, &Question::subject);
   AbsorbItems(charts, newer.charts, &Chart::title, &Chart::points);
-  for (Trait trait : newer.traits) {
+  for (const Trait& trait : newer.traits) {
     const auto known = std::ranges::find_if(
         traits, [&](const Trait& own) { return own.kind == trait.kind && own.of == trait.of; });
     if (known == traits.end()) {
       traits.push_back(trait);
-      continue;
+    } else {
+      *known = trait;
     }
-    // Each of a user's kernels comes in a run of its own.
-    if (trait.kind == Trait::kOwnKernel) AddMissing(trait.points, known->points);
-    *known = trait;
   }
-  if (!newer.yardstick.empty()) yardstick = newer.yardstick;
 }
 
 void Inquiry::Narrow(const std::vector<CaseId>& cases) {

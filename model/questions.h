@@ -35,7 +35,7 @@ struct Question {
   };
 
   // The row that it fills in the table of devices, with its first subject.
-  enum Headline : uint8_t { kNoHeadline, kScatterCost, kDivergenceCost, kLaunchTime };
+  enum Headline : uint8_t { kNoHeadline, kGatherCost, kScatterCost, kDivergenceCost, kLaunchTime };
 
   std::string asks;   // In plain words. It also tells one question from another.
   std::string topic;  // The broader question that its answer is printed under, if any.
@@ -108,7 +108,7 @@ struct Inquiry {
   // How many comparisons the answers rest on, those that are chosen by their results included.
   uint32_t Comparisons() const;
 
-  // Takes in a newer one's questions and charts, and keeps the cases that only the older ones name.
+  // Takes in another family's. A question or chart that both have gets the cases of both.
   void Absorb(const Inquiry& newer);
   // Makes every name that of the same case's revision among `cases`, and drops the questions,
   // charts and traits that have none of them.

@@ -11,6 +11,7 @@
 #include "base/terminal.h"
 #include "base/text.h"
 #include "model/release_0_1.h"
+#include "model/release_0_2.h"
 
 namespace malibench {
 
@@ -124,8 +125,7 @@ Run RunFromJson(const Json& json) {
     throw InputError(Format("it holds case '{}' twice", Excerpt(outcome.name())));
   }
   if (!json["malibench"].contains("inquiry")) CompleteRunOfRelease01(run);
-  // Release 0.2 had this quirk, and resuming would refuse its name.
-  run.settings.quirks.erase("keep-programs");
+  UpgradeRunOfRelease02(run);
   return run;
 }
 

@@ -44,7 +44,7 @@ Family Declare() {
         {.asks = "What does a random " + way + " cost against stream output?",
          .subject = {{"Random " + way, random(way)}},
          .against = {{"stream output", stream}},
-         .headline = move == &ScatterPlan ? Question::kScatterCost : Question::kNoHeadline});
+         .headline = move == &ScatterPlan ? Question::kScatterCost : Question::kGatherCost});
   }
   family.questions.push_back(
       {.asks = "Given the choice, should I gather or scatter?",

@@ -120,6 +120,7 @@ Family Declare() {
   Mentions remedies = {
       {"Gathering through the inverse index, made once in {subject.preparation},", by("inverse")}};
   remedies.insert(remedies.end(), at_first_sight.begin(), at_first_sight.end());
+  const Chart chart = Bars("Remedies for a slow scatter", cases);
   const CaseId low("scatter", "atomic", {{"contention", "low"}});
   const CaseId high("scatter", "atomic", {{"contention", "high"}});
   const Size size{8 * kMiB};
@@ -144,7 +145,7 @@ Family Declare() {
             .subject = {{"Atomic scatter onto 16 counters", high}},
             .against = {{"onto separate ones", low}},
             .needs_every_core = true}},
-          {Bars("Remedies for a slow scatter", cases)}};
+          {chart, Bars("Atomic scatter", {cases.end() - 2, cases.end()})}};
 }
 
 }  // namespace malibench::remedy

@@ -106,7 +106,7 @@ class LevelFinder {
       if (flat && points[0].at > cache.bytes && Over(points[2].at, cache.bytes) <= 2.5 &&
           latency >= 1.5 * cache.latency_ns && next >= 1.2 * latency &&
           1.03 * next >= memory_latency && LastLatency() <= 1.03 * next)
-        return CacheLevel{points[2].at, latency};
+        return CacheLevel{points[2].at, latency, true};
     }
     return std::nullopt;
   }
