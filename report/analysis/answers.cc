@@ -36,13 +36,14 @@ class Analyst {
   }
 
   std::optional<std::string> Figure() const {
-    const std::string subject = Cheapest(question_.subject);
+    const std::string subject = Subject();
     if (question_.kind != Question::kFigure || subject.empty()) return std::nullopt;
     if (question_.timed_apart && run_.Measured(subject)->throttled) return std::nullopt;
     const Answer answer = Against(subject, Cheapest(question_.against));
     return Sentence(run_, question_, answer) + Caveats(run_, question_, answer);
   }
 
+  std::string Subject() const { return Cheapest(question_.subject); }
   std::optional<uint32_t> Width() const { return LockStepWidth(Cheapest(question_.against)); }
 
  private:
@@ -188,6 +189,14 @@ std::optional<std::string> MissingSide(const Run& run, const Question& question)
   return std::nullopt;
 }
 
+std::vector<std::string> StatementTexts(const Run& run, bool findings) {
+  std::vector<std::string> texts;
+  for (const Statement& statement : StatementsOf(run)) {
+    if ((statement.kind == Statement::kFinding) == findings) texts.push_back(statement.text);
+  }
+  return texts;
+}
+
 }  // namespace
 
 std::vector<Answer> Answers(const Run& run) {
@@ -198,19 +207,40 @@ std::vector<Answer> Answers(const Run& run) {
   return answers;
 }
 
-std::vector<std::string> Findings(const Run& run) {
-  std::vector<std::string> lines;
+std::vector<Statement> StatementsOf(const Run& run) {
+  std::vector<Statement> statements;
   for (const Question& question : run.inquiry.questions) {
-    if (const auto finding = FindingFor(run, question)) lines.push_back(*finding);
+    const Analyst analyst(run, question);
+    Statement statement{Statement::kFinding, question.asks,
+                        question.topic.empty() ? "Findings" : question.topic};
+    if (const auto answer = analyst.Compare()) {
+      if (answer->verdict == Verdict::kOpen) statement.kind = Statement::kOpen;
+      statement.text = answer->text;
+    } else if (const auto figure = analyst.Figure()) {
+      statement.text = *figure;
+      statement.figure_of = analyst.Subject();
+    } else if (const auto missing = MissingSide(run, question);
+               missing && run.complete && run.soaks.empty()) {
+      statement.kind = Statement::kLacksCase;
+      statement.lacking = *missing;
+      statement.text = Format("{} To answer it, add the case {}.", question.asks, *missing);
+    } else {
+      continue;
+    }
+    statement.headline = question.headline != Question::kNoHeadline;
+    for (const Mentions* side : {&question.subject, &question.against}) {
+      for (const Mention& mention : *side) {
+        if (run.Measured(mention.name) != nullptr) statement.cases.push_back(mention.name);
+      }
+    }
+    statements.push_back(std::move(statement));
   }
-  return lines;
+  return statements;
 }
 
-std::optional<std::string> FindingFor(const Run& run, const Question& question) {
-  const Analyst analyst(run, question);
-  const auto answer = analyst.Compare();
-  return answer && answer->verdict != Verdict::kOpen ? answer->text : analyst.Figure();
-}
+std::vector<std::string> Findings(const Run& run) { return StatementTexts(run, true); }
+
+std::vector<std::string> OpenQuestions(const Run& run) { return StatementTexts(run, false); }
 
 std::optional<std::string> AnswerText(const Run& run, const Question& question) {
   const Analyst analyst(run, question);
@@ -224,19 +254,6 @@ std::optional<uint32_t> MeasuredLockStepWidth(const Run& run) {
     if (question.kind == Question::kLockStep && analyst.Compare()) return analyst.Width();
   }
   return std::nullopt;
-}
-
-std::vector<std::string> OpenQuestions(const Run& run) {
-  std::vector<std::string> lines;
-  for (const Question& question : run.inquiry.questions) {
-    if (const auto answer = Analyst(run, question).Compare()) {
-      if (answer->verdict == Verdict::kOpen) lines.push_back(answer->text);
-    } else if (const auto missing = MissingSide(run, question);
-               missing && run.complete && run.soaks.empty()) {
-      lines.push_back(Format("{} To answer it, add the case {}.", question.asks, *missing));
-    }
-  }
-  return lines;
 }
 
 }  // namespace malibench

@@ -1,5 +1,6 @@
 #include "report/analysis/caveats.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/format.h"
@@ -37,7 +38,51 @@ std::string Cure(const Run& run, const Answer& answer) {
   return Format("--rounds {:g} would probably settle it.", std::max(rounds, 2 * had));
 }
 
+// The case that a question ranks against `answer`'s subject, if it does not decide.
+std::optional<std::string> UnrankedRival(const Run& run, const Answer& answer) {
+  for (const Question& question : run.inquiry.questions) {
+    if (question.kind != Question::kRatio || question.subject.size() != 1 ||
+        question.against.size() != 1)
+      continue;
+    const Mention& subject = question.subject[0];
+    const Mention& against = question.against[0];
+    if (subject.name != answer.subject && against.name != answer.subject) continue;
+    const Mention& rival = subject.name == answer.subject ? against : subject;
+    const Measurement* measured = run.Measured(rival.name);
+    if (measured == nullptr || measured->baseline != answer.against) continue;
+    const Verdict verdict = Weigh(run, question, subject.name, against.name).verdict;
+    if (verdict == Verdict::kOpen || verdict == Verdict::kSame) return rival.name;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+std::vector<std::string> FigureRemarks(const Measurement& measured) {
+  std::vector<std::string> remarks;
+  if (measured.throttled) remarks.emplace_back("throttled");
+  if (measured.in_cache) remarks.emplace_back("fits the cache");
+  if (measured.IsLaunchBound()) remarks.emplace_back("bound by its launch");
+  if (!measured.warnings.empty()) remarks.emplace_back("has a warning");
+  return remarks;
+}
+
+std::vector<std::string> CostRemarks(const Run& run, const Answer& answer) {
+  constexpr double kWideMargin = 1.1;
+  std::vector<std::string> remarks = FigureRemarks(*run.Measured(answer.subject));
+  const auto add = [&](const std::string& text) {
+    if (std::ranges::find(remarks, text) == remarks.end()) remarks.push_back(text);
+  };
+  std::ranges::for_each(FigureRemarks(*run.Measured(answer.against)), add);
+  if (run.SideBySide(answer.subject, answer.against).value_or(Contrast()).throttled)
+    add("throttled");
+  const auto rival = UnrankedRival(run, answer);
+  if ((answer.verdict == Verdict::kOpen || rival || answer.cost.margin > kWideMargin) &&
+      answer.cost.margin < Estimate::kUnbounded)
+    add(Format("{} to {}", FormatRatio(answer.cost.Low()), FormatRatio(answer.cost.High())));
+  if (rival) add("not shown to differ from " + *rival);
+  return remarks;
+}
 
 std::string Caveats(const Run& run, const Question& question, const Answer& answer) {
   if (question.timed_apart) return "";

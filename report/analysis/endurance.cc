@@ -78,6 +78,20 @@ std::string Conditions(Points points) {
   return parts.empty() ? "" : ", at " + Join(parts, ", ");
 }
 
+std::vector<double> SharesOfFull(Points points, double full_time) {
+  std::vector<double> shares;
+  for (const SoakPoint& point : points) shares.push_back(full_time / point.time);
+  return shares;
+}
+
+// The case's time and the GPU's clock when it was measured before the soak.
+std::pair<std::optional<double>, std::optional<double>> FirstReading(const Run& run,
+                                                                     const Soak& soak) {
+  const Measurement* first = run.Measured(soak.name);
+  if (first == nullptr) return {};
+  return {soak.timer == "host" ? first->host_time : first->Time(), first->gpu_mhz};
+}
+
 class SpeedCurve {
  public:
   SpeedCurve(const Soak& soak, std::optional<double> first_time, std::optional<double> first_mhz)
@@ -184,14 +198,6 @@ class SpeedCurve {
            std::abs(Share(all.first(all.size() - later.size())) - Share(later)) <= 0.04;
   }
 
-  std::pair<double, double> Range() const {
-    Sample shares;
-    for (const SoakPoint& point : smoothed_) shares.push_back(full_time_ / point.time);
-    // A fall in the last moments may be all that is amiss.
-    const double last = full_time_ / raw_.back().time;
-    return {std::min(last, Quantile(shares, 0.02)), Quantile(shares, 0.98)};
-  }
-
  private:
   Points raw_;
   std::vector<SoakPoint> smoothed_;
@@ -262,11 +268,13 @@ void JudgeSoak(Soak& soak, std::optional<double> first_time, std::optional<doubl
       curve.PartBetween(curve.Since(1), 1 - kLeastFall, 1 + kLeastFall) >= 0.9) {
     soak.held_seconds = end;
     soak.sustained_share = share;
-    soak.text = Format("{} holds full speed, to within 5%, for all of {}{}.", soak.name,
+    const double part = curve.PartBetween(soak.series, 1 - kLeastFall, 1 + kLeastFall);
+    soak.text = Format("{} holds full speed, to within 5%, for {} of {}{}.", soak.name,
+                       part < 1 ? Format("{:.0f}%", std::floor(100 * part)) : "all",
                        SoakSeconds(end), Conditions(tail));
     return;
   }
-  const auto [low, high] = curve.Range();
+  const auto [low, high] = std::ranges::minmax(SharesOfFull(soak.series, curve.full_time()));
   soak.text =
       Format("{} moves between {:.0f}% and {:.0f}% of its first speed over {}{}, {}.", soak.name,
              100 * low, 100 * high, SoakSeconds(end), Conditions(tail), WhyUndecided(curve));
@@ -277,7 +285,8 @@ void JudgeSoaks(Run& run) {
     const bool on_host = soak.timer == "host";
     const Measurement* first = run.Measured(soak.name);
     if (first != nullptr) {
-      JudgeSoak(soak, on_host ? first->host_time : first->Time(), first->gpu_mhz);
+      const auto [time, mhz] = FirstReading(run, soak);
+      JudgeSoak(soak, time, mhz);
     } else {
       soak.held_seconds = soak.sustained_share = std::nullopt;
       soak.text = Format("{} did not last the soak. It was last found right after {}.", soak.name,
@@ -290,6 +299,29 @@ void JudgeSoaks(Run& run) {
                      : " Every time is by the host's clock";
     soak.text += ", and includes the launch.";
   }
+}
+
+SoakAccount AccountOf(const Run& run, const Soak& soak) {
+  SoakAccount account{soak.Answer()};
+  if (soak.series.empty()) return account;
+  // Release 0.2 did not store its full speed, but found it by the same rule.
+  if (soak.full_time > 0.0) {
+    account.full_time = soak.full_time.value_or(0);
+  } else if (soak.series.size() >= kFewestPoints) {
+    const auto [time, mhz] = FirstReading(run, soak);
+    account.full_time = SpeedCurve(soak, time, mhz).full_time();
+  } else {
+    Sample times;
+    const size_t start = std::min(soak.series.size(), kFirstFullPoint + kFullPoints);
+    for (const SoakPoint& point : Points(soak.series).first(start)) times.push_back(point.time);
+    account.full_time = Median(times);
+  }
+  // A verdict rests on the smoothed speed, and so did the range that release 0.2 gave.
+  const auto [low, high] = std::ranges::minmax(SharesOfFull(soak.series, account.full_time));
+  const bool smoothed = soak.held_seconds || (!soak.timer && soak.series.size() >= kFewestPoints);
+  if (smoothed && (low < 1 - kLeastFall || high > 1 + kLeastFall))
+    account.text += Format(" Single points run from {:.0f}% to {:.0f}%.", 100 * low, 100 * high);
+  return account;
 }
 
 }  // namespace malibench

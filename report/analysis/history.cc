@@ -1,6 +1,8 @@
 #include "report/analysis/history.h"
 
 #include <algorithm>
+#include <iterator>
+#include <tuple>
 #include <utility>
 
 #include "report/analysis/verdicts.h"
@@ -8,186 +10,148 @@
 namespace malibench {
 namespace {
 
-size_t NewestWithAPeer(const std::vector<Point>& points) {
-  for (size_t i = points.size(); i-- > 0;) {
-    for (size_t earlier = i; earlier-- > 0;) {
-      if (points[earlier].ComparableWith(points[i])) return i;
-    }
-  }
-  return points.empty() ? 0 : points.size() - 1;
-}
+// What `compare` decides for a case between the two newest plain runs.
+struct LastChange {
+  size_t before = 0;
+  size_t after = 0;
+  double ratio = 1;
+};
 
-// In the order of the points, but with the creeps first.
-std::vector<Shift> ShiftsAmong(const std::vector<Point>& points, size_t followed) {
+std::vector<Shift> ShiftsAmong(std::vector<const Point*> points, const LastChange* last) {
+  std::erase_if(points, [](const Point* point) { return point->throttled; });
   std::vector<double> times;
   std::vector<double> noises;
-  std::vector<size_t> places;
-  for (size_t i = 0; i < points.size(); ++i) {
-    if (!points[i].ComparableWith(points[followed]) || points[i].throttled) continue;
-    times.push_back(points[i].time);
-    noises.push_back(points[i].noise);
-    places.push_back(i);
+  for (const Point* point : points) {
+    times.push_back(point->time);
+    noises.push_back(point->noise);
   }
-  const std::vector<Shift> sudden = FindShifts(times, noises);
-  std::vector<Shift> shifts = FindCreeps(times, noises, sudden);
-  shifts.insert(shifts.end(), sudden.begin(), sudden.end());
+  const bool decided = last != nullptr && points.size() > 1 && points.back()->run == last->after &&
+                       points[points.size() - 2]->run == last->before;
+  std::vector<Shift> shifts =
+      FindShifts(times, noises, decided ? std::optional(last->ratio) : std::nullopt);
   for (Shift& shift : shifts) {
-    shift.at = places[shift.at];
-    shift.from = places[shift.from];
+    shift.at = points[shift.at]->run;
+    shift.from = points[shift.from]->run;
+    for (std::optional<size_t>* place : {&shift.undone, &shift.or_else, &shift.last_good}) {
+      if (*place) *place = points[**place]->run;
+    }
   }
   return shifts;
 }
 
-template <typename Record>
-void KeepNewer(Dated<Record>& kept, const Run& run, size_t number, const Record& record) {
-  std::string date = run.Date();
-  if (date >= kept.date) kept = {std::move(date), number, run.driver, record};
+std::vector<Trend> TrendsOf(const std::vector<Point>& points) {
+  std::vector<Trend> trends;
+  for (const Point& point : points) {
+    if (point.is_limit || point.kind == RunKind::kSoak) continue;
+    auto trend = std::ranges::find_if(
+        trends, [&](const Trend& one) { return one.points.back()->ComparableWith(point); });
+    if (trend == trends.end()) trend = trends.emplace(trend);
+    trend->points.push_back(&point);
+  }
+  return trends;
 }
 
-// `row` is the verdict on the last point against the one before it, drawn from all their rounds.
-void AgreeWith(const CaseVerdict& row, Series& series) {
-  // Where two runs alone decide nothing, the longer history may still.
-  if (!row.estimate || row.verdict == Ruling::kNotComparable ||
-      row.verdict == Ruling::kInconclusive)
-    return;
-  std::vector<Shift>& shifts = series.shifts;
-  const size_t last = series.points.size() - 1;
-  if (!series.points[last].ComparableWith(series.points[last - 1])) return;
-  // A point that follows a throttled one was held against earlier ones, which `row` knows nothing
-  // of.
-  if (series.points[last - 1].throttled && row.verdict != Ruling::kSlower) return;
-  if (!shifts.empty() && shifts.back().at == last && shifts.back().kind != "creep")
-    shifts.pop_back();
-  const bool ends_spike =
-      !shifts.empty() && shifts.back().at == last - 1 && shifts.back().kind == "spike";
-  if (row.verdict == Ruling::kSlower || (row.verdict == Ruling::kFaster && !ends_spike))
-    shifts.push_back({last, "new", row.estimate->ratio, last - 1});
+// A pass at another size, or outside a soak, does not show that a fault is mended.
+std::vector<Outage> OutagesOf(const std::vector<Point>& points, const std::vector<Lapse>& lapses,
+                              const std::vector<RunStamp>& stamps) {
+  struct Timeline {
+    std::optional<size_t> last_good;
+    std::optional<size_t> open;  // Its outage.
+  };
+  std::map<std::tuple<RunKind, bool, SizeSetting>, Timeline> timelines;
+  const auto timeline_of = [&](const auto& event) -> Timeline& {
+    return timelines[{stamps[event.run].kind, event.is_limit, stamps[event.run].size}];
+  };
+  std::vector<Outage> outages;
+  auto point = points.begin();
+  const auto take_points_before = [&](size_t run) {
+    for (; point != points.end() && point->run < run; ++point) {
+      Timeline& timeline = timeline_of(*point);
+      if (timeline.open) outages[*timeline.open].good_again = point->run;
+      timeline = {point->run};
+    }
+  };
+  for (const Lapse& lapse : lapses) {
+    take_points_before(lapse.run);
+    Timeline& timeline = timeline_of(lapse);
+    if (!timeline.open) {
+      if (lapse.cause.status == NotMeasured::kUnsupported && !timeline.last_good) continue;
+      timeline.open = outages.size();
+      outages.push_back({.last_good = timeline.last_good});
+      if (point != points.begin()) outages.back().last_measured = std::prev(point)->run;
+    }
+    outages[*timeline.open].lapses.push_back(&lapse);
+  }
+  if (!outages.empty()) take_points_before(stamps.size());
+  return outages;
+}
+
+template <typename Event>
+std::vector<Event> Renumbered(std::vector<Event> events, const std::vector<size_t>& numbers) {
+  for (Event& event : events) event.run = numbers[event.run];
+  std::ranges::sort(events, {}, &Event::run);
+  return events;
 }
 
 }  // namespace
 
-void DeviceHistory::Add(Run run) {
-  const size_t number = dates_.size();
-  dates_.push_back(run.Date());
-  for (const Outcome& outcome : run.outcomes) {
-    const auto [series, fresh] = cases_.try_emplace(outcome.name());
-    if (fresh) names_.push_back(series->second.name = outcome.name());
-    if (outcome.IsFault())
-      series->second.lapses.push_back({number, outcome.not_measured()->status});
-  }
-  for (const Soak& soak : run.soaks) KeepNewer(soaks_[soak.name], run, number, soak);
-  if (run.soaks.empty() && !run.settings.soak_seconds) {
-    AddOwnKernels(run, number);
-    AddFigures(std::move(run), number);
-  } else if (run.Date() >= latest_soak_.Date()) {
-    latest_soak_ = std::move(run);
-    latest_soak_number_ = number;
-  }
-}
-
-void DeviceHistory::AddOwnKernels(const Run& run, size_t number) {
-  std::shared_ptr<const Run> kept;
-  for (const Trait& trait : run.inquiry.traits) {
-    if (trait.kind != Trait::kOwnKernel) continue;
-    if (!kept) kept = std::make_shared<const Run>(run);
-    for (const TraitPoint& point : trait.points)
-      KeepNewer(own_runs_[point.name], run, number, kept);
-  }
-}
-
-void DeviceHistory::AddFigures(Run run, size_t number) {
-  const std::string date = run.Date();
-  const SizeSetting size(run.settings.size, run.settings.grid);
-  std::map<std::string, Newest>& newest = by_size_[size];
-  for (const Outcome& outcome : run.outcomes) {
-    KeepNewer(newest[outcome.name()], run, number, outcome);
+void DeviceHistory::Add(const std::shared_ptr<const Run>& run) {
+  const size_t arrival = arrivals_++;
+  const RunKind kind = RunStamp(*run).kind;
+  const KnownFailures known = run->Expected();
+  for (const Outcome& outcome : run->outcomes) {
+    CaseLog& log = cases_[outcome.name()];
+    const bool is_limit = run->IsLimit(outcome.name());
     const Measurement* measured = outcome.measured();
-    if (measured == nullptr) continue;
-    if (measured->tuned) KeepNewer(tunings_[{outcome.name(), size}], run, number, outcome);
+    if (measured == nullptr) {
+      log.lapses.push_back({arrival, *outcome.not_measured(), is_limit, known.Excuses(outcome)});
+      continue;
+    }
     // A user's kernel has the sizes of its manifest.
-    const auto grid = measured->check.empty() ? run.settings.grid : std::nullopt;
+    const auto grid = measured->check.empty() ? run->settings.grid : std::nullopt;
     const auto problem =
-        measured->check.empty() ? nullptr : std::make_shared<const ProblemSize>(run, *measured);
-    cases_.at(outcome.name())
-        .points.push_back({number, measured->Time(), measured->Spread(),
-                           measured->bytes.value_or(0), measured->ConfigText(), measured->throttled,
-                           measured->timer == "host", measured->size.value_or(0), grid, problem});
+        measured->check.empty() ? nullptr : std::make_shared<const ProblemSize>(*run, *measured);
+    log.points.push_back({arrival, measured->Time(), measured->Spread(),
+                          measured->bytes.value_or(0), measured->ConfigText(), measured->throttled,
+                          measured->timer == "host", is_limit, kind, measured->size.value_or(0),
+                          grid, problem});
   }
-  const bool latest = date >= latest_.Date();
-  if (!latest) std::swap(inquiry_, run.inquiry);
-  inquiry_.Absorb(run.inquiry);
-  if (latest) {
-    previous_ = std::exchange(latest_, std::move(run));
-  } else if (date >= previous_.Date()) {
-    previous_ = std::move(run);
-  }
+  if (kind != RunKind::kPlain) return;
+  newest_.push_back({run, arrival});
+  std::ranges::stable_sort(newest_, [](const Arrived& a, const Arrived& b) {
+    return RunStamp(*a.run).IsOlderThan(RunStamp(*b.run));
+  });
+  if (newest_.size() > 2) newest_.erase(newest_.begin());
 }
 
-std::vector<const DeviceHistory::Newest*> DeviceHistory::OfFullestSize() const {
-  std::vector<const Newest*> fullest;
-  for (const auto& [size, newest] : by_size_) {
-    std::vector<const Newest*> cases;
-    for (const std::string& name : names_) {
-      const auto found = newest.find(name);
-      if (found != newest.end() && found->second.driver == latest_.driver)
-        cases.push_back(&found->second);
-    }
-    const bool preferred = cases.size() == fullest.size() &&
-                           size == SizeSetting(latest_.settings.size, latest_.settings.grid);
-    if (cases.size() > fullest.size() || preferred) fullest = std::move(cases);
-  }
-  return fullest;
-}
-
-Picture DeviceHistory::Now() const {
-  Picture picture{latest()};
-  picture.run.soaks.clear();
-  for (const auto& [name, soak] : soaks_) {
-    picture.soaks.push_back(soak);
-    if (soak.driver == latest().driver) picture.run.soaks.push_back(soak.record);
-  }
-  if (by_size_.empty()) {
-    for (const Outcome& outcome : latest_soak_.outcomes)
-      picture.sources[outcome.name()] = latest_soak_number_;
-    return picture;
-  }
-  for (const auto& [key, tuning] : tunings_) picture.tunings.push_back(tuning);
-  std::ranges::stable_sort(picture.tunings, std::greater(), &Newest::date);
-  for (const auto& [name, own] : own_runs_) {
-    if (own.driver == latest_.driver) picture.own_runs[name] = own.record;
-  }
-  picture.run.inquiry = inquiry_;
-  picture.run.outcomes.clear();
-  for (const Newest* newest : OfFullestSize()) {
-    picture.run.outcomes.push_back(newest->record);
-    picture.sources[newest->record.name()] = newest->run;
-  }
-  std::map<std::string, const Newest*> others;
-  for (const auto& [size, of_size] : by_size_) {
-    for (const auto& [name, newest] : of_size) {
-      if (picture.sources.contains(name) || newest.driver != latest_.driver) continue;
-      const Newest*& other = others[name];
-      if (other == nullptr || newest.date > other->date) other = &newest;
+void DeviceHistory::ForEachSeries(const DeviceRuns& runs,
+                                  const std::function<void(const Series&)>& visit) const {
+  const std::vector<size_t> numbers = runs.Numbers();
+  const std::vector<RunStamp> stamps = runs.StampsByDate();
+  const SizeSetting usual = runs.UsualSize();
+  std::map<std::string, LastChange> last_changes;
+  if (newest_.size() == 2) {
+    for (const CaseVerdict& row : Judge(*newest_[0].run, *newest_[1].run, kDefaultThreshold)) {
+      // Where two runs alone decide nothing, the longer history may still.
+      const bool changed = row.verdict == Ruling::kSlower || row.verdict == Ruling::kFaster;
+      if (!row.estimate || (!changed && row.verdict != Ruling::kSame)) continue;
+      last_changes[row.name] = {numbers[newest_[0].arrival], numbers[newest_[1].arrival],
+                                changed ? row.estimate->ratio : 1};
     }
   }
-  for (const auto& [name, newest] : others) {
-    picture.of_other_sizes.push_back(newest->record);
-    picture.sources[name] = newest->run;
-  }
-  return picture;
-}
-
-void DeviceHistory::ForEachSeries(const std::function<void(const Series&)>& visit) const {
-  const std::vector<CaseVerdict> verdicts = Judge(previous_, latest_, kDefaultThreshold);
-  for (const std::string& name : names_) {
-    Series series = cases_.at(name);
-    std::vector<Point>& points = series.points;
-    std::ranges::stable_sort(
-        points, {}, [&](const Point& point) -> const std::string& { return dates_[point.run]; });
-    series.followed = NewestWithAPeer(points);
-    series.shifts = ShiftsAmong(points, series.followed);
-    const auto verdict = std::ranges::find(verdicts, name, &CaseVerdict::name);
-    if (verdict != verdicts.end()) AgreeWith(*verdict, series);
+  for (const auto& [name, log] : cases_) {
+    const std::vector<Point> points = Renumbered(log.points, numbers);
+    const std::vector<Lapse> lapses = Renumbered(log.lapses, numbers);
+    Series series{name, TrendsOf(points), OutagesOf(points, lapses, stamps)};
+    const auto last = last_changes.find(name);
+    for (Trend& trend : series.trends)
+      trend.shifts =
+          ShiftsAmong(trend.points, last != last_changes.end() ? &last->second : nullptr);
+    std::ranges::sort(series.trends, std::greater(), [&](const Trend& trend) {
+      const Point& newest = *trend.points.back();
+      return std::tuple(trend.points.size() > 1, newest.kind == RunKind::kPlain,
+                        stamps[newest.run].size == usual, newest.run);
+    });
     visit(series);
   }
 }

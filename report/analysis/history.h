@@ -1,108 +1,94 @@
-// Any number of runs, gathered by device.
+// What became of each case over any number of one device's runs.
 #pragma once
 
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "model/problem_size.h"
-#include "model/run.h"
+#include "report/analysis/device_runs.h"
 #include "report/analysis/shifts.h"
 
 namespace malibench {
 
-// All that is kept of a case from any run but its latest, so that years of runs fit.
+// All that is kept of a case's time, so that years of runs fit. Runs are numbered by date.
 struct Point {
-  size_t run;  // In the order of arrival.
+  size_t run;
   double time;
   double noise;
   uint64_t bytes;
   std::string config;
   bool throttled;
   bool on_host;
+  bool is_limit;
+  RunKind kind;
   uint64_t size;
   std::optional<GridSize> grid;                // Of its run's --size WxH.
   std::shared_ptr<const ProblemSize> problem;  // Of a user's kernel.
 
+  // A tuning's winner is never held against a plain run's default.
   bool ComparableWith(const Point& other) const {
     return bytes == other.bytes && size == other.size && grid == other.grid &&
-           on_host == other.on_host &&
+           on_host == other.on_host && kind == other.kind &&
            (!problem || !other.problem || problem->Matches(*other.problem));
   }
 };
 
+// A run that tried the case, and has no time for it.
 struct Lapse {
   size_t run;
-  NotMeasured::Status status;
+  NotMeasured cause;
+  bool is_limit;
+  bool expected;  // The run's --expect listed it.
+};
+
+// Lapses in a row, among the runs of one kind and size. Being unsupported counts only after the
+// case was measured.
+struct Outage {
+  std::vector<const Lapse*> lapses;
+  std::optional<size_t> last_good;
+  std::optional<size_t> good_again;
+  std::optional<size_t> last_measured;  // Before it, in a run of any kind and size.
+};
+
+// Points that can be compared with each other.
+struct Trend {
+  std::vector<const Point*> points;  // Oldest first.
+  // Among the points that were not throttled, with the numbers of runs for places. The newest run
+  // has the verdict that `compare` gives it against the one before, where that is decided.
+  std::vector<Shift> shifts;
 };
 
 struct Series {
   std::string name;
-  std::vector<Point> points;  // Oldest first. A soak gives none.
-  std::vector<Lapse> lapses;  // The runs in which it was wrong or failed.
-  // The newest point that another is comparable with. Only those of its size and timer are
-  // followed, so that one run at another size hides no history.
-  size_t followed = 0;
-  // Among the followed points that were not throttled. The newest run has the verdict that
-  // `compare` gives it against the one before, where that is decided.
-  std::vector<Shift> shifts;
-};
-
-// The newest of its kind, and where it comes from.
-template <typename Record>
-struct Dated {
-  std::string date;
-  size_t run = 0;
-  DriverInfo driver;
-  Record record;
-};
-
-// A device as it is now: each case's newest outcome under the latest driver.
-struct Picture {
-  // Cases are set against each other, so all of these come from runs of one --size: the one with
-  // the most cases.
-  Run run;
-  std::vector<Outcome> of_other_sizes;
-  std::map<std::string, size_t> sources;  // The run that each case comes from.
-  // These stay whatever ordinary runs follow them, and may be of an earlier driver.
-  std::vector<Dated<Outcome>> tunings;  // For each case and size, the newest first.
-  std::vector<Dated<Soak>> soaks;
-  // The run of each of the user's kernels, which holds the limits that were timed with it.
-  std::map<std::string, std::shared_ptr<const Run>> own_runs;
+  // The first is the one to follow: that of the usual runs, if it has several points. A soak gives
+  // no points, and nor does a case that was timed only as the limit of a user's kernel.
+  std::vector<Trend> trends;
+  std::vector<Outage> outages;
 };
 
 class DeviceHistory {
  public:
-  void Add(Run run);
-
-  // A soak only if there is no other run: its figures are those of a hot device.
-  const Run& latest() const { return by_size_.empty() ? latest_soak_ : latest_; }
-  const std::vector<std::string>& dates() const { return dates_; }  // In the order of arrival.
-  Picture Now() const;
-  void ForEachSeries(const std::function<void(const Series&)>& visit) const;
+  // `runs` must be given the same runs in the same order.
+  void Add(const std::shared_ptr<const Run>& run);
+  void ForEachSeries(const DeviceRuns& runs, const std::function<void(const Series&)>& visit) const;
 
  private:
-  using Newest = Dated<Outcome>;
+  struct CaseLog {
+    std::vector<Point> points;
+    std::vector<Lapse> lapses;
+  };
+  struct Arrived {
+    std::shared_ptr<const Run> run;
+    size_t arrival = 0;
+  };
 
-  void AddFigures(Run run, size_t number);
-  void AddOwnKernels(const Run& run, size_t number);
-  std::vector<const Newest*> OfFullestSize() const;
-
-  Run latest_;
-  Run previous_;
-  Run latest_soak_;
-  size_t latest_soak_number_ = 0;
-  Inquiry inquiry_;
-  std::vector<std::string> dates_;
-  std::vector<std::string> names_;
-  std::map<std::string, Series> cases_;
-  using SizeSetting = std::pair<std::optional<uint64_t>, std::optional<GridSize>>;
-  std::map<SizeSetting, std::map<std::string, Newest>> by_size_;
-  std::map<std::pair<std::string, SizeSetting>, Newest> tunings_;
-  std::map<std::string, Dated<Soak>> soaks_;
-  std::map<std::string, Dated<std::shared_ptr<const Run>>> own_runs_;
+  size_t arrivals_ = 0;
+  std::map<std::string, CaseLog> cases_;  // With runs in the order of arrival.
+  std::vector<Arrived> newest_;           // The last two plain runs, the older first.
 };
 
 }  // namespace malibench

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <functional>
 #include <set>
 
@@ -9,6 +10,8 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "report/analysis/caveats.h"
+#include "report/analysis/latest_results.h"
 #include "report/analysis/portrait.h"
 #include "report/analysis/weighing.h"
 
@@ -66,13 +69,10 @@ LineupCell CellOfCase(const Run& run, const std::string& name) {
       return {.state = LineupCell::kWrongResult, .text = "wrong result", .name = name};
     return {.state = LineupCell::kFailed, .text = "failed", .name = name};
   }
-  const Measurement& measured = *outcome->measured();
-  LineupCell cell{.state = LineupCell::kUndecided, .text = "undecided", .name = name};
-  if (measured.throttled) cell.remarks.emplace_back("throttled");
-  if (measured.in_cache) cell.remarks.emplace_back("fits the cache");
-  if (measured.IsLaunchBound()) cell.remarks.emplace_back("bound by its launch");
-  if (!measured.warnings.empty()) cell.remarks.emplace_back("has a warning");
-  return cell;
+  return {.state = LineupCell::kUndecided,
+          .text = "undecided",
+          .remarks = FigureRemarks(*outcome->measured()),
+          .name = name};
 }
 
 // A case's own figure. `sized` says that the size of its arrays bears on it.
@@ -121,26 +121,19 @@ LineupCell LaunchCell(const Run& run) {
 }
 
 LineupCell CostCell(const Run& run, Question::Headline headline) {
-  constexpr double kWideMargin = 1.1;
   const Question* question = QuestionFor(run, headline);
-  if (question == nullptr || question->against.empty()) return {};
+  if (question == nullptr || question->against.empty() || run.settings.tune) return {};
   const std::string& subject = question->subject[0].name;
   const std::string& against = question->against[0].name;
   if (run.Find(against) == nullptr) return {};
   LineupCell cell = CellOfCase(run, subject);
   if (run.Measured(subject) == nullptr) return cell;
-  LineupCell other = CellOfCase(run, against);
-  if (run.Measured(against) == nullptr) return other;
-  const auto remark = [&](const std::string& text) {
-    if (std::ranges::find(cell.remarks, text) == cell.remarks.end()) cell.remarks.push_back(text);
-  };
-  std::ranges::for_each(other.remarks, remark);
-  if (run.SideBySide(subject, against).value_or(Contrast()).throttled) remark("throttled");
+  if (run.Measured(against) == nullptr) return CellOfCase(run, against);
   const Answer answer = Weigh(run, *question, subject, against);
   const bool open = answer.verdict == Verdict::kOpen;
   SetFigure(cell, open ? std::nullopt : std::optional(answer.cost.ratio), FormatRatio);
-  if ((open || answer.cost.margin > kWideMargin) && answer.cost.margin < Estimate::kUnbounded)
-    remark(Format("{} to {}", FormatRatio(answer.cost.Low()), FormatRatio(answer.cost.High())));
+  cell.remarks = CostRemarks(run, answer);
+  cell.against = against;
   cell.size = run.Measured(subject)->size;
   return cell;
 }
@@ -148,15 +141,16 @@ LineupCell CostCell(const Run& run, Question::Headline headline) {
 LineupCell SustainedCell(const Run& run, const Candidates& names) {
   for (const std::string& name : names) {
     const Outcome* outcome = run.Find(name);
-    if (run.settings.soak_seconds && outcome != nullptr && outcome->IsFault())
-      return CellOfCase(run, name);
+    if (outcome == nullptr) continue;
+    if (run.settings.soak_seconds && outcome->IsFault()) return CellOfCase(run, name);
     const auto soak = std::ranges::find(run.soaks, name, &Soak::name);
     if (soak == run.soaks.end()) continue;
     LineupCell cell{.name = name};
     SetFigure(cell, soak->sustained_share,
               [](double share) { return Format("{:.0f}%", 100 * share); });
     // A short soak says little of a long one.
-    if (!soak->series.empty()) cell.remarks.push_back("after " + FormatDuration(soak->Seconds()));
+    if (!soak->series.empty())
+      cell.remarks.push_back("after " + FormatDuration(std::max(1.0, std::round(soak->Seconds()))));
     if (soak->timer == "host") cell.remarks.emplace_back("by the host's clock");
     if (soak->EndsUnchecked()) cell.remarks.emplace_back("its end was not checked");
     return cell;
@@ -202,6 +196,8 @@ const std::vector<RowRule>& RowRules() {
       {{"half", "Compute, half", "operations/s", true, run_it},
        [](const Run& run) { return PeakCell(run, "half"); }},
       {{"latency", "Memory latency", "ns", false, run_it}, LatencyCell},
+      {{"gather", "Cost of a random gather", "ratio", false, run_it},
+       [](const Run& run) { return CostCell(run, Question::kGatherCost); }},
       {{"scatter", "Cost of a random scatter", "ratio", false, run_it},
        [](const Run& run) { return CostCell(run, Question::kScatterCost); }},
       {{"divergence", "Cost of a divergent branch", "ratio", false, run_it},
@@ -219,6 +215,44 @@ const std::vector<RowRule>& RowRules() {
        }},
   };
   return kRules;
+}
+
+LineupCell SourcedCell(LineupCell cell, const SourceRun& source) {
+  cell.run = source.number;
+  cell.date = source.stamp.date;
+  cell.driver = source.stamp.driver;
+  if (source.run->IsLimit(cell.name)) cell.remarks.emplace_back("timed as a kernel's limit");
+  if (!source.of_latest_driver) cell.remarks.emplace_back("an earlier driver");
+  return cell;
+}
+
+// By the rules that choose a case's outcome, so that the table and the rest of a page agree.
+LineupCell ChosenCell(const LatestResults& latest, const RowRule& rule) {
+  LineupCell chosen;
+  const SourceRun* chosen_from = nullptr;
+  for (const SourceRun& source : latest.sources()) {
+    const LineupCell cell = rule.read(*source.run);
+    if (cell.state == LineupCell::kMissing) continue;
+    // A later run of that one case has a time for it, though it cannot fill this cell.
+    const ChosenOutcome* now = latest.Find(cell.name);
+    if (source.run->Measured(cell.name) == nullptr && source.stamp.kind != RunKind::kSoak &&
+        now != nullptr && now->outcome->measured() != nullptr &&
+        now->source->number > source.number)
+      continue;
+    if (chosen_from != nullptr &&
+        (source.of_latest_driver != chosen_from->of_latest_driver ||
+         !IsBetterChoice({&source, source.run->Find(cell.name)},
+                         {chosen_from, chosen_from->run->Find(chosen.name)})))
+      continue;
+    chosen = cell;
+    chosen_from = &source;
+  }
+  if (chosen_from == nullptr) return chosen;
+  for (const std::string& name : {chosen.name, chosen.against}) {
+    if (const ChosenOutcome* later = latest.Withdrawal(*chosen_from, name))
+      return SourcedCell(CellOfCase(*later->source->run, later->outcome->name()), *later->source);
+  }
+  return SourcedCell(chosen, *chosen_from);
 }
 
 void RemarkOnSizes(LineupRow& row) {
@@ -280,60 +314,48 @@ void to_json(Json& json, const Lineup& self) {
   }
 }
 
-void LineupBuilder::Add(const Run& run) {
-  const size_t place = roll_.PlaceFor(Identity(run));
-  if (place == devices_.size())
-    devices_.push_back({.figures = std::vector<Kept>(RowRules().size())});
+size_t LineupBuilder::Add(std::shared_ptr<const Run> run) {
+  const size_t place = roll_.PlaceFor(Identity(*run));
+  if (place == devices_.size()) devices_.emplace_back();
   Device& device = devices_[place];
-  LineupColumn& column = device.column;
-  const std::string date = run.Date();
-  ++column.runs;
-  if (date >= column.date) {
-    const auto faults = std::ranges::count_if(run.outcomes, &Outcome::IsFault);
-    column = {
-        run.TitleWithHost(),           run.device.Title(), run.driver.Title(), date, column.runs,
-        static_cast<uint32_t>(faults), run.complete};
-  }
-  if (run.label.empty()) device.hosts.insert(JsonText(run.context.value("host_name", Json())));
-  column.machines = static_cast<uint32_t>(std::max<size_t>(1, device.hosts.size()));
-  for (size_t row = 0; row < RowRules().size(); ++row) {
-    Kept found{RowRules()[row].read(run)};
-    if (found.cell.state == LineupCell::kMissing) continue;
-    found.cell.date = date;
-    found.cell.driver = run.driver.Title();
-    found.in_passing = run.settings.soak_seconds.has_value();
-    Kept& kept = device.figures[row];
-    const auto rank = [](const Kept& one) { return std::pair(!one.in_passing, one.cell.date); };
-    if (kept.cell.state == LineupCell::kMissing || rank(found) >= rank(kept)) kept = found;
-  }
+  if (run->label.empty()) device.hosts.insert(JsonText(run->context.value("host_name", Json())));
+  device.runs.Add(std::move(run));
+  return place;
 }
 
 Lineup LineupBuilder::Build() const {
   Lineup lineup;
+  for (const RowRule& rule : RowRules()) lineup.rows.push_back(rule.row);
+  std::vector<const Run*> newest;
+  newest.reserve(devices_.size());
+  for (const Device& device : devices_)
+    newest.push_back(LatestResults(device.runs).Newest().run.get());
   std::multiset<std::string> titles;
   for (const Device& device : devices_) {
-    lineup.columns.push_back(device.column);
-    titles.insert(device.column.title);
-    if (const size_t count = titles.count(device.column.title); count > 1)
-      lineup.columns.back().title += Format(" ({})", count);
+    const LatestResults latest(device.runs);
+    const Run& run = *latest.Newest().run;
+    std::string title = run.TitleWithHost();
+    const auto is_other_type = [&](const Run* other) {
+      return other->TitleWithHost() == title && other->device.type != run.device.type;
+    };
+    if (std::ranges::any_of(newest, is_other_type)) title += Format(" ({})", run.device.type);
+    titles.insert(title);
+    if (const size_t count = titles.count(title); count > 1) title += Format(" ({})", count);
+    lineup.columns.push_back(
+        {title, run.device.Title(), run.driver.Title(), run.Date(),
+         static_cast<uint32_t>(latest.Newest().number + 1),
+         static_cast<uint32_t>(std::ranges::count_if(run.outcomes, &Outcome::IsFault)),
+         run.complete, static_cast<uint32_t>(std::max<size_t>(1, device.hosts.size()))});
+    for (size_t row = 0; row < RowRules().size(); ++row)
+      lineup.rows[row].cells.push_back(ChosenCell(latest, RowRules()[row]));
   }
-  for (const RowRule& rule : RowRules()) {
-    LineupRow row = rule.row;
-    for (const Device& device : devices_) {
-      LineupCell cell = device.figures[lineup.rows.size()].cell;
-      if (cell.state != LineupCell::kMissing && cell.driver != device.column.driver)
-        cell.remarks.emplace_back("an earlier driver");
-      row.cells.push_back(std::move(cell));
-    }
-    RemarkOnSizes(row);
-    lineup.rows.push_back(std::move(row));
-  }
+  std::ranges::for_each(lineup.rows, RemarkOnSizes);
   return lineup;
 }
 
 Lineup LineUp(const std::vector<Run>& runs) {
   LineupBuilder builder;
-  for (const Run& run : runs) builder.Add(run);
+  for (const Run& run : runs) builder.Add(std::make_shared<const Run>(run));
   return builder.Build();
 }
 

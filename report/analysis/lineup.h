@@ -1,15 +1,18 @@
 // Many devices in one table: a column for each device, and a row for each figure that one chooses a
-// board by. Each figure comes from the device's latest run that has it, so that a quick run, a soak
-// and a run with --energy add up to one column. The runs say which case stands for each row.
+// board by. Each figure comes whole from the device's preferred run that has it, so that a quick
+// run, a soak and a run with --energy add up to one column. The runs say which case stands for each
+// row.
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "model/run.h"
+#include "report/analysis/device_runs.h"
 #include "report/analysis/identity.h"
 
 namespace malibench {
@@ -24,6 +27,8 @@ struct LineupCell {
   std::vector<std::string> remarks;
   // Where it comes from.
   std::string name;
+  std::string against;  // For a cost.
+  size_t run = 0;       // By date, among the device's.
   std::string date;
   std::string driver;
   std::optional<uint64_t> size;  // Of one array, where the figure depends on that.
@@ -61,20 +66,18 @@ struct Lineup {
 };
 void to_json(Json& json, const Lineup& self);
 
-// Takes runs in any order, and keeps only their figures, so that years of them fit.
+// Takes runs in any order.
 class LineupBuilder {
  public:
-  void Add(const Run& run);
+  // Returns the place of the run's device.
+  size_t Add(std::shared_ptr<const Run> run);
   Lineup Build() const;
 
+  const DeviceRuns& RunsOf(size_t place) const { return devices_[place].runs; }
+
  private:
-  struct Kept {
-    LineupCell cell;
-    bool in_passing = false;  // A soak gave it, on a device that it had heated.
-  };
   struct Device {
-    LineupColumn column;
-    std::vector<Kept> figures;
+    DeviceRuns runs;
     std::set<std::string> hosts;  // Of its runs without a label.
   };
 

@@ -90,15 +90,18 @@ class CardWriter {
 
   void AddCaches() {
     if (Tried(Trait::kLatency).empty()) return;
+    // A curve shows plateaus. Which cache makes each, it cannot show.
     size_t number = 0;
     for (const CacheLevel& level : portrait_.caches) {
-      Add(Format("cache {}", ++number),
-          {"up to " + FormatBytes(level.bytes), FormatTime(level.latency_ns) + " a load"});
+      std::string latency = FormatTime(level.latency_ns) + " a load";
+      if (level.far_half)
+        latency += Format("; probably the far half of plateau {}'s cache", number);
+      Add(Format("plateau {}", ++number), {"up to " + FormatBytes(level.bytes), latency});
     }
     if (number == 0) {
-      Add("caches", {"unclear: the latency shows no plateau that ends in a step"});
+      Add("plateaus", {"unclear: the latency shows none that ends in a step"});
     } else if (!portrait_.has_every_cache) {
-      Add("more caches", {});
+      Add("more plateaus", {});
     }
   }
 

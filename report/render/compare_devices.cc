@@ -3,20 +3,19 @@
 #include "model/problem_size.h"
 #include "report/render/comparison.h"
 #include "report/render/summary.h"
+#include "report/render/tuning.h"
 
 namespace malibench {
 namespace {
 
 // One device's side of a case that both measured.
 struct Side {
-  Side(const Run& run, const Measurement& own, const Measurement& other)
-      : measured(own), slowdown(run.Slowdown(own)) {
+  Side(const Run& run, const Outcome& outcome, const Measurement& other)
+      : measured(*outcome.measured()), slowdown(run.Slowdown(measured)) {
     const Measurement* copy = run.Measured(run.inquiry.yardstick);
-    if (copy != nullptr && copy->bytes && own.bytes) share_of_copy = CostRatio(*copy, own);
-    if (!own.config || !other.config) return;
-    const auto theirs = own.TimeAt(*other.config);
-    const auto ours = own.TimeAt(*own.config);
-    if (theirs && ours) cost_of_other_shape = *theirs / *ours;
+    if (copy != nullptr && copy->bytes && measured.bytes)
+      share_of_copy = CostRatio(*copy, measured);
+    if (other.config) other_shape = CostOfConfiguration(outcome, *other.config);
   }
 
   std::string Figure() const {
@@ -27,9 +26,6 @@ struct Side {
   std::string Slowdown() const { return slowdown ? FormatRatio(*slowdown) : ""; }
   std::string Size() const { return measured.size ? FormatBytes(*measured.size) : ""; }
   std::string Shape() const { return measured.ConfigText(); }
-  std::string Cost() const {
-    return cost_of_other_shape ? FormatRatio(*cost_of_other_shape) : "not tried";
-  }
 
   Json AsJson() const {
     Json json = {{"time", measured.Time()}};
@@ -38,14 +34,14 @@ struct Side {
     WriteField(json, "shape", measured.config);
     WriteField(json, "share_of_copy", share_of_copy);
     WriteField(json, "slowdown", slowdown);
-    WriteField(json, "cost_of_other_shape", cost_of_other_shape);
+    WriteField(json, "cost_of_other_shape", other_shape.ratio);
     return json;
   }
 
   const Measurement& measured;
   std::optional<double> slowdown;
   std::optional<double> share_of_copy;
-  std::optional<double> cost_of_other_shape;
+  ConfigurationCost other_shape;
 };
 
 }  // namespace
@@ -77,8 +73,8 @@ Comparison CompareDevices(const Run& first, const Run& second) {
   for (const Outcome& outcome : first.outcomes) {
     const Measurement* other = second.Measured(outcome.name());
     if (outcome.measured() == nullptr || other == nullptr) continue;
-    const Side a(first, *outcome.measured(), *other);
-    const Side b(second, *other, *outcome.measured());
+    const Side a(first, outcome, *other);
+    const Side b(second, *second.Find(outcome.name()), *outcome.measured());
     // Without bytes, nothing turns the times of two sizes into a speed.
     if (!(a.measured.bytes && b.measured.bytes) &&
         !ProblemSize(first, a.measured).Matches(ProblemSize(second, b.measured))) {
@@ -92,8 +88,9 @@ Comparison CompareDevices(const Run& first, const Run& second) {
                            b.Share(), a.Slowdown(), b.Slowdown(),
                            a.Size() == b.Size() ? "" : a.Size() + ", " + b.Size()});
     if (a.Shape() != b.Shape() && !a.measured.trials.empty() && !b.measured.trials.empty()) {
-      shapes.table.push_back({outcome.name(), a.Shape(), b.Cost(), b.Shape(), a.Cost()});
-      untried = untried || !a.cost_of_other_shape || !b.cost_of_other_shape;
+      shapes.table.push_back(
+          {outcome.name(), a.Shape(), b.other_shape.text, b.Shape(), a.other_shape.text});
+      untried = untried || !a.other_shape.tried || !b.other_shape.tried;
     }
     json["cases"].push_back(
         {{"name", outcome.name()}, {"old", a.AsJson()}, {"new", b.AsJson()}, {"speed", speed}});

@@ -4,6 +4,7 @@
 
 #include "base/format.h"
 #include "base/units.h"
+#include "report/analysis/endurance.h"
 
 namespace malibench {
 namespace {
@@ -32,7 +33,7 @@ Section SoakSection(const Run& run) {
                                    first.checks + 1,
                                    FormatDuration(std::round(first.checked_seconds))));
   }
-  for (const Soak& soak : run.soaks) section.lines.push_back(soak.Answer());
+  for (const Soak& soak : run.soaks) section.lines.push_back(AccountOf(run, soak).text);
   return section;
 }
 

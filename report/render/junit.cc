@@ -8,6 +8,8 @@
 #include "base/units.h"
 #include "model/release_0_1.h"
 #include "report/render/expectations.h"
+#include "report/render/tuning.h"
+#include "report/render/user_tuning.h"
 
 namespace malibench {
 namespace {
@@ -102,6 +104,24 @@ JunitTest TestOfOutcome(const Outcome& outcome, const KnownFailures& known) {
   return test;
 }
 
+// A winner that passes must not hide the configurations that were wrong beside it.
+void AddTuning(const Run& run, const Outcome& outcome, const KnownFailures& known,
+               std::vector<JunitTest>& tests) {
+  if (!run.settings.tune || run.IsLimit(outcome.name())) return;
+  std::string& message = tests.back().message;
+  if (const std::string text = AsText(DescribeTuning(run, outcome)); !text.empty())
+    message += (message.empty() ? "" : "\n") + text;
+  if (!outcome.search || outcome.measured() == nullptr) return;
+  JunitTest test{outcome.name() + " (every configuration)", outcome.id.family()};
+  if (const Section wrong = WrongConfigurations(outcome); !wrong.lines.empty()) {
+    const bool excused = known.Lists(outcome.id);
+    test.result = excused ? JunitTest::kSkipped : JunitTest::kFailure;
+    test.type = NotMeasured{NotMeasured::kWrongResult}.StatusName();
+    test.message = (excused ? "known failure: " : "") + AsText({wrong});
+  }
+  tests.push_back(test);
+}
+
 JunitTest TestOfVerdict(const CaseVerdict& row) {
   JunitTest test{.name = row.name,
                  .family = ParseCaseName(row.name).family(),
@@ -129,7 +149,10 @@ std::string JunitSuite(const Run& run) {
   const KnownFailures known = run.Expected();
   std::vector<JunitTest> tests;
   tests.reserve(run.outcomes.size() + 1);
-  for (const Outcome& outcome : run.outcomes) tests.push_back(TestOfOutcome(outcome, known));
+  for (const Outcome& outcome : run.outcomes) {
+    tests.push_back(TestOfOutcome(outcome, known));
+    AddTuning(run, outcome, known, tests);
+  }
   tests.push_back({"complete", "run"});
   if (!run.complete) {
     tests.back() = {"complete", "run", JunitTest::kError, "incomplete",
@@ -141,7 +164,12 @@ std::string JunitSuite(const Run& run) {
 std::string JunitSuite(const Comparison& comparison, const Run& after, bool gated) {
   std::vector<JunitTest> tests;
   tests.reserve(comparison.verdicts.size() + 1);
-  for (const CaseVerdict& row : comparison.verdicts) tests.push_back(TestOfVerdict(row));
+  for (const CaseVerdict& row : comparison.verdicts) {
+    tests.push_back(TestOfVerdict(row));
+    const Outcome* outcome = after.Find(row.name);
+    const Section wrong = outcome != nullptr ? WrongConfigurations(*outcome) : Section();
+    if (!wrong.lines.empty()) tests.back().message += "; " + wrong.heading;
+  }
   const Gate& gate = comparison.gate;
   JunitTest whole{"gate", "run", JunitTest::kPassed, gate.ResultName(), gate.reason};
   if (gate.result == Gate::kRegression) {

@@ -8,7 +8,8 @@
 
 namespace malibench {
 
-// One <testsuite>, with a test for each case and one for whether the run was finished.
+// One <testsuite>, with a test for each case, one more for the configurations of a user's tuned
+// kernel, and one for whether the run was finished.
 std::string JunitSuite(const Run& run);
 
 // One <testsuite>, with a test for each case and one for the gate. An undecided gate is an error

@@ -1,6 +1,8 @@
 #include "report/render/lineup_table.h"
 
 #include <algorithm>
+#include <memory>
+#include <utility>
 
 #include "base/format.h"
 #include "base/text.h"
@@ -59,7 +61,9 @@ Section MissingFigures(const Lineup& lineup) {
 
 Lineup LineUpFiles(const std::vector<std::string>& paths) {
   LineupBuilder builder;
-  ForEachResults(paths, [&](const std::filesystem::path&, const Run& run) { builder.Add(run); });
+  ForEachResults(paths, [&](const std::filesystem::path&, Run run) {
+    builder.Add(std::make_shared<const Run>(std::move(run)));
+  });
   return builder.Build();
 }
 

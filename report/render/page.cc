@@ -1,13 +1,13 @@
 // Gathers the data that the scripts in page/ draw; page/types.js describes it.
 #include "report/render/page.h"
 
-#include <algorithm>
+#include <memory>
+#include <utility>
 
 #include "base/format.h"
 #include "base/text.h"
 #include "model/results_file.h"
-#include "report/analysis/answers.h"
-#include "report/analysis/identity.h"
+#include "report/render/page_changes.h"
 #include "report/render/page_files.h"
 #include "report/render/page_parts.h"
 #include "report/render/summary.h"
@@ -15,17 +15,36 @@
 namespace malibench {
 namespace {
 
+// "tune --filter copy/best", so that a reader can tell one run from another.
+std::string CommandText(const Run& run, const RunStamp& stamp) {
+  const Selection& selection = run.settings.selection;
+  std::vector<std::string> parts;
+  if (selection.manifest && !selection.manifest->files.empty())
+    parts.push_back("--manifest " + ShellQuote(selection.manifest->files[0].name));
+  if (!selection.preset.empty()) parts.push_back("--preset " + selection.preset);
+  if (!selection.filter.empty())
+    parts.push_back("--filter " + ShellQuote(Excerpt(selection.filter)));
+  if (!selection.ask.empty()) parts.push_back("--ask " + ShellQuote(Excerpt(selection.ask)));
+  if (run.settings.energy) parts.emplace_back("--energy");
+  if (stamp.size != SizeSetting()) parts.push_back(SizeSettingText(stamp.size));
+  parts.insert(parts.begin(), stamp.kind == RunKind::kSoak     ? "soak"
+                              : stamp.kind == RunKind::kTuning ? "tune"
+                                                               : "run");
+  return Join(parts, " ") + (run.complete ? "" : ", incomplete");
+}
+
 // As text: a tree of small pieces for each run would fragment the heap, and slow every later parse.
 std::string RunText(const std::filesystem::path& file, const Run& run) {
   std::vector<std::string> quirks;
   quirks.reserve(run.quirks.size());
   for (const ActiveQuirk& quirk : run.quirks) quirks.push_back(quirk.name);
-  const Json commit = run.context.value("commit", Json(""));
-  return JsonText({{"date", run.Date()},
-                   {"commit", commit.is_string() ? commit.get<std::string>() : JsonText(commit)},
+  const RunStamp stamp(run);
+  return JsonText({{"date", stamp.date},
+                   {"commit", stamp.commit},
+                   {"command", CommandText(run, stamp)},
                    {"file", file.filename().string()},
                    {"device", run.device.Title()},
-                   {"driver", run.driver.Title()},
+                   {"driver", stamp.driver},
                    {"version", run.version},
                    {"quirks", quirks},
                    {"board", DescribeBoard(run.board)},
@@ -39,91 +58,56 @@ std::string WithArray(const std::string& object, const char* key,
   return Format("{{\"{}\":[{}],{}", key, Join(items, ",\n"), std::string_view(object).substr(1));
 }
 
-// What is wrong now, each line with the run that it comes from.
-Json CurrentProblems(const ShownDevice& device, const std::vector<std::string>& dates) {
-  Json problems = Json::array();
-  const auto add = [&](const Run& part, const std::string& date, const std::string& name) {
-    for (const std::string& text : Problems(part))
-      problems.push_back({{"date", date}, {"name", name}, {"text", text}});
-  };
-  const Run& now = device.picture.run;
-  add({.complete = now.complete, .stopped = now.stopped}, now.Date(), "");
-  for (const Outcome* outcome : device.Outcomes()) {
-    if (!outcome->IsFault()) continue;
-    add({.complete = true, .outcomes = {*outcome}},
-        dates[device.picture.sources.at(outcome->name())], outcome->name());
-  }
-  return problems;
-}
+struct DeviceRecord {
+  DeviceHistory history;
+  std::vector<std::string> run_texts;  // In the order of arrival.
+};
 
 std::string DeviceText(const ShownDevice& device, const ShownDevices& devices,
-                       const DeviceHistory& history, const std::vector<std::string>& runs) {
-  const Run& now = device.picture.run;
+                       const DeviceRuns& runs, const DeviceRecord& record) {
   std::vector<std::string> series;
-  history.ForEachSeries([&](const Series& one) { series.push_back(JsonText(SeriesJson(one))); });
-  const Json json = {{"title", device.title},
-                     {"driver", now.driver.Title()},
-                     {"date", now.Date()},
-                     {"findings", Findings(now)},
-                     {"open", OpenQuestions(now)},
-                     {"problems", CurrentProblems(device, history.dates())},
-                     {"soaks", SoaksJson(device)},
-                     {"tiles", Tiles(device)},
-                     {"portrait", PortraitJson(device)},
-                     {"cases", TableRows(device)},
-                     {"maps", HeatMaps(device, devices)}};
-  return WithArray(WithArray(JsonText(json), "series", series), "runs", runs);
+  ChangeList changes(device);
+  record.history.ForEachSeries(runs, [&](const Series& one) {
+    series.push_back(JsonText(SeriesJson(one)));
+    changes.Add(one);
+  });
+  Json json = {{"title", device.title},       {"driver", device.latest.Newest().stamp.driver},
+               {"changes", changes.AsJson()}, {"soaks", SoaksJson(device)},
+               {"tiles", Tiles(device)},      {"portrait", PortraitJson(device)},
+               {"cases", TableRows(device)},  {"maps", HeatMaps(device, devices)}};
+  AddFindings(device, json);
+  const std::vector<size_t> numbers = runs.Numbers();
+  std::vector<std::string> by_date(numbers.size());
+  for (size_t i = 0; i < numbers.size(); ++i) by_date[numbers[i]] = record.run_texts[i];
+  return WithArray(WithArray(JsonText(json), "series", series), "runs", by_date);
 }
 
 std::string PageData(const std::vector<std::string>& paths) {
-  std::vector<DeviceHistory> histories;
-  std::map<size_t, std::vector<std::string>> runs;
-  DeviceRoll roll;
-  LineupBuilder lineup;
-  ForEachResults(paths, [&](const std::filesystem::path& file, Run run) {
-    lineup.Add(run);
-    const size_t place = roll.PlaceFor(Identity(run));
-    if (place == histories.size()) histories.emplace_back();
-    runs[place].push_back(RunText(file, run));
-    histories[place].Add(std::move(run));
+  LineupBuilder builder;
+  std::vector<DeviceRecord> records;
+  ForEachResults(paths, [&](const std::filesystem::path& file, Run read) {
+    const auto run = std::make_shared<const Run>(std::move(read));
+    const size_t place = builder.Add(run);
+    if (place == records.size()) records.emplace_back();
+    records[place].history.Add(run);
+    records[place].run_texts.push_back(RunText(file, *run));
   });
+  const Lineup lineup = builder.Build();
   ShownDevices devices;
-  for (const DeviceHistory& history : histories) {
-    const Run& latest = history.latest();
-    const auto namesakes = std::ranges::count(
-        histories, latest.TitleWithHost(),
-        [](const DeviceHistory& other) { return other.latest().TitleWithHost(); });
-    devices.push_back(
-        {latest.TitleWithHost() + (namesakes > 1 ? " (" + latest.device.type + ")" : ""),
-         history.Now()});
+  for (size_t i = 0; i < records.size(); ++i) {
+    const DeviceRuns& runs = builder.RunsOf(i);
+    devices.push_back({lineup.columns[i].title, LatestResults(runs), runs.StampsByDate()});
+    devices.back().statements = devices.back().latest.Statements();
   }
   std::vector<std::string> texts;
   texts.reserve(devices.size());
   for (size_t i = 0; i < devices.size(); ++i)
-    texts.push_back(DeviceText(devices[i], devices, histories[i], runs[i]));
-  return WithArray(JsonText({{"charts", Charts(devices)}, {"lineup", LineupJson(lineup.Build())}}),
+    texts.push_back(DeviceText(devices[i], devices, builder.RunsOf(i), records[i]));
+  return WithArray(JsonText({{"charts", Charts(devices)}, {"lineup", LineupJson(lineup)}}),
                    "devices", texts);
 }
 
-std::string Replaced(std::string_view text, char from, std::string_view to) {
-  return Join(Split(text, from), to);
-}
-
 }  // namespace
-
-const Measurement* ShownDevice::Measured(const std::string& name) const {
-  if (const Outcome* outcome = picture.run.Find(name)) return outcome->measured();
-  const auto other = std::ranges::find(picture.of_other_sizes, name, &Outcome::name);
-  return other != picture.of_other_sizes.end() ? other->measured() : nullptr;
-}
-
-std::vector<const Outcome*> ShownDevice::Outcomes() const {
-  std::vector<const Outcome*> all;
-  for (const auto* outcomes : {&picture.run.outcomes, &picture.of_other_sizes}) {
-    for (const Outcome& outcome : *outcomes) all.push_back(&outcome);
-  }
-  return all;
-}
 
 std::string ReportPage(const std::vector<std::string>& paths) {
   // The template names what goes into it as @FILE@.
@@ -131,10 +115,10 @@ std::string ReportPage(const std::vector<std::string>& paths) {
   for (size_t i = 1; i < parts.size(); i += 2) {
     if (parts[i] == "data") {
       // With no '<', nothing in the data can end its script element.
-      parts[i] = Replaced(PageData(paths), '<', "\\u003c");
+      parts[i] = Replaced(PageData(paths), "<", "\\u003c");
     } else {
       const std::string_view file = PageFile(parts[i]);
-      parts[i] = parts[i] == "copyright" ? Replaced(file, '<', "&lt;") : std::string(file);
+      parts[i] = parts[i] == "copyright" ? Replaced(file, "<", "&lt;") : std::string(file);
     }
   }
   return Join(parts, "");

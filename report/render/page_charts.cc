@@ -1,101 +1,165 @@
 #include <algorithm>
+#include <map>
 
 #include "base/format.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "report/analysis/caveats.h"
 #include "report/analysis/weighing.h"
+#include "report/render/case_figures.h"
 #include "report/render/page_parts.h"
 
 namespace malibench {
-
 namespace {
 
-std::optional<double> Plotted(const ShownDevice& device, const Chart& chart,
-                              const std::string& name) {
-  const Measurement* measured = device.Measured(name);
-  if (measured == nullptr) return std::nullopt;
-  if (chart.quantity == Chart::kTime) return measured->Time() / 1e3;
-  if (chart.quantity == Chart::kRate) {
-    const auto rate = measured->Rate();
-    return rate ? std::optional(*rate / 1e9) : std::nullopt;
+// The run that has this quantity for a case, as the table gives it, or null.
+const SourceRun* SourceOfQuantity(const LatestResults& latest, Chart::Quantity quantity,
+                                  const std::string& name) {
+  const ChosenOutcome* chosen = latest.Find(name);
+  if (chosen == nullptr || chosen->outcome->measured() == nullptr ||
+      chosen->source->run->IsLimit(name))
+    return nullptr;
+  if (quantity == Chart::kSlowdown) return latest.SlowdownSource(*chosen);
+  return quantity == Chart::kTime || chosen->outcome->measured()->Rate() ? chosen->source : nullptr;
+}
+
+// In the unit of a chart's axis.
+CaseFigure QuantityOf(const Run& run, Chart::Quantity quantity, const std::string& name) {
+  const CaseFigures figures = FiguresOf(run, name, *run.Measured(name));
+  if (quantity == Chart::kSlowdown) return figures.slowdown;
+  if (quantity == Chart::kTime) return {figures.time.value.value_or(0) / 1e3, figures.time.text};
+  return {figures.rate.value.value_or(0) / 1e9, figures.rate.text + " GB/s"};
+}
+
+// One for each point, or null. They are all of one --size.
+Json DevicePoints(const Chart& chart, const LatestResults& latest) {
+  std::vector<const SourceRun*> sources;
+  const SourceRun* preferred = nullptr;
+  for (const Mention& point : chart.points) {
+    const SourceRun* source = SourceOfQuantity(latest, chart.quantity, point.name);
+    if (source != nullptr && (preferred == nullptr || source < preferred)) preferred = source;
+    sources.push_back(source);
   }
-  const Run& run = device.picture.run;
-  return run.Measured(name) != nullptr ? run.Slowdown(*measured) : std::nullopt;
+  Json points = Json::array();
+  for (const SourceRun* source : sources) {
+    const std::string& name = chart.points[points.size()].name;
+    if (source == nullptr || source->stamp.size != preferred->stamp.size) {
+      points.push_back(Json());
+      continue;
+    }
+    const CaseFigure figure = QuantityOf(*source->run, chart.quantity, name);
+    points.push_back({{"name", name},
+                      {"value", figure.value.value_or(0)},
+                      {"text", figure.text},
+                      {"remarks", Join(FigureRemarks(*source->run->Measured(name)), ", ")},
+                      {"run", source->number}});
+  }
+  return points;
 }
 
 Json ChartJson(const Chart& chart, const ShownDevices& devices) {
+  std::vector<Json> all;
+  all.reserve(devices.size());
+  for (const ShownDevice& device : devices) all.push_back(DevicePoints(chart, device.latest));
   Json labels = Json::array();
-  std::vector<Json> values(devices.size(), Json::array());
-  for (const Mention& point : chart.points) {
-    const auto has_it = [&](const ShownDevice& device) {
-      return Plotted(device, chart, point.name).has_value();
-    };
-    if (std::ranges::none_of(devices, has_it)) continue;
-    labels.push_back(point.words);
-    for (size_t i = 0; i < devices.size(); ++i) {
-      const auto value = Plotted(devices[i], chart, point.name);
-      values[i].push_back(value ? Json(*value) : Json());
-    }
+  std::vector<Json> points(devices.size(), Json::array());
+  for (size_t at = 0; at < chart.points.size(); ++at) {
+    if (std::ranges::all_of(all, [&](const Json& own) { return own[at].is_null(); })) continue;
+    labels.push_back(chart.points[at].words);
+    for (size_t i = 0; i < devices.size(); ++i) points[i].push_back(all[i][at]);
   }
   return {{"title", chart.title},
           {"caption", chart.caption},
           {"unit", chart.quantity == Chart::kRate   ? "useful GB/s"
                    : chart.quantity == Chart::kTime ? "time, µs"
                                                     : "× the time of " + chart.against},
+          {"relative", chart.quantity == Chart::kSlowdown},
           {"along", chart.along},
           {"headline", chart.place == Chart::kHeadline},
           {"labels", labels},
-          {"values", values}};
+          {"points", points}};
 }
 
-// A tile has no room for a caveat, so a figure that needs one gets no tile.
-std::optional<std::string> DecidedFigure(const Run& run, const Chart& chart) {
-  constexpr double kSteady = 0.1;
-  const std::string& name = chart.points[0].name;
-  const Measurement* measured = run.Measured(name);
-  if (measured == nullptr || measured->throttled) return std::nullopt;
-  if (chart.quantity != Chart::kSlowdown) {
-    if (measured->Spread() > kSteady) return std::nullopt;
-    if (chart.quantity == Chart::kTime) return FormatTime(measured->Time());
-    const auto rate = measured->Rate();
-    return rate && !measured->IsLaunchBound() ? std::optional(FormatRate(*rate)) : std::nullopt;
+// In the order of the run that has most, each as the newest run words it.
+std::vector<Chart> DeclaredCharts(const ShownDevices& devices) {
+  std::vector<const SourceRun*> sources;
+  for (const ShownDevice& device : devices) {
+    for (const SourceRun& source : device.latest.sources()) {
+      if (source.of_latest_driver) sources.push_back(&source);
+    }
   }
-  const auto& questions = run.inquiry.questions;
-  const auto asked = std::ranges::find_if(questions, [&](const Question& question) {
-    return std::ranges::find(question.subject, name, &Mention::name) != question.subject.end();
+  std::ranges::stable_sort(sources, [](const SourceRun* a, const SourceRun* b) {
+    return a->stamp.IsOlderThan(b->stamp);
   });
-  const Answer answer =
-      Weigh(run, asked != questions.end() ? *asked : Question(), name, measured->baseline);
-  const auto contrast = run.SideBySide(name, measured->baseline);
-  if (answer.verdict == Verdict::kOpen || (contrast && contrast->throttled)) return std::nullopt;
-  return answer.verdict == Verdict::kSame ? "none" : FormatRatio(answer.cost.ratio);
+  Inquiry all;
+  for (const SourceRun* source : sources) all.Absorb({.charts = source->run->inquiry.charts});
+  std::ranges::stable_sort(sources, std::greater(),
+                           [](const SourceRun* one) { return one->run->inquiry.charts.size(); });
+  std::map<std::string, size_t> places;
+  for (const SourceRun* source : sources) {
+    for (const Chart& chart : source->run->inquiry.charts)
+      places.emplace(chart.title, places.size());
+  }
+  std::ranges::sort(all.charts, {}, [&](const Chart& chart) { return places.at(chart.title); });
+  return all.charts;
+}
+
+// A large figure reads as sure, so one that is throttled, unsteady or undecided gets no tile.
+Json TileJson(const SourceRun& source, const Chart& chart) {
+  constexpr double kSteady = 0.1;
+  const Run& run = *source.run;
+  const std::string& name = chart.points[0].name;
+  const Measurement& measured = *run.Measured(name);
+  if (measured.throttled) return {};
+  std::string figure = QuantityOf(run, chart.quantity, name).text;
+  std::vector<std::string> remarks = FigureRemarks(measured);
+  if (chart.quantity == Chart::kSlowdown) {
+    const auto& questions = run.inquiry.questions;
+    const auto asked = std::ranges::find_if(questions, [&](const Question& question) {
+      return std::ranges::find(question.subject, name, &Mention::name) != question.subject.end();
+    });
+    const Answer answer =
+        Weigh(run, asked != questions.end() ? *asked : Question(), name, measured.baseline);
+    if (answer.verdict == Verdict::kOpen ||
+        run.SideBySide(name, measured.baseline).value_or(Contrast()).throttled)
+      return {};
+    if (answer.verdict == Verdict::kSame) figure = "none";
+    remarks = CostRemarks(run, answer);
+  } else if (measured.Spread() > kSteady ||
+             (chart.quantity == Chart::kRate && measured.IsLaunchBound())) {
+    return {};
+  } else if (const CaseFigure share = FiguresOf(run, name, measured).share_of_peak;
+             share.value && !measured.in_cache) {
+    remarks.insert(remarks.begin(), share.text + " of peak");
+  }
+  if (source.stamp.size != SizeSetting()) remarks.push_back(SizeSettingText(source.stamp.size));
+  return {{"name", name},
+          {"figure", figure},
+          {"label", chart.title},
+          {"remarks", Join(remarks, ", ")},
+          {"run", source.number}};
 }
 
 }  // namespace
 
 Json Tiles(const ShownDevice& device) {
   Json tiles = Json::array();
-  const Run& run = device.picture.run;
-  for (const Chart& chart : run.inquiry.charts) {
-    if (chart.place != Chart::kTile || chart.points.empty()) continue;
-    const auto figure = DecidedFigure(run, chart);
-    if (!figure) continue;
-    const Measurement& measured = *run.Measured(chart.points[0].name);
-    const auto peak = run.board.peak_bytes_per_second;
-    std::string label = chart.title;
-    if (chart.quantity == Chart::kRate && measured.in_cache) {
-      label += ", in the cache";
-    } else if (chart.quantity == Chart::kRate && peak) {
-      label += Format(", {:.0f}% of peak", 100 * measured.Rate().value_or(0) / *peak);
+  for (const auto& [chosen_from, outcome] : device.latest.outcomes()) {
+    for (const Chart& chart : chosen_from->run->inquiry.charts) {
+      if (chart.place != Chart::kTile || chart.points.empty() ||
+          chart.points[0].name != outcome->name())
+        continue;
+      const SourceRun* source = SourceOfQuantity(device.latest, chart.quantity, outcome->name());
+      const Json tile = source != nullptr ? TileJson(*source, chart) : Json();
+      if (!tile.is_null()) tiles.push_back(tile);
     }
-    tiles.push_back({{"figure", *figure}, {"label", label}});
   }
   return tiles;
 }
 
 Json Charts(const ShownDevices& devices) {
-  Inquiry all;
-  for (const ShownDevice& device : devices) all.Absorb(device.picture.run.inquiry);
   Json charts = Json::array();
-  for (const Chart& chart : all.charts) {
+  for (const Chart& chart : DeclaredCharts(devices)) {
     if (chart.place == Chart::kTile) continue;
     Json json = ChartJson(chart, devices);
     if (!json["labels"].empty()) charts.push_back(std::move(json));

@@ -31,7 +31,7 @@ Json LineupJson(const Lineup& lineup) {
                                            : "absent"},
                        {"remarks", Join(cell.remarks, ", ")},
                        {"name", cell.name},
-                       {"date", cell.date}});
+                       {"run", cell.run}});
     }
     json["rows"].push_back({{"title", row.title},
                             {"better", row.higher_is_better ? "higher" : "lower"},

@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <map>
 #include <ranges>
 
 #include "base/format.h"
+#include "base/units.h"
 #include "report/render/page_parts.h"
 #include "report/render/tuning.h"
 #include "report/render/user_tuning.h"
@@ -46,7 +48,8 @@ Json RankedList(const Measurement& measured) {
   constexpr size_t kShown = 20;
   const double best =
       measured.TimeAt(measured.config.value_or(Configuration())).value_or(measured.trials[0].time);
-  Json map = {{"caption", Format("The fastest of {} measured configurations. ★ is the one chosen.",
+  Json map = {{"caption", Format("The fastest of {} measured configurations, by the search's brief "
+                                 "times. ★ is the one chosen.",
                                  measured.trials.size())},
               {"columns", {"configuration", "time against it"}}};
   for (const Trial& trial : measured.trials | std::views::take(kShown)) {
@@ -59,53 +62,65 @@ Json RankedList(const Measurement& measured) {
 }
 
 // A device's newest tuning of a case, or else its latest result.
-const Measurement* BestSearched(const ShownDevice& device, const std::string& name) {
-  for (const Dated<Outcome>& tuning : device.picture.tunings) {
-    if (tuning.record.name() == name) return tuning.record.measured();
+const Measurement* BestSearched(const ShownDevice& device,
+                                const std::vector<ChosenOutcome>& tunings,
+                                const std::string& name) {
+  for (const ChosenOutcome& tuning : tunings) {
+    if (tuning.outcome->name() == name) return tuning.outcome->measured();
   }
-  return device.Measured(name);
+  const ChosenOutcome* chosen = device.latest.Find(name);
+  if (chosen == nullptr || chosen->source->run->IsLimit(name)) return nullptr;
+  const Measurement* measured = chosen->outcome->measured();
+  return measured != nullptr && !measured->trials.empty() ? measured : nullptr;
 }
 
-// How to use the device's chosen shape, and what the other devices' choices cost on it.
-std::vector<std::string> ShapeAdvice(const ShownDevice& device, const std::string& name,
-                                     const Measurement& own, const ShownDevices& devices) {
-  const auto best = own.config ? own.TimeAt(*own.config) : std::nullopt;
-  if (!best || !own.launch) return {};
-  std::vector<std::string> lines = {
-      Format("{}{}: {}.", name, own.size ? " at " + FormatBytes(*own.size) : "",
-             (own.check.empty() ? LaunchAdvice : UserLaunchAdvice)(*own.launch))};
-  for (const ShownDevice& other : devices) {
-    const Measurement* theirs = &other == &device ? nullptr : BestSearched(other, name);
-    if (theirs == nullptr || !theirs->config || theirs->config == own.config) continue;
-    if (const auto time = own.TimeAt(*theirs->config)) {
-      lines.push_back(Format("For {}, the best shape of {}, {}, takes {} as long here.", name,
-                             other.title, theirs->ConfigText(), FormatRatio(*time / *best)));
-    }
-  }
-  return lines;
+// What another device's choice costs on this one, as far as this one's search shows.
+std::string OtherChoiceText(const Outcome& own, const std::string& title,
+                            const Measurement& theirs) {
+  const Configuration config = theirs.config.value_or(Configuration());
+  const std::string start = Format("The choice of {}, {},", title, theirs.ConfigText());
+  if (config == own.measured()->config) return start + " is the same.";
+  const ConfigurationCost cost = CostOfConfiguration(own, config);
+  if (cost.ratio) return Format("{} takes {} as long here.", start, cost.text);
+  return cost.tried ? Format("{} has no time here: {}.", start, cost.text)
+                    : start + " was not tried here, so its cost is not known.";
 }
 
 }  // namespace
 
 Json HeatMaps(const ShownDevice& device, const ShownDevices& devices) {
+  std::vector<std::vector<ChosenOutcome>> tunings;
+  tunings.reserve(devices.size());
+  for (const ShownDevice& one : devices) tunings.push_back(one.latest.Tunings());
   Json maps = Json::array();
-  const Picture& picture = device.picture;
-  const auto add = [&](const Outcome& outcome, size_t run, bool current) {
+  const auto add = [&](const ChosenOutcome& chosen, bool tuned) {
+    const Outcome& outcome = *chosen.outcome;
     const Measurement* measured = outcome.measured();
     if (measured == nullptr || measured->trials.empty() || !measured->config) return;
+    std::vector<std::string> advice;
+    if (!tuned && measured->launch)
+      advice.push_back(
+          (measured->check.empty() ? LaunchAdvice : UserLaunchAdvice)(*measured->launch));
+    for (size_t i = 0; i < devices.size(); ++i) {
+      if (&devices[i] == &device) continue;
+      const Measurement* theirs = BestSearched(devices[i], tunings[i], outcome.name());
+      if (theirs != nullptr && theirs->config)
+        advice.push_back(OtherChoiceText(outcome, devices[i].title, *theirs));
+    }
     maps.push_back(measured->check.empty() ? HeatMap(*measured) : RankedList(*measured));
     maps.back().update({{"name", outcome.name()},
-                        {"run", run},
+                        {"run", chosen.source->number},
                         {"size", measured->size ? FormatBytes(*measured->size) : ""},
-                        {"tuned", measured->tuned},
-                        {"current", current},
-                        {"advice", ShapeAdvice(device, outcome.name(), *measured, devices)}});
+                        {"tuned", tuned},
+                        {"current", chosen.source->of_latest_driver},
+                        {"sections", tuned ? TuningJson(device, chosen) : Json::array()},
+                        {"advice", advice}});
   };
-  for (const Dated<Outcome>& tuning : picture.tunings)
-    add(tuning.record, tuning.run, tuning.driver == picture.run.driver);
-  for (const Outcome* outcome : device.Outcomes()) {
-    if (outcome->measured() != nullptr && !outcome->measured()->tuned)
-      add(*outcome, picture.sources.at(outcome->name()), true);
+  for (const ChosenOutcome& tuning : device.latest.Tunings()) add(tuning, true);
+  for (const ChosenOutcome& chosen : device.latest.outcomes()) {
+    if (chosen.source->stamp.kind != RunKind::kTuning ||
+        chosen.source->run->IsLimit(chosen.outcome->name()))
+      add(chosen, false);
   }
   return maps;
 }

@@ -1,30 +1,16 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <set>
 
-#include "report/analysis/statistics.h"
+#include "base/units.h"
+#include "report/analysis/endurance.h"
 #include "report/render/page_parts.h"
 
 namespace malibench {
 namespace {
 
-// For a soak that does not state it: the usual time while it held its speed. One that never did has
-// only its share to go by.
-double TimeAtFullSpeed(const Soak& soak) {
-  constexpr size_t kStart = 8;
-  Sample start;
-  Sample held;
-  Sample end;
-  for (const SoakPoint& point : soak.series) {
-    if (start.size() < kStart) start.push_back(point.time);
-    if (point.seconds <= soak.held_seconds) held.push_back(point.time);
-    if (point.seconds >= soak.series.back().seconds / 2) end.push_back(point.time);
-  }
-  if (!held.empty()) return Median(held);
-  return soak.sustained_share && !end.empty() ? *soak.sustained_share * Median(end) : Median(start);
-}
-
-Json SoakPanels(const Soak& soak) {
+Json SoakPanels(const Soak& soak, double full_time) {
   Json panels = Json::array();
   if (soak.series.empty()) return panels;
   const auto add = [&](const char* unit, const std::string& label, const auto& read) {
@@ -37,8 +23,8 @@ Json SoakPanels(const Soak& soak) {
     if (panels.empty() || panels.back()["unit"] != unit) panels.push_back({{"unit", unit}});
     panels.back()["lines"].push_back({{"label", label}, {"values", values}});
   };
-  const double full = soak.full_time > 0.0 ? soak.full_time.value_or(0) : TimeAtFullSpeed(soak);
-  add("% of full speed", "speed", [&](const SoakPoint& point) { return 100 * full / point.time; });
+  add("% of full speed", "speed",
+      [&](const SoakPoint& point) { return 100 * full_time / point.time; });
   add("MHz", "GPU clock", &SoakPoint::gpu_mhz);
   add("MHz", "memory clock", &SoakPoint::memory_mhz);
   add("°C", "temperature", &SoakPoint::celsius);
@@ -49,16 +35,30 @@ Json SoakPanels(const Soak& soak) {
 }  // namespace
 
 Json SoaksJson(const ShownDevice& device) {
+  std::vector<const SourceRun*> sources;
+  for (const SourceRun& source : device.latest.sources()) sources.push_back(&source);
+  std::ranges::sort(sources, std::greater(), &SourceRun::number);
+  std::set<std::pair<std::string, SizeSetting>> seen;
   Json soaks = Json::array();
-  for (const Dated<Soak>& dated : device.picture.soaks) {
-    const Soak& soak = dated.record;
-    Json seconds = Json::array();
-    for (const SoakPoint& point : soak.series) seconds.push_back(point.seconds);
-    soaks.push_back({{"name", soak.name},
-                     {"run", dated.run},
-                     {"text", soak.Answer()},
-                     {"seconds", seconds},
-                     {"panels", SoakPanels(soak)}});
+  for (const SourceRun* source : sources) {
+    for (const Soak& soak : source->run->soaks) {
+      if (!seen.emplace(soak.name, source->stamp.size).second) continue;
+      const SoakAccount account = AccountOf(*source->run, soak);
+      Json seconds = Json::array();
+      for (const SoakPoint& point : soak.series) seconds.push_back(point.seconds);
+      std::vector<std::string> notes = LaterDoubts(device, *source, {soak.name});
+      if (!soak.series.empty())
+        notes.push_back("100% is a time of " + FormatTime(account.full_time) + ".");
+      const bool fell = soak.held_seconds && soak.held_seconds < soak.Seconds();
+      soaks.push_back({{"name", soak.name},
+                       {"run", source->number},
+                       {"current", source->of_latest_driver},
+                       {"text", account.text},
+                       {"notes", notes},
+                       {"fall", fell ? Json(soak.held_seconds.value_or(0)) : Json()},
+                       {"seconds", seconds},
+                       {"panels", SoakPanels(soak, account.full_time)}});
+    }
   }
   return soaks;
 }

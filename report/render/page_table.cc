@@ -1,16 +1,20 @@
+#include <map>
+
 #include "base/format.h"
 #include "base/text.h"
-#include "report/analysis/portrait.h"
+#include "base/units.h"
+#include "report/render/case_figures.h"
 #include "report/render/page_parts.h"
+#include "report/render/summary.h"
+#include "report/render/user_tuning.h"
 
 namespace malibench {
 
 namespace {
 
 // A number to sort by, and its text.
-template <typename Number>
-Json NumberCellOf(std::optional<Number> value, std::string (*format)(Number)) {
-  return value ? Json{*value, format(*value)} : Json();
+Json NumberCell(const CaseFigure& figure) {
+  return figure.value ? Json{*figure.value, figure.text} : Json();
 }
 
 std::string RateFigure(double per_second) { return FormatFigure(per_second / 1e9); }
@@ -31,7 +35,7 @@ std::string EnergyText(const Measurement& measured, const Energy& energy) {
 }
 
 // What the table has no column for, as labels and texts.
-Json RowDetails(const Measurement& measured) {
+Json RowDetails(const Measurement& measured, const CaseFigures& figures) {
   Json details = Json::array();
   const auto add = [&](const char* label, const std::string& text) {
     if (!text.empty()) details.push_back(Json::array({label, text}));
@@ -41,6 +45,8 @@ Json RowDetails(const Measurement& measured) {
                        rounds, rounds == 1 ? "" : "s", measured.timer));
   if (measured.bytes) add("useful bytes", FormatBytes(*measured.bytes));
   if (measured.index_bytes) add("bytes of indices", FormatBytes(*measured.index_bytes));
+  add("GB/s of indices", figures.index_rate.text);
+  add("of the memory's peak", figures.share_of_peak.text);
   if (measured.energy) add("energy", EnergyText(measured, *measured.energy));
   if (!measured.check.empty()) add("checked against", CheckedAgainst(measured.check));
   if (const auto& launch = measured.launch) {
@@ -58,37 +64,65 @@ Json RowDetails(const Measurement& measured) {
   return details;
 }
 
+// `slowdown_from` may be an earlier run, if the case's own lacks its baseline.
+Json RowJson(const ChosenOutcome& chosen, const SourceRun* slowdown_from) {
+  const Run& run = *chosen.source->run;
+  const std::string& name = chosen.outcome->name();
+  Json row = {{"name", name}, {"run", chosen.source->number}};
+  if (const NotMeasured* missing = chosen.outcome->not_measured()) {
+    row["remarks"] = Format("{}: {}", StatusWords(missing->status), missing->reason);
+    return row;
+  }
+  const Measurement& measured = *chosen.outcome->measured();
+  std::vector<std::string> remarks;
+  if (run.IsLimit(name)) {
+    remarks.emplace_back("timed only as the limit of one of your kernels");
+  } else if (chosen.source->stamp.kind == RunKind::kTuning) {
+    remarks.emplace_back("the winner of a tuning");
+  }
+  if (const Section wrong = WrongConfigurations(*chosen.outcome); !wrong.lines.empty())
+    remarks.push_back(wrong.heading);
+  remarks.insert(remarks.end(), measured.warnings.begin(), measured.warnings.end());
+  remarks.insert(remarks.end(), measured.notes.begin(), measured.notes.end());
+  if (!chosen.source->of_usual_size)
+    remarks.emplace_back("from a run with another --size than this device's other cases");
+  const CaseFigures figures = FiguresOf(run, name, measured);
+  row.update({{"time", NumberCell(figures.time)},
+              {"noise", NumberCell(figures.noise)},
+              {"rate", NumberCell(figures.rate)},
+              {"operations", NumberCell(figures.operations)},
+              {"latency", NumberCell(figures.latency)},
+              {"size", NumberCell(figures.size)},
+              {"shape", figures.shape},
+              {"details", RowDetails(measured, figures)},
+              {"remarks", Join(remarks, "; ")}});
+  if (slowdown_from == nullptr) return row;
+  const Measurement& beside = *slowdown_from->run->Measured(name);
+  row.update({{"slowdown", NumberCell(FiguresOf(*slowdown_from->run, name, beside).slowdown)},
+              {"baseline", beside.baseline},
+              {"slowdownRun", slowdown_from->number}});
+  return row;
+}
+
 }  // namespace
 
 Json TableRows(const ShownDevice& device) {
+  const std::vector<ChosenOutcome> tunings = device.latest.Tunings();
+  std::multimap<std::string, const ChosenOutcome*> tuned;
+  for (const ChosenOutcome& tuning : tunings) {
+    if (tuning.source->of_latest_driver && tuning.outcome->measured() != nullptr)
+      tuned.emplace(tuning.outcome->name(), &tuning);
+  }
   Json rows = Json::array();
-  const Run& run = device.picture.run;
-  for (const Outcome* outcome : device.Outcomes()) {
-    Json row = {{"name", outcome->name()}, {"run", device.picture.sources.at(outcome->name())}};
-    if (const NotMeasured* missing = outcome->not_measured()) {
-      row["remarks"] = Format("{}: {}", missing->StatusName(), missing->reason);
-    } else {
-      const Measurement& measured = *outcome->measured();
-      const bool alike = run.Find(outcome->name()) != nullptr;
-      std::vector<std::string> remarks = measured.warnings;
-      remarks.insert(remarks.end(), measured.notes.begin(), measured.notes.end());
-      if (!alike)
-        remarks.emplace_back("from a run with another --size than this device's other cases");
-      row.update(
-          {{"time", NumberCellOf(std::optional(measured.Time()), FormatTime)},
-           {"noise", NumberCellOf(std::optional(measured.Spread()), FormatShare)},
-           {"rate", NumberCellOf(measured.Rate(), RateFigure)},
-           {"operations", NumberCellOf(measured.OperationRate(), RateFigure)},
-           {"latency", NumberCellOf(LoadLatency(run, outcome->name(), measured), FormatFigure)},
-           {"slowdown", NumberCellOf(alike ? run.Slowdown(measured) : std::nullopt, FormatRatio)},
-           {"baseline", measured.baseline},
-           {"details", RowDetails(measured)},
-           {"size", NumberCellOf(measured.size, FormatBytes)},
-           {"shape", measured.ConfigText()},
-           {"throttled", measured.throttled},
-           {"remarks", Join(remarks, "; ")}});
+  for (const ChosenOutcome& chosen : device.latest.outcomes()) {
+    const std::string& name = chosen.outcome->name();
+    rows.push_back(RowJson(chosen, device.latest.SlowdownSource(chosen)));
+    for (auto [one, end] = tuned.equal_range(name); one != end; ++one) {
+      const ChosenOutcome& tuning = *one->second;
+      if (tuning.outcome != chosen.outcome &&
+          device.latest.Withdrawal(*tuning.source, name) == nullptr)
+        rows.push_back(RowJson(tuning, nullptr));
     }
-    rows.push_back(std::move(row));
   }
   return rows;
 }

@@ -6,9 +6,10 @@
 
 #include "base/format.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "report/analysis/answers.h"
-#include "report/analysis/portrait.h"
 #include "report/render/card.h"
+#include "report/render/case_figures.h"
 #include "report/render/endurance.h"
 
 namespace malibench {
@@ -72,26 +73,19 @@ Row CaseRow(const Run& run, const Outcome& outcome, Footnotes& footnotes, Baseli
     return {outcome.name(), missing->StatusName(), "", "", "", "", "", "", "", "", "", marks};
   }
   const Measurement& measured = *outcome.measured();
-  const auto rate = measured.Rate();
-  const auto figure = [](double per_second) { return FormatFigure(per_second / 1e9); };
-  const auto operations = measured.OperationRate();
-  const auto latency = LoadLatency(run, outcome.name(), measured);
-  const auto slowdown = run.Slowdown(measured);
-  const auto peak = run.board.peak_bytes_per_second;
-  const double index_rate =
-      static_cast<double>(measured.index_bytes.value_or(0)) / measured.Time() * 1e9;
-  const bool on_device = !measured.transfer && !measured.IsLaunchBound() && !measured.rereads;
+  const CaseFigures figures = FiguresOf(run, outcome.name(), measured);
+  const CaseFigure& slowdown = figures.slowdown;
   return {outcome.name(),
-          FormatTime(measured.Time()),
-          FormatShare(measured.Spread()),
-          rate ? figure(*rate) : "",
-          operations ? figure(*operations) : "",
-          latency ? FormatFigure(*latency) : "",
-          measured.index_bytes ? figure(index_rate) : "",
-          rate && peak && on_device ? Format("{:.0f}%", 100 * (*rate + index_rate) / *peak) : "",
-          slowdown ? FormatRatio(*slowdown) + " " + baselines.Mark(measured.baseline) : "",
-          measured.size ? FormatBytes(*measured.size) : "",
-          measured.trials.empty() && measured.check.empty() ? "" : measured.ConfigText(),
+          figures.time.text,
+          figures.noise.text,
+          figures.rate.text,
+          figures.operations.text,
+          figures.latency.text,
+          figures.index_rate.text,
+          figures.share_of_peak.text,
+          slowdown.value ? slowdown.text + " " + baselines.Mark(measured.baseline) : "",
+          figures.size.text,
+          figures.shape,
           footnotes.Mark(measured.warnings) + footnotes.Mark(measured.notes)};
 }
 
@@ -166,13 +160,13 @@ std::vector<std::string> NotOnCard(std::vector<std::string> lines, const Card& c
 // A section for each topic, in the order in which the run first raises them.
 Document FindingsByTopic(const Run& run, const Card& card) {
   Document sections;
-  for (const Question& question : run.inquiry.questions) {
-    const auto finding = FindingFor(run, question);
-    if (!finding || std::ranges::count(card.answers, *finding) > 0) continue;
-    const std::string heading = question.topic.empty() ? "Findings" : question.topic;
-    auto section = std::ranges::find(sections, heading, &Section::heading);
-    if (section == sections.end()) section = sections.insert(section, {heading});
-    section->lines.push_back(*finding);
+  for (const Statement& statement : StatementsOf(run)) {
+    if (statement.kind != Statement::kFinding ||
+        std::ranges::count(card.answers, statement.text) > 0)
+      continue;
+    auto section = std::ranges::find(sections, statement.topic, &Section::heading);
+    if (section == sections.end()) section = sections.insert(section, {statement.topic});
+    section->lines.push_back(statement.text);
   }
   return sections;
 }
@@ -210,6 +204,11 @@ std::vector<std::string> DescribeBoard(const BoardState& board) {
   return lines;
 }
 
+const char* StatusWords(NotMeasured::Status status) {
+  if (status == NotMeasured::kUnsupported) return "unsupported";
+  return status == NotMeasured::kFailed ? "failed" : "wrong result";
+}
+
 std::vector<std::string> Problems(const Run& run) {
   std::vector<std::string> lines;
   if (!run.complete) {
@@ -219,8 +218,7 @@ std::vector<std::string> Problems(const Run& run) {
     if (!outcome.IsFault()) continue;
     const NotMeasured& fault = *outcome.not_measured();
     const std::string text =
-        Format("{}: {}: {}", outcome.name(),
-               fault.status == NotMeasured::kFailed ? "failed" : "wrong result", fault.reason);
+        Format("{}: {}: {}", outcome.name(), StatusWords(fault.status), fault.reason);
     // The compiler's log is the user's to act on, so it keeps its lines.
     for (const std::string& line :
          outcome.id.family() == "user" ? Split(text, '\n') : std::vector{text}) {

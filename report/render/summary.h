@@ -19,6 +19,9 @@ Section Heading(const Run& run);
 // Lines such as "gpu 600 of 600 MHz (performance)".
 std::vector<std::string> DescribeBoard(const BoardState& board);
 
+// "wrong result", "failed" or "unsupported".
+const char* StatusWords(NotMeasured::Status status);
+
 // A line for each case that is wrong or failed, and one if the run is incomplete.
 std::vector<std::string> Problems(const Run& run);
 

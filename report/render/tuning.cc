@@ -55,29 +55,45 @@ std::string LaunchAdvice(const Launch& launch) {
       launch.kernel, launch.build_options, fmt::join(launch.local_size, ", "));
 }
 
+Document DescribeTuning(const Run& run, const Outcome& outcome) {
+  if (outcome.search) return DescribeSearch(run, outcome, *outcome.search);
+  const Measurement* measured = outcome.measured();
+  if (measured == nullptr || !measured->config || !measured->launch || measured->trials.empty())
+    return {};
+  Section section = Tuning(outcome.name(), *measured, *measured->config, *measured->launch);
+  for (const std::string& warning : measured->warnings)
+    section.lines.push_back("Warning: " + warning);
+  return {section};
+}
+
 Document SummariseTuning(const Run& run) {
   Document document = {Heading(run)};
   for (const Outcome& outcome : run.outcomes) {
     if (run.IsLimit(outcome.name())) continue;
+    const Document own = DescribeTuning(run, outcome);
+    document.insert(document.end(), own.begin(), own.end());
+    if (!own.empty() || outcome.IsFault()) continue;
     const Measurement* measured = outcome.measured();
-    if (outcome.search) {
-      std::ranges::copy(DescribeSearch(run, outcome, *outcome.search),
-                        std::back_inserter(document));
-    } else if (measured != nullptr && measured->config && measured->launch &&
-               !measured->trials.empty()) {
-      document.push_back(Tuning(outcome.name(), *measured, *measured->config, *measured->launch));
-      for (const std::string& warning : measured->warnings) {
-        document.back().lines.push_back("Warning: " + warning);
-      }
-    } else if (!outcome.IsFault()) {
-      document.push_back(
-          {outcome.name(),
-           {measured != nullptr ? "One shape only: " + FormatTime(measured->Time())
-                                : "Unsupported: " + outcome.not_measured()->reason}});
-    }
+    document.push_back({outcome.name(),
+                        {measured != nullptr ? "One shape only: " + FormatTime(measured->Time())
+                                             : "Unsupported: " + outcome.not_measured()->reason}});
   }
   document.push_back({"Problems", Problems(run)});
   return document;
+}
+
+ConfigurationCost CostOfConfiguration(const Outcome& outcome, const Configuration& config) {
+  const Measurement& measured = *outcome.measured();
+  const auto own = measured.config ? measured.TimeAt(*measured.config) : std::nullopt;
+  if (const auto time = measured.TimeAt(config); time && own)
+    return {*time / *own, FormatRatio(*time / *own)};
+  if (outcome.search) {
+    for (const Attempt& attempt : outcome.search->attempts) {
+      if (attempt.config == config && attempt.fault)
+        return {std::nullopt, StatusWords(attempt.fault->status)};
+    }
+  }
+  return {std::nullopt, "not tried", false};
 }
 
 }  // namespace malibench

@@ -101,12 +101,17 @@ std::string UserLaunchAdvice(const Launch& launch) {
       launch.local_size.empty() ? "no local size" : "local size " + list(launch.local_size));
 }
 
+Section WrongConfigurations(const Outcome& outcome) {
+  return outcome.search ? Losers(*outcome.search, NotMeasured::kWrongResult, "WRONG RESULTS", 20)
+                        : Section();
+}
+
 Document DescribeSearch(const Run& run, const Outcome& outcome, const SearchRecord& search) {
   return {Winner(run, outcome, search),
           {"On the roofline", search.finished ? PlacementLines(run) : std::vector<std::string>()},
           Losers(search, NotMeasured::kUnsupported, "Beyond this device", 2),
           Losers(search, NotMeasured::kFailed, "Failed", 5),
-          Losers(search, NotMeasured::kWrongResult, "WRONG RESULTS", 20)};
+          WrongConfigurations(outcome)};
 }
 
 }  // namespace malibench

@@ -12,6 +12,9 @@ namespace malibench {
 // last.
 Document DescribeSearch(const Run& run, const Outcome& outcome, const SearchRecord& search);
 
+// The last section of that. It has no lines if the outcome has no wrong configuration.
+Section WrongConfigurations(const Outcome& outcome);
+
 // The options and ranges to paste into the user's own program.
 std::string UserLaunchAdvice(const Launch& launch);
 

@@ -123,6 +123,24 @@ python_test(
 )
 
 python_test(
+    name = "history_test",
+    data = _FORMAT_1,
+    tags = ["host"],
+)
+
+python_test(
+    name = "page_test",
+    size = "large",
+    data = [
+        "//docs",
+        "//tests/fixtures:h200-0.1.json",
+        "//tests/fixtures:release-0.1",
+        "//tests/fixtures:release-0.2",
+    ],
+    tags = ["host"],
+)
+
+python_test(
     name = "nightly_test",
     size = "large",
     data = _STAND_IN + ["//docs"],
@@ -179,8 +197,11 @@ python_test(
 # These need packages that most people would not want installed, so //... leaves them out.
 python_test(
     name = "browser_test",
-    data = _FORMAT_1 + [
+    size = "large",
+    data = _FORMAT_1 + _STAND_IN + [
+        "//docs",
         "//tests/fixtures:release-0.1",
+        "//tests/fixtures:release-0.2",
     ],
     tags = [
         "host",

@@ -1,15 +1,18 @@
 """The report, in headless Chromium."""
 
-import datetime
 import json
 import re
+import statistics
 
 from chromium import Chromium
-from made_up import FORMAT_1, row, write_portrait, write_run
-from product import RUNFILES, ProductTest, Results
+from made_up import FORMAT_1, row, write_night, write_portrait, write_run
+from product import RUNFILES, Results, write_tree
+from stand_in import UNSLICED, StandInTest
 
 HOSTILE = '</script><script>throw 1</script><img src="missing.png">'
 RELEASE = RUNFILES / "tests/fixtures/release-0.1"
+TUNING = RUNFILES / "tests/fixtures/release-0.2/tune.json"
+H200 = RUNFILES / "docs/examples/nvidia-h200.json"
 PHONE = 360
 NAMES = "#all-results .result button"
 
@@ -27,7 +30,7 @@ def shapes_with(best, groups=(64,)):
     return {"shape": shapes[best]["shape"], "shapes": shapes, "launch": launch}
 
 
-class Report(ProductTest):
+class Report(StandInTest):
     @classmethod
     def setUpClass(cls):
         cls.browser = Chromium()
@@ -37,12 +40,7 @@ class Report(ProductTest):
         self.assertEqual(self.browser.take_complaints(), [])
 
     def write_night(self, night, rows, **own):
-        """Nights count from 2026-01-01, and night N has the commit cN."""
-        date = datetime.date(2026, 1, 1) + datetime.timedelta(night)
-        file = write_run(self.folder / f"runs/{night}.json", rows, date=f"{date}T00:00:00Z", **own)
-        run = json.loads(file.read_text())
-        run["context"]["commit"] = f"c{night}"
-        file.write_text(json.dumps(run))
+        write_night(self.folder / "runs", night, rows, **own)
 
     def look_at(self, *files, width=1200):
         self.malibench("report", *files, "--out", "report.html")
@@ -86,11 +84,13 @@ class Report(ProductTest):
 
     def test_charts_are_drawn_and_the_table_filters_and_sorts(self):
         self.assertIn("lock-step groups of 32", self.look_at(FORMAT_1))
-        self.assertEqual(self.inked(), [True] * 12)
+        self.assertEqual(self.inked(), [True] * 13)
         self.assertEqual(self.each("#devices"), [])
         rows = Results(FORMAT_1).rows
         widths = {name: rows[name]["real_time"] for name in rows if "copy/width" in name}
         self.enter("input", "copy/width NVIDIA")
+        self.assertEqual(self.each(NAMES), [], "no row shows the device's name")
+        self.enter("input", "copy/width")
         self.assertEqual(self.each(NAMES), list(widths))
         self.click("th button", "time")
         self.assertEqual(self.each(NAMES), sorted(widths, key=widths.get))
@@ -107,14 +107,14 @@ class Report(ProductTest):
         for width in (1200, 390):
             text = self.look_at(file, width=width)
             self.assertEqual(self.plots(), [
-                {"title": "Roofline", "lines": ["float", "int", "user/mine"]},
+                {"title": "Roofline", "lines": ["memory", "float", "int", "user/mine"]},
                 {"title": "Latency", "lines": ["measured"]},
                 {"title": "Re-reading", "lines": ["buffer"]},
                 {"title": "Arithmetic by vector width", "lines": ["float", "int"]},
                 {"title": "Line size", "lines": ["measured"]},
             ])  # fmt: skip
             self.assertTrue(all(self.inked()))
-            self.assertIn("cache 2up to 2 MiB, 50.0 ns a load", text)
+            self.assertIn("plateau 2up to 2 MiB, 50.0 ns a load", text)
             self.assertIn("user/mine is bound by memory", text)
 
     def test_a_tuning_at_another_size_is_shown_with_its_cost_on_the_other_device(self):
@@ -139,20 +139,23 @@ class Report(ProductTest):
                 f"2026-01-{day}T00:00:00+00:00", driver={"platform": HOSTILE, "version": "2" if time in range(129, 132) else "1"},
                 not_measured=[{"name": "b", "status": "wrong_result", "reason": HOSTILE}], complete=False,
             )  # fmt: skip
-        text = self.look_at("runs", FORMAT_1, width=390)
+        self.look_at("runs", FORMAT_1, width=390)
+        self.enter("#history select", HOSTILE)
+        text = self.text("main")
         for expected in [
-            f"b: wrong result: {HOSTILE}", "The run is incomplete", "2026-01-12 00:00: single spike",
-            "2026-01-16 00:00: lasting step, 30% slower", "2026-01-16 00:00: new driver",
+            f"No run before it has a time.{HOSTILE}", "The run is incomplete", "A single spike, in run 3 (2026-01-12 00:00)",
+            "30% slower. First bad: run 7 (2026-01-16 00:00)", "2026-01-16 00:00: new driver",
         ]:  # fmt: skip
             self.assertIn(expected, text)
 
     def test_a_kernel_is_held_to_the_limits_of_its_own_run(self):
         write_portrait(self.folder / "runs/a.json", {"bytes": 5 * 10**7, "flops": 10**8})
-        write_portrait(self.folder / "runs/b.json", bytes=4 * 10**8)
+        later = write_portrait(self.folder / "runs/b.json", bytes=4 * 10**8)
+        later.write_text(later.read_text().replace("2026-01-01", "2026-01-02"))
         self.assertIn("50% of the best copy's 100 GB/s", self.look_at("runs"))
         self.assertEqual(self.plots()[:2], [
-            {"title": "Roofline", "lines": ["float", "int"]},
-            {"title": "Roofline of user/mine", "lines": ["float", "int", "user/mine"]},
+            {"title": "Roofline", "lines": ["memory", "float", "int"]},
+            {"title": "Roofline of user/mine", "lines": ["memory", "float", "int", "user/mine"]},
         ])  # fmt: skip
 
     def test_a_tuning_outlasts_other_runs_and_is_not_known_by_its_length(self):
@@ -163,7 +166,12 @@ class Report(ProductTest):
         self.write_night(2, [row("a", [100], size=2**28)], settings={"size": 2**28})
         self.look_at("runs")
         tuned, searched = self.each("#shapes .card")
-        for expected in ("a at 256 MiB", "A tuning of 2026-01-02", "best of 80 shapes", "★"):
+        for expected in (
+            "a at 256 MiB",
+            "The tuning of run 2, 2026-01-02",
+            "best of 80 shapes",
+            "★",
+        ):
             self.assertIn(expected, tuned)
         self.assertIn("The short search", searched)
         self.assertEqual(re.findall(r"-DBEST=\d+", self.text("#findings")), ["-DBEST=37"])
@@ -184,20 +192,24 @@ class Report(ProductTest):
     def test_changes_and_old_faults_are_at_the_top_with_their_commits(self):
         self.write_nights()
         self.look_at("runs", width=PHONE)
-        recent, creep, step, fault = self.each("#findings .notice li")
-        self.assertRegex(recent, "recent: 3.0× slower.* c38: not yet confirmed. Last good: .* c37$")
-        self.assertRegex(creep, "creeping: 1[456]% slower.* c39: slow creep since .* c[0-4]$")
-        self.assertRegex(step, "stepped: 30% slower.* c20: lasting step. Last good: .* c19$")
+        recent, step, creep, fault = self.each("#findings .notice li")
+        self.assertRegex(
+            recent, r"recent: 3.0× slowerFirst bad: commit c38 .*good: commit c37 .*Not yet"
+        )
+        self.assertRegex(step, r"stepped: 30% slowerFirst bad: commit c20 .*good: commit c19 ")
+        self.assertRegex(creep, r"creeping: 1[456]% slowerA slow creep between commit c[0-4] ")
         self.assertEqual(
             fault,
-            "flaky2026-01-13 00:00, commit c12: wrong result: out[3] is 0"
-            "Last good: 2026-01-12 00:00, commit c11. First bad: 2026-01-13 00:00, commit c12. "
-            "Good again: 2026-01-14 00:00, commit c13.",
+            "flaky: wrong resultFirst bad: commit c12 (2026-01-13 00:00). Last good: commit c11 "
+            "(2026-01-12 00:00). Good again: commit c13 (2026-01-14 00:00).out[3] is 0",
+        )
+        self.assertEqual(
+            self.each("#findings .notice li", "one.checkVisibility()")[2:], [True, False]
         )
 
         self.click("#findings a", "flaky")
         (lines,) = self.drawn("#history")
-        self.assertEqual([at for at, mark in enumerate(lines["wrong or failed"]) if mark], [12])
+        self.assertEqual([at for at, mark in enumerate(lines["no time"]) if mark], [12])
         mark = "chart.getDatasetMeta(0).data[12]"
         (place,) = self.charts(
             "#history",
@@ -263,6 +275,9 @@ class Report(ProductTest):
         self.assertRegex(self.text("#all-results .controls span"), r"^(\d+) of \1 rows$")
         self.assertTrue(all(self.inked()))
         self.assertLessEqual(max(self.each(".scroll", "one.scrollWidth - one.clientWidth")), 0)
+        self.assertEqual(
+            self.each(".results thead button"), [], "later sheets would be blank there"
+        )
         self.assertEqual(
             set(self.each(".heat td", "getComputedStyle(one).printColorAdjust")), {"exact"}
         )
@@ -355,3 +370,83 @@ class Report(ProductTest):
         ])  # fmt: skip
         self.assertEqual(self.drawn("#history")[0]["median"], [100, 100])
         self.assertEqual(self.each(".notice"), [])
+
+    def test_a_real_soak_is_drawn_as_its_sentence_says(self):
+        write_tree(self.root, {"/sys/bus/i2c/drivers/INA231/3-0044/sensor_W": "1.5"})
+        copy = ["--filter", "^copy/width:4$", "--size", "64KiB", "--cool-down", 3, *UNSLICED]
+
+        def soak(*traits, length):
+            self.simulate(*traits, "sensors", seed=39, costs={"*": 20})
+            shown = self.malibench("soak", "--for", length, "--out", "soak.json", *copy)
+            self.look_at("soak.json")
+            text = self.text("#under-load .sentence")
+            self.assertIn(text, " ".join(shown.split()))
+            panels = self.charts("#under-load", "chart.data.datasets[0].data")
+            curves = [[(point["x"], point["y"]) for point in panel] for panel in panels]
+            low, high = re.search(r"(\d+)% (?:and|to) (\d+)%", text).groups()
+            self.assertAlmostEqual(min(y for _, y in curves[0]), int(low), delta=0.51)
+            self.assertAlmostEqual(max(y for _, y in curves[0]), int(high), delta=0.51)
+            return text, curves
+
+        self.assertIn("moves between", soak("wander", length="12s")[0])
+        text, (speed, clock, heat, power) = soak("heat", length="50s")
+        said = r"for ([\d.]+) s, then .* (\d+)%, at (\d+) °C, (\d+) MHz, ([\d.]+) W"
+        fall, *levels = map(float, re.search(said, text).groups())
+        self.assertAlmostEqual(statistics.median(y for x, y in speed if x < fall), 100, delta=2)
+        self.assertAlmostEqual(next(x for x, y in clock if y < 600), fall, delta=1)
+        for curve, level in zip((speed, heat, clock, power), levels, strict=True):
+            late = statistics.mean(y for x, y in curve if x > fall + (50 - fall) / 3)
+            self.assertAlmostEqual(late / level, 1, delta=0.03)
+
+    def test_gather_and_scatter_share_a_scale_and_tooltips_have_units(self):
+        self.look_at(H200)
+        ends = "[0, 10].map((value) => Math.round(chart.scales.x.getPixelForValue(value)))"
+        gather, scatter = self.charts("[id$=against-stream-output]", ends)
+        self.assertEqual(gather, scatter)
+        hover = "chart.tooltip.setActiveElements([{datasetIndex: 0, index: 0}], {x: 0, y: 0})"
+        tips = self.charts("main", f"({hover}, chart.tooltip.body[0].lines[0])")
+        self.assertGreater(len(tips), 10)
+        for tip in tips:
+            self.assertRegex(tip, r"\d(×| [num]s| GB/s| Gop/s)")
+
+    def test_a_tuning_shows_all_that_the_terminal_says_of_it(self):
+        self.look_at(TUNING)
+        shown = self.malibench("show", TUNING).split("user/scale\n", 1)[1]
+        for place in ("#findings", "#shapes"):
+            self.assertIn("".join(shown.split()), "".join(self.text(place).split()))
+        self.assertRegex(self.text(".alarm"), r"WRONG RESULTS: 1 of \d+ configurations")
+
+    def test_a_commit_that_breaks_many_cases_is_on_the_first_screen(self):
+        names = [f"case/{number}" for number in range(31)]
+        self.write_night(0, [row(name, [100]) for name in names])
+        faults = [{"name": name, "status": "failed", "reason": "crashed"} for name in names]
+        self.write_night(1, [], not_measured=faults)
+        self.look_at("runs", width=PHONE)
+        self.assertRegex(
+            self.each(".alarm", "one.innerText")[0], r"31 cases: failed\s+First bad: commit c1 "
+        )
+        self.assertLess(self.each(".alarm", "one.getBoundingClientRect().bottom")[0], 600)
+
+    def test_back_and_a_copied_address_return_to_the_opened_row(self):
+        for night in range(2):
+            self.write_night(night, [row(f"x/{i:03}", [100]) for i in range(150)])
+        self.look_at("runs")
+        self.assertEqual(len(self.each(NAMES)), 40)
+        self.click(".foot button", "Show the other 110 rows")
+        self.assertEqual(self.each(".foot", "one.checkVisibility()"), [False])
+
+        def screens_down():
+            self.settle()
+            return self.each(".details", "one.getBoundingClientRect().top / innerHeight")
+
+        self.each(".result:nth-child(100)", "one.scrollIntoView({block: 'center'})")
+        self.click(NAMES, "x/099")
+        address, top = self.browser.value("location.href"), screens_down()
+        self.click(".details a", "x/099")
+        self.assertGreater(screens_down()[0], 1)
+        self.browser.value(
+            "new Promise((done) => { addEventListener('hashchange', () => done()); history.back() })"
+        )
+        self.assertEqual(screens_down(), top)
+        self.browser.open(address)
+        self.assertTrue(0 < screens_down()[0] < 1)

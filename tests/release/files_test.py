@@ -5,6 +5,7 @@ import io
 import json
 import re
 
+from page_data import page_data, sentences
 from product import Results
 from releases import FIXTURES, V0_1, V0_2, ReleaseTest
 
@@ -61,9 +62,7 @@ class OldFiles(ReleaseTest):
 
     def device_on_page(self, file):
         self.malibench("report", file)
-        page = (self.folder / "report.html").read_text()
-        data = re.search(r'<script id="data"[^>]*>(.*?)</script>', page, re.DOTALL)
-        (device,) = json.loads(data[1])["devices"]
+        (device,) = page_data(self.folder / "report.html")["devices"]
         return device
 
     def assert_holds(self, present, stored):
@@ -126,7 +125,23 @@ class OldFiles(ReleaseTest):
             with self.subTest(label(file)):
                 stored = Results(file)
                 device = self.device_on_page(file)
-                self.assertCountEqual(device["findings"], stored.own["findings"])
+                said, shown = [line["text"] for line in sentences(device)], self.shown(file)
+                for text in said:
+                    self.assertIn(" ".join(text.split()), shown)
+                if stored.own["settings"]["tune"]:
+                    self.assertEqual(
+                        [
+                            part["heading"].split()[2]
+                            for part in device["findings"]
+                            if not part["part"]
+                        ],
+                        [name for name, row in chosen_rows(stored).items() if tried(row)],
+                    )
+                else:
+                    self.assertEqual(
+                        [said.count(one) for one in stored.own["findings"]],
+                        [1] * len(stored.own["findings"]),
+                    )
                 self.assertEqual(
                     {case["name"]: case.get("time", [None])[0] for case in device["cases"]},
                     {name: row["real_time"] for name, row in stored.rows.items()}
@@ -139,7 +154,9 @@ class OldFiles(ReleaseTest):
                     },
                     {name: tried(row) for name, row in stored.rows.items() if tried(row)},
                 )
-                self.assertEqual(bool(device["problems"]), file in INTERRUPTED)
+                problems = " ".join(line["text"] for line in device["problems"])
+                self.assertEqual("incomplete" in problems, file in INTERRUPTED)
+                self.assertEqual("WRONG" in problems, file == V0_2 / "tune.json")
 
     def test_a_portrait_keeps_its_figures(self):
         file = V0_2 / "portrait.json"
@@ -165,7 +182,7 @@ class OldFiles(ReleaseTest):
         drawn = {soak["name"]: soak for soak in self.device_on_page(file)["soaks"]}
         for soak in Results(file).own["soak"]:
             self.assertIn(soak["text"], shown)
-            self.assertEqual(drawn[soak["name"]]["text"], soak["text"])
+            self.assertIn(soak["text"], drawn[soak["name"]]["text"])
             seconds = [point["seconds"] for point in soak["series"]]
             self.assertEqual(drawn.pop(soak["name"])["seconds"], seconds)
         self.assertEqual(drawn, {})

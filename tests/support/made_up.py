@@ -1,6 +1,7 @@
 """Results files with invented times, for tests of what reads them."""
 
 import copy
+import datetime
 import json
 import statistics
 
@@ -30,6 +31,15 @@ def write_run(path, rows, device=None, date="2026-01-01T00:00:00+00:00", **own):
     path.parent.mkdir(exist_ok=True)
     path.write_text(json.dumps(run))
     return path
+
+
+def write_night(folder, night, rows, **own):
+    """Nights count from 2026-01-01, and night N has the commit cN."""
+    date = datetime.date(2026, 1, 1) + datetime.timedelta(night)
+    file = write_run(folder / f"{night}.json", rows, date=f"{date}T00:00:00Z", **own)
+    run = json.loads(file.read_text())
+    run["context"]["commit"] = f"c{night}"
+    file.write_text(json.dumps(run))
 
 
 def write_portrait(path, kernel=None, **changes):

@@ -1,150 +1,97 @@
 // What has changed over the runs, and what went wrong in them, for the top of the page.
 
-const SHIFT_NAMES = {
-  new: 'not yet confirmed',
-  creep: 'slow creep',
-  step: 'lasting step',
-  spike: 'single spike',
-};
-
-/**
- * @param {Device} device
- * @param {Shift} shift
- * @param {string} amount
- */
-function shiftText({ runs }, { run, from, kind, ratio }, amount) {
-  const what = `${runName(runs[run])}: ${SHIFT_NAMES[kind]}${amount}`;
-  if (kind === 'spike') return what;
-  if (kind === 'creep') return `${what} since ${runName(runs[from])}`;
-  const driver = runs[run].driver === runs[from].driver ? '' : ', with a new driver';
-  return `${what}${driver}. ${ratio > 1 ? 'Last good' : 'Before it'}: ${runName(runs[from])}`;
-}
-
-/**
- * @param {Device} device
- * @param {string} name
- * @param {Series['lapses'][0]} lapse
- */
-function lapseText(device, name, [run, status]) {
-  const line = device.runs[run].problems.find((one) => one.startsWith(`${name}: ${status}`));
-  return line?.slice(name.length + 2) ?? status;
-}
-
-/**
- * What a bisection needs of a case's latest fault: the runs on either side of it.
- * @param {Device} device
- * @param {string} name
- */
-function faultSpanText({ runs, series }, name) {
-  const { points = [], lapses = [] } = series.find((one) => one.name === name) ?? {};
-  const byDate = (/** @type {number[]} */ places) =>
-    places.map((place) => runs[place]).sort((a, b) => a.date.localeCompare(b.date));
-  const good = byDate(points.map(([run]) => run));
-  const bad = byDate(lapses.map(([run]) => run));
-  const end = bad.at(-1)?.date ?? '';
-  const before = good.filter((run) => run.date < end).at(-1);
-  const first = before && bad.find((run) => run.date > before.date);
-  const after = bad.length > 0 && good.find((run) => run.date > end);
-  return [
-    before && first ? `Last good: ${runName(before)}. First bad: ${runName(first)}.` : '',
-    after ? `Good again: ${runName(after)}.` : '',
-  ]
-    .join(' ')
-    .trim();
-}
-
 /** @param {string} name */
 function historyLink(name) {
   return linkTo(name, { case: name, at: 'history' });
 }
 
+/** @param {Change['cases'][0]} one */
+function changedCase({ name, what, note }) {
+  const title = element('b', '', historyLink(name), `: ${what}`);
+  return element('div', '', title, element('div', 'sentence note', note));
+}
+
 /**
- * The cases that moved together are one item, the most moved first.
+ * Cases that changed together are one item, so that its commit is never far down a list.
  * @param {Device} device
+ * @param {Change} change
+ * @param {boolean} named Whether to name the device.
  */
-function changesOf(device) {
-  /** @type {Map<string, {name: string, shift: Shift}[]>} */
-  const groups = new Map();
-  for (const { name, shifts } of device.series) {
-    for (const shift of shifts.filter((one) => one.kind !== 'spike')) {
-      const key = [shift.kind, shift.run, shift.from, shift.ratio > 1].join();
-      groups.set(key, [...(groups.get(key) ?? []), { name, shift }]);
-    }
+function changeItem(device, { state, what, text, cases }, named) {
+  const when = element('div', '', `${named ? `${device.title}: ` : ''}${text}`);
+  if (cases.length === 1) {
+    const made = changedCase(cases[0]);
+    made.children[0].after(when);
+    return made;
   }
-  const extent = (/** @type {{shift: Shift}} */ { shift }) => Math.abs(Math.log(shift.ratio));
-  return [...groups.values()].map((cases) => {
-    cases.sort((a, b) => extent(b) - extent(a));
-    return { device, cases, shift: cases[0].shift, extent: extent(cases[0]) };
-  });
+  const title = element('b', '', `${cases.length} cases: ${what}`);
+  const list = bullets(cases.map(changedCase));
+  if (cases.length <= 3) return element('div', '', title, when, list);
+  const summary = `${cases[0].name} and ${cases.length - 1} more`;
+  const key = `${state} ${device.title} ${cases[0].name} ${text}`;
+  return element('div', '', title, when, fold(key, summary, list));
+}
+
+/**
+ * @param {Device[]} devices
+ * @param {Change['state']} state
+ */
+function changeItems(devices, state) {
+  return devices
+    .flatMap((device) =>
+      device.changes.filter((one) => one.state === state).map((change) => ({ device, change })),
+    )
+    .sort((a, b) => b.change.weight - a.change.weight)
+    .map(({ device, change }) => changeItem(device, change, devices.length > 1));
+}
+
+/**
+ * What is wrong now, and was not expected to be.
+ * @param {Device[]} devices
+ */
+function alarmCard(devices) {
+  const items = [
+    ...changeItems(devices, 'broken'),
+    ...devices.flatMap((device) =>
+      device.problems.map((line) =>
+        element(
+          'div',
+          '',
+          devices.length > 1 ? `${device.title}: ` : '',
+          sourcedText(device, line, device.runs.length > 1),
+        ),
+      ),
+    ),
+  ];
+  if (items.length === 0) return [];
+  const title = element('h3', '', 'Wrong, failed or incomplete');
+  return [element('div', 'card alarm long', title, bullets(items))];
 }
 
 /** @param {Device[]} devices */
 function changesCard(devices) {
-  const named = 6;
-  const dateOf = (/** @type {{device: Device, shift: Shift}} */ { device, shift }) =>
-    device.runs[shift.run].date;
-  const items = devices
-    .flatMap(changesOf)
-    .sort(
-      (a, b) =>
-        Number(b.shift.ratio > 1) - Number(a.shift.ratio > 1) ||
-        Number(b.shift.kind === 'new') - Number(a.shift.kind === 'new') ||
-        dateOf(b).localeCompare(dateOf(a)) ||
-        b.extent - a.extent,
-    )
-    .map(({ device, cases, shift }) => {
-      const names = cases.flatMap(({ name }, at) => [at > 0 ? ', ' : '', historyLink(name)]);
-      const amount = cases.length > 1 ? `up to ${shift.text}` : shift.text;
-      const where = devices.length > 1 ? `${device.title}: ` : '';
-      const rest = element('div', '', ...names.slice(2 * named + 1));
-      return element(
-        'div',
-        '',
-        element('b', '', ...names.slice(0, 2 * named), `: ${amount}`),
-        element('div', '', `${where}${shiftText(device, shift, '')}`),
-        cases.length > named
-          ? fold(
-              `${device.title} ${cases[0].name} ${dateOf({ device, shift })}`,
-              counted(cases.length - named, 'more case'),
-              rest,
-            )
-          : '',
-      );
-    });
-  if (items.length === 0) return [];
-  const caption = 'Slowdowns come first. Three runs confirm a step.';
-  const made = card('Changes in speed', caption, ...shortList('changes', items, 'changes'));
-  made.classList.add('notice', 'long');
-  return [made];
-}
-
-/**
- * The faults that a device's latest results do not show.
- * @param {Device[]} devices
- */
-function otherFaultsCard(devices) {
-  const faults = devices.flatMap((device) =>
-    device.series.flatMap(({ name, lapses }) => {
-      if (lapses.length === 0 || device.problems.some((one) => one.name === name)) return [];
-      const dateOf = (/** @type {Series['lapses'][0]} */ [run]) => device.runs[run].date;
-      const last = lapses.reduce((a, b) => (dateOf(b) < dateOf(a) ? a : b));
-      const where = devices.length > 1 ? `${device.title}: ` : '';
-      const when = runName(device.runs[last[0]]);
-      const often = lapses.length > 1 ? ` (the last of ${lapses.length} such runs)` : '';
-      const text = element('div', '', `${where}${when}${often}: ${lapseText(device, name, last)}`);
-      const item = element(
-        'div',
-        '',
-        element('b', '', historyLink(name)),
-        text,
-        element('div', '', faultSpanText(device, name)),
-      );
-      return [{ date: dateOf(last), item }];
-    }),
-  );
-  if (faults.length === 0) return [];
-  const items = faults.sort((a, b) => b.date.localeCompare(a.date)).map((one) => one.item);
-  const made = card('Wrong or failed in other runs', '', ...shortList('faults', items, 'cases'));
-  made.classList.add('notice', 'long');
-  return [made];
+  /** @type {(state: Change['state'], title: string) => Node[]} */
+  const shown = (state, title) => {
+    const items = changeItems(devices, state);
+    return items.length > 0
+      ? [element('h4', '', title), ...shortList(state, items, 'changes')]
+      : [];
+  };
+  /** @type {(state: Change['state'], title: string) => Node[]} */
+  const folded = (state, title) => {
+    const items = changeItems(devices, state);
+    return items.length > 0 ? [fold(state, `${title} (${items.length})`, bullets(items))] : [];
+  };
+  const parts = [
+    ...shown('new', 'Newly slower'),
+    ...shown('slower', 'Still slower, the largest first'),
+    ...folded('known', 'Known failures, which --expect lists'),
+    ...folded('faster', 'Faster'),
+    ...folded('past', 'Mended, undone or out of date'),
+    ...(onPaper() ? [] : folded('spike', 'Single spikes')),
+  ];
+  if (parts.length === 0) return [];
+  return [
+    element('div', 'card notice long', element('h3', '', 'Changes and known failures'), ...parts),
+  ];
 }

@@ -21,7 +21,10 @@ function valueAxis(title, values, mostLinear = 12) {
   return {
     type: 'logarithmic',
     min: decade * ([5, 2].find((digit) => digit * decade <= least / 1.3) ?? 1),
-    title: { display: true, text: `${title}, log scale` },
+    title: {
+      display: true,
+      text: title.length > 24 ? [title, 'log scale'] : `${title}, log scale`,
+    },
     ticks: {
       callback: (/** @type {number} */ value) =>
         value.toLocaleString('en', { maximumSignificantDigits: 3 }),
@@ -31,6 +34,58 @@ function valueAxis(title, values, mostLinear = 12) {
     afterBuildTicks(axis) {
       axis.ticks = axis.ticks.filter((tick) => leadingDigits.test(tick.value.toExponential(0)));
     },
+  };
+}
+
+/**
+ * Draws a labelled upright line at each mark.
+ * @param {Plot['marks']} marks
+ */
+function markPainter(marks) {
+  return {
+    id: 'marks',
+    /** @param {any} chart */
+    afterDatasetsDraw({ ctx, chartArea, scales }) {
+      ctx.save();
+      ctx.strokeStyle = themeColour('--faint');
+      ctx.fillStyle = themeColour('--ink');
+      ctx.font = `${Chart.defaults.font.size}px system-ui, sans-serif`;
+      ctx.setLineDash([4, 4]);
+      let free = Number.NEGATIVE_INFINITY;
+      marks.forEach(({ x, text }, index) => {
+        if (x < scales.x.min || x > scales.x.max) return;
+        const left = scales.x.getPixelForValue(x);
+        // Above the plot, on two rows by turns, so that a label covers neither data nor its neighbour.
+        const top = chartArea.top - 6 - 13 * (index % 2);
+        ctx.beginPath();
+        ctx.moveTo(left, top - 9);
+        ctx.lineTo(left, chartArea.bottom);
+        ctx.stroke();
+        const crowded = left - 8 - ctx.measureText(text).width < free;
+        ctx.textAlign = crowded ? 'left' : 'right';
+        ctx.fillText(text, left + (crowded ? 4 : -4), top);
+        free = left;
+      });
+      ctx.restore();
+    },
+  };
+}
+
+/**
+ * Lines may coincide, so each has a dash and a hollow marker that the earlier ones show through.
+ * @param {number} index
+ */
+function lineLook(index) {
+  return {
+    borderColor: colourOf(index),
+    backgroundColor: index === 0 ? colourOf(index) : 'transparent',
+    borderWidth: 2,
+    borderDash: [[], [7, 5], [2, 7], [10, 14], [3, 16]][index % 5],
+    pointStyle: ['circle', 'rectRot', 'triangle', 'rect', 'circle'][index % 5],
+    pointRadius: [3, 6, 7, 7, 8][index % 5] * (onPaper() ? 0.7 : 1),
+    pointBorderWidth: 1.5,
+    order: -index,
+    clip: 10,
   };
 }
 
@@ -69,4 +124,6 @@ function applyTheme() {
   defaults.plugins.legend.position = 'bottom';
   defaults.plugins.legend.labels.usePointStyle = true;
   defaults.plugins.legend.labels.boxHeight = 7;
+  defaults.plugins.legend.labels.sort = (/** @type {any} */ a, /** @type {any} */ b) =>
+    a.datasetIndex - b.datasetIndex;
 }

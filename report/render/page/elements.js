@@ -46,6 +46,17 @@ function breakable(name) {
 }
 
 /**
+ * Prose, in which an option such as -DLX=4 is not broken after its hyphen.
+ * @param {string} text
+ */
+function sentence(text) {
+  const parts = text
+    .split(/((?<=^|\s)"?--?[A-Za-z]\S{0,30})/)
+    .map((part, at) => (at % 2 === 1 ? element('span', 'option', part) : part));
+  return element('span', 'sentence', ...parts);
+}
+
+/**
  * @param {number} count
  * @param {string} noun
  */

@@ -1,5 +1,12 @@
 // A trend for each case, on each device that has several runs.
 
+const MARK_NAMES = {
+  new: 'not yet confirmed',
+  creep: 'slow creep',
+  step: 'step',
+  spike: 'single spike',
+};
+
 /**
  * A Chart.js plug-in that draws a dashed line before each of these points.
  * @param {number[]} places
@@ -29,29 +36,31 @@ function driverMarks(places) {
 /**
  * Says which runs the chart leaves out, and why.
  * @param {Series} series
+ * @param {Trend} [shown]
  */
-function trendCaption({ points, conditions }) {
-  if (points.length === 0) return 'No run has a figure for it.';
-  const [shown, ...others] = conditions.map(
-    (text, kind) =>
-      `${counted(points.filter((point) => point[7] === kind).length, 'run')} with ${text}`,
-  );
+function trendCaption({ trends }, shown) {
+  if (!shown) return 'No run has a figure for it.';
+  const describe = (/** @type {Trend} */ { points, conditions }) =>
+    `${counted(points.length, 'run')} with ${conditions}`;
+  const others = trends.filter((one) => one !== shown).map(describe);
   const left = ` Left out, since the times cannot be compared: ${others.join('; ')}.`;
-  return `${shown}. Lower is better.${others.length > 0 ? left : ''}`;
+  return `${describe(shown)}. Lower is better.${others.length > 0 ? left : ''}`;
 }
 
 /**
+ * The first trend's card also has the case's faults, and the list of all its changes.
  * @param {Device} device
  * @param {number} index
  * @param {Series} series
+ * @param {number} place Of the trend.
  */
-function trend(device, index, series) {
-  const { name, shifts, lapses, unit, nanoseconds } = series;
-  const points = new Map(series.points.filter((one) => one[7] === 0).map((one) => [one[0], one]));
-  const faults = new Map(lapses);
-  const numbers = [...points.keys(), ...faults.keys()].sort((a, b) =>
-    device.runs[a].date.localeCompare(device.runs[b].date),
-  );
+function trendCard(device, index, series, place) {
+  const { name } = series;
+  const trend = series.trends.at(place);
+  const { marks: shifts = [], unit = '', nanoseconds = 1 } = trend ?? {};
+  const points = new Map(trend?.points.map((one) => [one[0], one]));
+  const faults = new Map(place === 0 ? series.lapses : []);
+  const numbers = [...points.keys(), ...faults.keys()].sort((a, b) => a - b);
   const runs = numbers.map((run) => device.runs[run]);
   /** @param {number} side */
   const edge = (side) =>
@@ -61,6 +70,7 @@ function trend(device, index, series) {
       return (point[1] / nanoseconds) * (1 + (side * Number.parseFloat(point[3])) / 200);
     });
   const times = edge(0);
+  const newest = (trend?.points.at(-1)?.[1] ?? 0) / nanoseconds;
   const look = {
     showLine: false,
     pointRadius: 6,
@@ -74,9 +84,9 @@ function trend(device, index, series) {
     const data = times.map((time, at) => (wanted(numbers[at]) ? time : null));
     return { label, data, pointStyle, ...look };
   };
-  /** @type {(kind: Shift['kind'], pointStyle: string) => object} */
+  /** @type {(kind: Mark['kind'], pointStyle: string) => object} */
   const shiftMarks = (kind, pointStyle) =>
-    marks(SHIFT_NAMES[kind], pointStyle, (run) =>
+    marks(MARK_NAMES[kind], pointStyle, (run) =>
       shifts.some((one) => one.run === run && one.kind === kind),
     );
   const band = { borderWidth: 0, pointRadius: 0, backgroundColor: `${colourOf(index)}44` };
@@ -84,11 +94,26 @@ function trend(device, index, series) {
     shiftMarks('step', 'triangle'),
     shiftMarks('spike', 'star'),
     shiftMarks('new', 'circle'),
-    shiftMarks('creep', 'rectRot'),
+    // A band, since a mark on one run would seem to blame it.
+    {
+      label: MARK_NAMES.creep,
+      data: times.map((time, at) =>
+        shifts.some(
+          (one) => one.kind === 'creep' && one.from <= numbers[at] && numbers[at] <= one.run,
+        )
+          ? time
+          : null,
+      ),
+      borderColor: `${themeColour('--alarm')}44`,
+      backgroundColor: `${themeColour('--alarm')}44`,
+      borderWidth: 10,
+      pointRadius: 0,
+      spanGaps: false,
+    },
     marks('throttled', 'rect', (run) => points.get(run)?.[6] === 1),
     // It has no time, so it stands at the foot of an axis of its own.
     {
-      label: 'wrong or failed',
+      label: 'no time',
       data: numbers.map((run) => (faults.has(run) ? 1 : null)),
       yAxisID: 'yFaults',
       pointStyle: 'crossRot',
@@ -112,12 +137,13 @@ function trend(device, index, series) {
     plugins: {
       tooltip: {
         callbacks: {
-          title: (/** @type {Hovered[]} */ [item]) => (item ? runName(runs[item.dataIndex]) : ''),
+          title: (/** @type {Hovered[]} */ [item]) =>
+            item ? runTitle(device, numbers[item.dataIndex]) : '',
           label: (/** @type {Hovered} */ { dataIndex: at }) =>
             points.get(numbers[at])?.[2] ?? faults.get(numbers[at]),
         },
         filter: (/** @type {Hovered} */ { dataIndex: at, dataset }) =>
-          dataset.label === (faults.has(numbers[at]) ? 'wrong or failed' : 'median'),
+          dataset.label === (faults.has(numbers[at]) ? 'no time' : 'median'),
       },
       legend: { labels: { filter: (/** @type {{text: string}} */ item) => item.text !== '' } },
     },
@@ -127,6 +153,9 @@ function trend(device, index, series) {
         display: points.size > 0,
         title: { display: true, text: `time, ${unit}` },
         grace: '15%',
+        // Or a change of a thousandth would fill the chart.
+        suggestedMin: 0.97 * newest,
+        suggestedMax: 1.03 * newest,
       },
       yFaults: { display: false, min: 0, max: 25 },
     },
@@ -138,9 +167,20 @@ function trend(device, index, series) {
   const daily = new Set(days).size === days.length;
   const labels = daily ? days : runs.map((run) => formatDate(run.date).split(' '));
   const events = [
-    ...changes.map((at) => `${runName(runs[at])}: new driver, ${runs[at].driver}`),
-    ...shifts.map((shift) => shiftText(device, shift, `, ${shift.text}`)),
-    ...lapses.map((one) => `${runName(device.runs[one[0]])}: ${lapseText(device, name, one)}`),
+    ...device.changes.flatMap(({ text, cases }) =>
+      cases
+        .filter((one) => place === 0 && one.name === name)
+        .map(({ what, note }) =>
+          element(
+            'div',
+            '',
+            element('b', '', `${what}. `),
+            text,
+            element('div', 'sentence note', note),
+          ),
+        ),
+    ),
+    ...changes.map((at) => `${runName(runs[at])}: new driver, ${runs[at].driver}`).reverse(),
   ];
   const title = `${name}: ${device.title}`;
   const settings = {
@@ -151,49 +191,68 @@ function trend(device, index, series) {
   };
   const made = card(
     title,
-    trendCaption(series),
+    trendCaption(series, trend),
     plot(settings, `History of ${name}`),
-    ...shortList(`events ${title}`, events.sort().reverse(), 'events'),
+    ...shortList(`events ${title}`, events, 'events'),
   );
-  return linked(made, `history ${title}`, { case: name });
+  return linked(made, `history ${title}${place > 0 ? ` ${place}` : ''}`, { case: name });
 }
 
 /**
- * @param {Device} device
  * @param {Series} series
  */
-function hasHistory(device, { points, lapses }) {
-  return points.length > 1 || (lapses.length > 0 && device.runs.length > 1);
+function hasHistory({ trends, lapses }) {
+  return trends[0]?.points.length > 1 || lapses.length > 0;
+}
+
+/**
+ * The trend that is followed, and any other that has a change.
+ * @param {Device} device
+ * @param {number} index
+ * @param {Series} series
+ */
+function trendCards(device, index, series) {
+  const others = series.trends.flatMap(({ marks }, at) => (at > 0 && marks.length > 0 ? [at] : []));
+  return [0, ...others].map((place) => trendCard(device, index, series, place));
 }
 
 /** @param {Device[]} devices */
-function trends(devices) {
-  const all = devices.flatMap((device) => device.series.filter((one) => hasHistory(device, one)));
+function histories(devices) {
+  const all = devices.flatMap((device) =>
+    device.runs.length > 1 ? device.series.filter(hasHistory) : [],
+  );
   if (all.length === 0) return [];
-  /** @type {Map<string, Set<string>>} */
+  const words = {
+    broken: 'no time',
+    known: 'known failure',
+    new: 'slower',
+    slower: 'slower',
+    faster: 'faster',
+    past: 'changed before',
+  };
+  const known = new Set(all.map((series) => series.name));
+  /** @type {Map<string, string>} */
   const remarks = new Map();
-  for (const { name, shifts, lapses } of all) {
-    const words = shifts.flatMap(({ kind }) => (kind === 'spike' ? [] : [SHIFT_NAMES[kind]]));
-    if (lapses.length > 0) words.push('fault');
-    if (words.length > 0) remarks.set(name, new Set([...(remarks.get(name) ?? []), ...words]));
+  for (const { state, cases } of devices.flatMap((device) => device.changes)) {
+    for (const { name } of cases) {
+      if (state !== 'spike' && known.has(name) && !remarks.has(name))
+        remarks.set(name, words[state]);
+    }
   }
-  const names = [...new Set([...remarks.keys(), ...all.map((series) => series.name)])];
+  const names = [...new Set([...remarks.keys(), ...known])];
   const charts = element('div', 'grid');
   const show = () =>
     redraw(
       charts,
       ...devices.flatMap((device, index) => {
         const series = device.series.find((one) => one.name === choice.value);
-        return series && hasHistory(device, series) ? [trend(device, index, series)] : [];
+        return series && hasHistory(series) ? trendCards(device, index, series) : [];
       }),
     );
   const choice = chooser(
     'case',
     'Case',
-    names.map((name) => {
-      const words = remarks.get(name);
-      return [name, words ? `${name} (${[...words].join(', ')})` : name];
-    }),
+    names.map((name) => [name, remarks.has(name) ? `${name} (${remarks.get(name)})` : name]),
     show,
   );
   show();

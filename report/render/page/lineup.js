@@ -1,9 +1,20 @@
 // The table of devices, which the page opens with if it has several.
 
-/** @param {Lineup['rows'][0]['cells'][0]} cell */
-function lineupCell({ text, look, remarks, name, date }) {
-  const made = element('td', '', element('span', look, text), element('small', '', remarks));
-  if (name) made.title = `${name}, ${formatDate(date)}`;
+/**
+ * @param {Lineup['rows'][0]['cells'][0]} cell
+ * @param {Device} device
+ */
+function lineupCell({ text, look, remarks, name, run }, device) {
+  const tag = name && device.runs.length > 1 ? runTag(device, run) : '';
+  const made = element(
+    'td',
+    '',
+    element('span', look, text),
+    ' ',
+    tag,
+    element('small', '', remarks),
+  );
+  if (name) made.title = `${name}. ${runTitle(device, run)}`;
   return made;
 }
 
@@ -22,7 +33,7 @@ function lineupTable({ columns, rows, untried }, devices) {
       ...about.map((text) => element('small', '', text)),
       element('small', 'fault', alarm),
     );
-    if (devices.length === columns.length) head.style.borderTopColor = colourOf(index);
+    head.style.borderTopColor = colourOf(index);
     return head;
   });
   const lines = rows.map(({ title, better, cells }) =>
@@ -30,7 +41,7 @@ function lineupTable({ columns, rows, untried }, devices) {
       'tr',
       '',
       element('th', '', title, element('small', '', `${better} is better`)),
-      ...cells.map(lineupCell),
+      ...cells.map((cell, index) => lineupCell(cell, devices[index])),
     ),
   );
   const table = element(

@@ -24,7 +24,7 @@ function render({ devices, charts, lineup }) {
         charts.filter((chart) => !chart.headline),
       ),
     ],
-    ['History', trends(devices)],
+    ['History', histories(devices)],
     ['All results', resultsTable(devices)],
     ['Runs', [element('div', 'grid', ...devices.map(runsCard))]],
   ];
@@ -43,14 +43,28 @@ function render({ devices, charts, lineup }) {
 /** @type {Page} */
 const PAGE = JSON.parse(document.getElementById('data')?.textContent ?? '{}');
 
-function scrollToView() {
+function scrollToPlace() {
   document.getElementById(view.get('at') ?? '')?.scrollIntoView();
 }
 
+/** Back, Forward and a reload return to where the reader was. A copied address has only its place. */
+function scrollToView() {
+  if (history.state) scrollTo(0, history.state.scrolled);
+  else scrollToPlace();
+}
+
+function rememberScroll() {
+  if (!onPaper()) history.replaceState({ scrolled: scrollY }, '');
+}
+
+// The browser would restore the position before the page has drawn itself.
+history.scrollRestoration = 'manual';
 render(PAGE);
 scrollToView();
+addEventListener('scrollend', rememberScroll);
 matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => render(PAGE));
-matchMedia('(width < 520px)').addEventListener('change', () => onPaper() || render(PAGE));
+for (const query of ['(width < 520px)', NARROW])
+  matchMedia(query).addEventListener('change', () => onPaper() || render(PAGE));
 addEventListener('hashchange', () => {
   const before = String(viewWith({ at: '' }));
   view = viewInAddress();
@@ -59,7 +73,9 @@ addEventListener('hashchange', () => {
 });
 // A link to the present address changes nothing, but must still lead to its place.
 addEventListener('click', ({ target }) => {
-  if (target instanceof HTMLAnchorElement && target.href === location.href) scrollToView();
+  if (!(target instanceof HTMLAnchorElement)) return;
+  if (target.href === location.href) scrollToPlace();
+  rememberScroll();
 });
 // A canvas is not redrawn for the printer, so the page takes the paper's width and colours first.
 let scrollBeforePrinting = 0;

@@ -1,11 +1,45 @@
 // The top of the page: what went wrong, then each device's headline figures and findings.
 
-/** @param {Device} device */
-function headlineFigures(device) {
-  const tiles = device.tiles.map(({ figure, label }) =>
-    element('div', '', element('b', '', figure), element('span', '', label)),
+/**
+ * @param {Device} device
+ * @param {boolean} tagged
+ */
+function headlineFigures(device, tagged) {
+  const tiles = device.tiles.map(({ figure, label, remarks, run }) =>
+    element(
+      'div',
+      '',
+      element('div', '', element('b', '', figure), ' ', tagged ? runTag(device, run) : ''),
+      element('span', '', label),
+      element('small', '', remarks),
+    ),
   );
   return element('div', 'figures', ...tiles);
+}
+
+/**
+ * The first few sections, and the rest on request.
+ * @param {Device} device
+ * @param {boolean} tagged
+ */
+function findingsList(device, tagged) {
+  const enoughLines = 10;
+  const { findings } = device;
+  const linesIn = (/** @type {Section[]} */ sections) =>
+    sections.flatMap((one) => (one.part ? [] : one.lines)).length;
+  const end = findings.findIndex(
+    ({ part }, at) => !part && linesIn(findings.slice(0, at)) >= enoughLines,
+  );
+  if (end < 0 || onPaper()) return sectionList(device, findings, tagged, 'first');
+  const rest = findings.slice(end);
+  return [
+    ...sectionList(device, findings.slice(0, end), tagged, 'first'),
+    fold(
+      `findings ${device.title}`,
+      counted(linesIn(rest), 'more finding'),
+      element('div', '', ...sectionList(device, rest, tagged, 'more')),
+    ),
+  ];
 }
 
 /**
@@ -13,26 +47,23 @@ function headlineFigures(device) {
  * @param {number} index
  */
 function deviceCard(device, index) {
-  const findings = [
-    ...device.soaks.map(({ text, run }) => {
-      const { driver } = device.runs[run];
-      return `Without rest${driver === device.driver ? '' : `, under ${driver}`}: ${text}`;
-    }),
-    ...device.findings,
-    ...device.maps.flatMap((map) => (map.tuned && map.current ? map.advice : [])),
-  ];
-  if (findings.length === 0)
-    findings.push('These cases settle no question; the table has them all.');
+  const { tiles, findings, open } = device;
+  const runs = runsOf([...tiles, ...findings.flatMap((section) => section.lines), ...open]);
+  const tagged = runs.length > 1;
   const made = card(
     device.title,
-    `${device.driver} · ${formatDate(device.date)}`,
-    headlineFigures(device),
-    ...shortList(`findings ${device.title}`, findings, 'findings'),
+    device.driver,
+    headlineFigures(device, tagged),
+    ...findingsList(device, tagged),
   );
-  if (device.open.length > 0) {
-    const title = `Open questions (${device.open.length})`;
-    made.append(fold(`questions ${device.title}`, title, bullets(device.open)));
+  if (findings.length === 0)
+    made.append(bullets(['These cases settle no question; the table has them all.']));
+  if (open.length > 0) {
+    const lines = bullets(open.map((line) => sourcedText(device, line, tagged)));
+    made.append(fold(`questions ${device.title}`, `Open questions (${open.length})`, lines));
   }
+  const key = runs.map((run) => element('small', '', runTitle(device, run)));
+  made.append(element('div', 'key', ...key));
   made.classList.add('device', 'long');
   made.style.borderTopColor = colourOf(index);
   return made;
@@ -40,29 +71,9 @@ function deviceCard(device, index) {
 
 /** @param {Device[]} devices */
 function overview(devices) {
-  const problems = devices.flatMap((device) => {
-    const throttled = device.cases.filter((one) => one.throttled).map((one) => one.name);
-    const heat = throttled.length > 0 ? [`Measured while throttled: ${throttled.join(', ')}`] : [];
-    const faults = device.problems.map(({ date, text }) => `${formatDate(date)}: ${text}`);
-    const spans = [...new Set(device.problems.map((one) => one.name))].flatMap((name) => {
-      const span = faultSpanText(device, name);
-      return span ? [`${name}: ${span}`] : [];
-    });
-    return [...faults, ...spans, ...heat].map((line) => `${device.title}: ${line}`);
-  });
-  const rest = [
-    ...changesCard(devices),
-    ...otherFaultsCard(devices),
-    element('div', 'grid findings', ...devices.map(deviceCard)),
-  ];
-  if (problems.length === 0) return rest;
   return [
-    element(
-      'div',
-      'card alarm long',
-      element('h3', '', 'Wrong, failed or incomplete'),
-      bullets(problems),
-    ),
-    ...rest,
+    ...alarmCard(devices),
+    ...changesCard(devices),
+    element('div', 'grid findings', ...devices.map(deviceCard)),
   ];
 }

@@ -13,7 +13,7 @@ function formatBytes(bytes) {
 function doublingAxis({ along, inBytes, lines }) {
   const steps = lines.flatMap((line) => line.points.map((point) => Math.log2(point.x)));
   const [first, last] = [Math.floor(Math.min(...steps)), Math.ceil(Math.max(...steps))];
-  const stride = Math.max(1, Math.ceil((last - first) / 9));
+  const stride = Math.max(1, Math.ceil((last - first) / 7));
   return {
     type: 'logarithmic',
     min: 2 ** first,
@@ -33,34 +33,22 @@ function doublingAxis({ along, inBytes, lines }) {
 }
 
 /**
- * Draws a labelled upright line at each mark.
- * @param {Plot['marks']} marks
+ * @param {Plot['lines'][0]} line
+ * @param {number} index
  */
-function markPainter(marks) {
-  return {
-    id: 'marks',
-    /** @param {any} chart */
-    afterDatasetsDraw({ ctx, chartArea, scales }) {
-      ctx.save();
-      ctx.strokeStyle = themeColour('--faint');
-      ctx.fillStyle = themeColour('--ink');
-      ctx.font = `${Chart.defaults.font.size}px system-ui, sans-serif`;
-      ctx.textAlign = 'right';
-      ctx.setLineDash([4, 4]);
-      marks.forEach(({ x, text }, index) => {
-        if (x < scales.x.min || x > scales.x.max) return;
-        const left = scales.x.getPixelForValue(x);
-        // Above the plot, on two rows by turns, so that a label covers neither data nor its neighbour.
-        const top = chartArea.top - 6 - 13 * (index % 2);
-        ctx.beginPath();
-        ctx.moveTo(left, top - 9);
-        ctx.lineTo(left, chartArea.bottom);
-        ctx.stroke();
-        ctx.fillText(text, left - 4, top);
-      });
-      ctx.restore();
+function plotDataset({ label, style, points }, index) {
+  const colour = style === 'spot' ? themeColour('--ink') : colourOf(index);
+  const plain = { borderColor: colour, backgroundColor: colour, borderWidth: 2, clip: 8 };
+  const look = {
+    curve: lineLook(index),
+    limit: { ...plain, pointRadius: 0, pointHitRadius: 20 },
+    spot: {
+      ...plain,
+      pointRadius: 6,
+      pointStyle: ['rectRot', 'triangle', 'rect', 'crossRot', 'circle', 'star'][index % 6],
     },
   };
+  return { label, data: points, showLine: style !== 'spot', ...look[style] };
 }
 
 /**
@@ -68,18 +56,11 @@ function markPainter(marks) {
  * @param {Plot} shown
  */
 function curveCard(device, shown) {
-  const { title, caption, unit, lines, marks } = shown;
-  const datasets = lines.map(({ label, style, points }, index) => ({
-    label,
-    data: points,
-    showLine: style !== 'spot',
-    borderColor: style === 'spot' ? themeColour('--ink') : colourOf(index),
-    backgroundColor: style === 'spot' ? themeColour('--ink') : colourOf(index),
-    borderWidth: 2,
-    clip: 8,
-    pointStyle: ['circle', 'rectRot', 'triangle', 'rect'][index % 4],
-    pointRadius: { curve: 3, limit: [0, 4, 0], spot: 7 }[style],
-  }));
+  const { title, caption, unit, lines, marks, notes, run } = shown;
+  const name = `${title}: ${device.title}`;
+  const tagged = device.runs.length > 1;
+  const words = bullets(notes.map((note) => sourcedText(device, note, tagged)));
+  if (lines.length === 0) return card(name, '', words);
   const values = lines.flatMap((line) => line.points.map((point) => point.y));
   // A roof is made of straight lines only if both axes are logarithmic.
   const mostLinear = lines[0].style === 'limit' ? 0 : 4;
@@ -95,9 +76,12 @@ function curveCard(device, shown) {
       tooltip: { callbacks: { label } },
     },
   };
-  const settings = { type: 'scatter', data: { datasets }, options, plugins: [markPainter(marks)] };
-  const name = `${title}: ${device.title}`;
-  return linked(card(name, caption, plot(settings, title)), name);
+  const data = { datasets: lines.map(plotDataset) };
+  const settings = { type: 'scatter', data, options, plugins: [markPainter(marks)] };
+  const made = card(name, `${caption} `, plot(settings, title), words);
+  if (notes.length > 0) made.classList.add('worded');
+  if (tagged) made.children[1].append(runTag(device, run));
+  return linked(made, `${name} ${run}`);
 }
 
 /**
@@ -105,10 +89,11 @@ function curveCard(device, shown) {
  * @param {number} index
  */
 function portraitCards(device, index) {
-  const { facts, answers, plots } = device.portrait;
+  const { run, facts, answers, plots } = device.portrait;
   const cards = plots.map((shown) => curveCard(device, shown));
-  if (facts.length + answers.length === 0) return cards;
-  const words = card(device.title, '', factList(facts), bullets(answers));
+  if (run === undefined) return cards;
+  const lines = bullets(answers.map((answer) => sourcedText(device, answer, false)));
+  const words = card(device.title, runTitle(device, run), factList(facts), lines);
   words.classList.add('device');
   words.style.borderTopColor = colourOf(index);
   return [words, ...cards];

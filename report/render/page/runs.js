@@ -2,13 +2,14 @@
 
 /** @param {Device} device */
 function runsCard(device) {
-  const runs = [...device.runs].sort((a, b) => b.date.localeCompare(a.date));
+  const { runs } = device;
   const facts = element('div', '');
   const show = () => {
-    const run = runs[choice.selectedIndex];
+    const number = Number(choice.value) - 1;
+    const run = runs[number];
     facts.replaceChildren(
       bullets([
-        `Run: ${runName(run)}`,
+        runTitle(device, number),
         `Device: ${run.device}`,
         `Driver: ${run.driver}`,
         `Board: ${run.board.join('; ')}`,
@@ -19,15 +20,22 @@ function runsCard(device) {
       ]),
     );
   };
-  const choice = chooser(
-    `run ${device.title}`,
-    'Run',
-    runs.map((run) => [
-      `${run.date} ${run.file}`,
-      `${runName(run)}${run.problems.length > 0 ? ' (has problems)' : ''}`,
-    ]),
-    show,
-  );
+  /** @type {[string, string][]} */
+  const choices = runs.map((run, number) => [
+    String(number + 1),
+    `${runTitle(device, number)}${run.problems.length > 0 ? ' (has problems)' : ''}`,
+  ]);
+  const choice = chooser(`run ${device.title}`, 'Run', choices.reverse(), show);
   show();
-  return card(device.title, `${counted(runs.length, 'run')}.`, choice, facts);
+  const made = card(device.title, `${counted(runs.length, 'run')}.`, choice, facts);
+  made.id = idOf(`runs ${device.title}`);
+  // Paper has no list to choose from, and its tags need their key.
+  if (onPaper()) {
+    const used = runsOf([...device.cases, ...device.soaks, ...device.maps]);
+    const key = used.map((run) =>
+      element('small', '', `${runTitle(device, run)}; ${runs[run].file}`),
+    );
+    made.append(element('div', 'key', ...key));
+  }
+  return made;
 }

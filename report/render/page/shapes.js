@@ -28,15 +28,20 @@ function heatMap(device, map) {
   );
   const run = device.runs[map.run];
   const title = `${map.name}${map.size ? ` at ${map.size}` : ''}: ${device.title}`;
-  const source = `${map.tuned ? 'A tuning' : 'The short search of a run'} of ${runName(run)}`;
+  const source = `${map.tuned ? 'The tuning' : 'The short search'} of run ${map.run + 1}, ${runName(run)}`;
   const driver = map.current ? '' : `, under an earlier driver, ${run.driver}`;
+  const [winner, ...rest] = map.sections;
+  const lines = [...(winner?.lines.map((line) => line.text) ?? []), ...map.advice];
   const made = card(
     title,
-    `${source}${driver}. ${map.caption}`,
-    bullets(map.advice),
+    `${source}${driver}.`,
+    bullets(lines.map(sentence)),
+    ...sectionList(device, rest, false, `${map.name} ${map.run}`),
+    element('p', 'legend', map.caption),
     element('div', 'scroll', table),
   );
-  return linked(made, `shapes ${title} ${map.tuned ? run.date : ''}`, { shapes: map.name });
+  if (rest.length > 0) made.classList.add('long');
+  return linked(made, `shapes ${title} ${map.run}`, { shapes: map.name });
 }
 
 /** @param {Device[]} devices */

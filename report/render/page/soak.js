@@ -4,7 +4,7 @@
  * @param {Soak} soak
  * @param {number} place
  */
-function soakPanel({ name, seconds, panels }, place) {
+function soakPanel({ name, seconds, panels, fall }, place) {
   const { unit, lines } = panels[place];
   const end = seconds[seconds.length - 1];
   const [step, along] = end > 3e4 ? [3600, 'hours'] : end > 400 ? [60, 'minutes'] : [1, 'seconds'];
@@ -19,9 +19,19 @@ function soakPanel({ name, seconds, panels }, place) {
     clip: 8,
   }));
   const last = place === panels.length - 1;
+  const marks = fall ? [{ x: fall / step, text: place === 0 ? 'falls' : '' }] : [];
   const options = {
     interaction: { mode: 'index', intersect: false },
-    plugins: { legend: { position: 'top', align: 'end', labels: { padding: 4 } } },
+    plugins: {
+      legend: { position: 'top', align: 'end', labels: { padding: 4 } },
+      tooltip: {
+        callbacks: {
+          title: (/** @type {any[]} */ [item]) => `After ${item.parsed.x.toFixed(1)} ${along}`,
+          label: (/** @type {any} */ { dataset, parsed }) =>
+            `${dataset.label}: ${parsed.y?.toFixed(unit === 'W' ? 2 : 0)}${unit.startsWith('%') ? '' : ' '}${unit}`,
+        },
+      },
+    },
     scales: {
       x: {
         type: 'linear',
@@ -41,7 +51,10 @@ function soakPanel({ name, seconds, panels }, place) {
       },
     },
   };
-  const drawn = plot({ type: 'line', data: { datasets }, options }, `Soak of ${name}, ${unit}`);
+  const drawn = plot(
+    { type: 'line', data: { datasets }, options, plugins: [markPainter(marks)] },
+    `Soak of ${name}, ${unit}`,
+  );
   drawn.style.height = `${(place === 0 ? 200 : 130) + (last ? 24 : 0)}px`;
   return drawn;
 }
@@ -54,11 +67,11 @@ function soakCharts(devices) {
       const run = device.runs[soak.run];
       const made = card(
         title,
-        `${run.driver} · ${runName(run)}`,
-        element('div', 'answer', soak.text),
+        `${runTitle(device, soak.run)} · ${run.driver}`,
+        element('div', 'answer', sentence(soak.text), ` ${soak.notes.join(' ')}`),
         ...soak.panels.map((_, place) => soakPanel(soak, place)),
       );
-      return linked(made, `soak ${title}`);
+      return linked(made, `soak ${title} ${soak.run}`);
     }),
   );
   return cards.length > 0 ? [element('div', 'grid', ...cards)] : [];

@@ -3,17 +3,18 @@
 /**
  * @typedef {object} TableRow
  * @property {Device} device
- * @property {Run} run
+ * @property {number} number Of its run.
  * @property {Record<string, string|Figure|null|undefined>} cells By the titles of the columns.
- * @property {string} [baseline]
+ * @property {string} [against] What its slowdown is against, and in which run if that is another.
  * @property {[string, string][]} [details]
  */
 
 /** @typedef {{columns: string[], sources: string[]}} Layout `sources` stand beneath each name. */
 
+const NARROW = '(width < 900px)';
 const RATE_COLUMNS = ['GB/s', 'Gop/s', 'ns/load'];
 const NUMBER_COLUMNS = ['time', 'noise', ...RATE_COLUMNS, 'slowdown', 'array'];
-const RUN_COLUMNS = ['date', 'commit'];
+const RUN_COLUMNS = ['run', 'date', 'commit'];
 const COLUMNS = ['case', 'device', ...RUN_COLUMNS, ...NUMBER_COLUMNS, 'shape', 'remarks'];
 
 /**
@@ -23,9 +24,10 @@ const COLUMNS = ['case', 'device', ...RUN_COLUMNS, ...NUMBER_COLUMNS, 'shape', '
  * @returns {TableRow}
  */
 function rowOf(device, number, cells) {
-  const run = device.runs[number];
-  Object.assign(cells, { device: device.title, date: formatDate(run.date), commit: run.commit });
-  return { device, run, cells };
+  const { date, commit } = device.runs[number];
+  const run = `run\u00a0${number + 1}`;
+  Object.assign(cells, { device: device.title, run, date: formatDate(date), commit });
+  return { device, number, cells };
 }
 
 /** @param {Device} device */
@@ -43,7 +45,7 @@ function latestRows(device) {
       shape: one.shape,
       remarks: one.remarks,
     }),
-    baseline: one.baseline,
+    against: `${one.baseline}${one.slowdownRun === one.run ? '' : `, in run ${Number(one.slowdownRun) + 1}`}`,
     details: one.details,
   }));
 }
@@ -52,24 +54,27 @@ function latestRows(device) {
 function historyRows(device) {
   /** @type {(text: string) => ?Figure} */
   const figure = (text) => (text ? [Number.parseFloat(text), text] : null);
-  return device.series.flatMap(({ name, points, lapses, conditions }) =>
+  return device.series.flatMap(({ name, trends, lapses }) =>
     [
-      ...points.map(([run, time, timeText, noise, rate, shape, throttled, kind]) =>
-        rowOf(device, run, {
-          case: name,
-          time: [time, timeText],
-          noise: figure(noise),
-          'GB/s': figure(rate),
-          shape,
-          remarks: [throttled ? 'throttled' : '', kind > 0 ? conditions[kind] : '']
-            .filter(Boolean)
-            .join('; '),
-        }),
+      ...trends.flatMap(({ points, conditions }, place) =>
+        points.map(([run, time, timeText, noise, rate, shape, throttled]) =>
+          rowOf(device, run, {
+            case: name,
+            time: [time, timeText],
+            noise: figure(noise),
+            'GB/s': figure(rate),
+            shape,
+            remarks: [throttled ? 'throttled' : '', place > 0 ? conditions : '']
+              .filter(Boolean)
+              .join('; '),
+          }),
+        ),
       ),
-      ...lapses.map((lapse) =>
-        rowOf(device, lapse[0], { case: name, remarks: lapseText(device, name, lapse) }),
-      ),
-    ].sort((a, b) => Number(b.run.date > a.run.date) - Number(b.run.date < a.run.date)),
+      ...lapses.map(([run, status]) => {
+        const line = device.runs[run].problems.find((one) => one.startsWith(`${name}: ${status}`));
+        return rowOf(device, run, { case: name, remarks: line?.slice(name.length + 2) ?? status });
+      }),
+    ].sort((a, b) => b.number - a.number),
   );
 }
 
@@ -112,23 +117,51 @@ function columnClass(column) {
  * @param {number} span
  */
 function detailsRow(row, span) {
-  const { device, run, baseline, details = [] } = row;
+  const { device, number, against, details = [] } = row;
+  const run = device.runs[number];
   const name = cellText(row, 'case');
   /** @type {[string, Node|string][]} */
   const facts = COLUMNS.slice(1)
     .filter((column) => row.cells[column])
     .map((column) => [
       column,
-      cellText(row, column) + (column === 'slowdown' ? ` against ${baseline}` : ''),
+      cellText(row, column) + (column === 'slowdown' ? ` against ${against}` : ''),
     ]);
-  facts.push(...details, ['driver', run.driver], ['file', run.file]);
-  if (device.series.some((one) => one.name === name && hasHistory(device, one)))
+  facts.push(...details, ['driver', run.driver], ['file', `${run.file}, by ${run.command}`]);
+  if (device.runs.length > 1 && device.series.some((one) => one.name === name && hasHistory(one)))
     facts.push(['history', historyLink(name)]);
   if (device.maps.some((map) => map.name === name))
     facts.push(['shapes', linkTo(name, { shapes: name, at: 'shapes' })]);
   const cell = element('td', '', factList(facts));
   cell.colSpan = span;
   return element('tr', 'details', cell);
+}
+
+/** @param {TableRow} row */
+function rowKey(row) {
+  return `${cellText(row, 'case')} ${row.device.title} ${row.device.runs[row.number].date}`;
+}
+
+/** @param {TableRow} row */
+function rowId(row) {
+  return idOf(`row ${rowKey(row)}`);
+}
+
+/**
+ * What the filter searches: what the row's columns show at the present width.
+ * @param {TableRow} row
+ * @param {Layout} layout
+ */
+function shownText(row, { columns, sources }) {
+  const narrow = !onPaper() && matchMedia(NARROW).matches;
+  const shown = columns.filter((one) => !narrow || ['case', 'time', ...RUN_COLUMNS].includes(one));
+  const words = [...shown, ...sources].map((column) => cellText(row, column));
+  return [...words, statusOf(row)].join(' ').toLowerCase();
+}
+
+/** @param {TableRow} row */
+function statusOf(row) {
+  return row.cells.time ? '' : cellText(row, 'remarks').split(':')[0];
 }
 
 /**
@@ -145,7 +178,7 @@ function tableRow(row, { columns, sources }) {
       column === 'case' ? opener : cellText(row, column),
     );
     if (column === 'slowdown' && row.cells.slowdown)
-      cell.append(element('small', '', 'vs ', ...breakable(row.baseline ?? '')));
+      cell.append(element('small', '', 'vs ', ...breakable(row.against ?? '')));
     return cell;
   });
   // Beneath the name, a phone also gets those that a wider screen has columns for.
@@ -168,9 +201,14 @@ function tableRow(row, { columns, sources }) {
   const rates = RATE_COLUMNS.filter((unit) => row.cells[unit]).map((unit) =>
     element('div', '', `${cellText(row, unit)} ${unit}`),
   );
-  const status = row.cells.time ? '' : cellText(row, 'remarks').split(':')[0];
-  const made = element('tr', 'result', ...cells, element('td', 'number narrow', ...rates, status));
-  const key = `${name} ${row.device.title} ${row.run.date}`;
+  const made = element(
+    'tr',
+    'result',
+    ...cells,
+    element('td', 'number narrow', ...rates, statusOf(row)),
+  );
+  const key = rowKey(row);
+  made.id = rowId(row);
   let details = isOpen(key) ? detailsRow(row, columns.length + 1) : null;
   opener.setAttribute('aria-expanded', String(details !== null));
   made.addEventListener('click', () => {
@@ -190,7 +228,7 @@ function tableRow(row, { columns, sources }) {
  * @returns {Layout}
  */
 function layoutOf(rows, every) {
-  const runs = new Set(rows.map((row) => row.run));
+  const runs = new Set(rows.map((row) => row.device.runs[row.number]));
   const devices = new Set(rows.map((row) => row.device));
   const columns = COLUMNS.filter(
     (column) =>
@@ -198,10 +236,10 @@ function layoutOf(rows, every) {
       (every || !RUN_COLUMNS.includes(column)) &&
       (column === 'case' || rows.some((row) => row.cells[column])),
   );
-  const dated = !every && runs.size > devices.size;
+  const mixed = !every && runs.size > devices.size;
   return {
     columns,
-    sources: [...(devices.size > 1 ? ['device'] : []), ...(dated ? ['date'] : [])],
+    sources: [...(devices.size > 1 ? ['device'] : []), ...(mixed ? ['run', 'date'] : [])],
   };
 }
 
@@ -210,7 +248,9 @@ function layoutOf(rows, every) {
  * @param {() => void} show
  */
 function columnHeading(column, show) {
-  const heading = element('th', columnClass(column), element('button', '', column));
+  // A browser repeats a table's heading on each sheet, but leaves a button there blank.
+  const label = onPaper() ? column : element('button', '', column);
+  const heading = element('th', columnClass(column), label);
   const ascending = view.get('sort') === column && !view.has('down');
   if (view.get('sort') === column)
     heading.setAttribute('aria-sort', ascending ? 'ascending' : 'descending');
@@ -226,9 +266,11 @@ function columnHeading(column, show) {
 /** @param {Device[]} devices */
 function resultsTable(devices) {
   const pageRows = 40;
+  const mostAdded = 500;
   const table = element('table', 'results');
   const count = element('span', '');
-  const more = element('button', '', 'Show more');
+  const more = element('button', '');
+  const foot = element('div', 'controls foot', more);
   const filter = element('input', '');
   filter.type = 'search';
   filter.placeholder = 'Filter by words';
@@ -251,15 +293,15 @@ function resultsTable(devices) {
     const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
     const rows = all.filter((row) => {
       if (words.length === 0) return true;
-      const text = Object.values(row.cells)
-        .filter((value) => typeof value === 'string')
-        .join(' ')
-        .toLowerCase();
+      const text = shownText(row, layout);
       return words.every((word) => text.includes(word));
     });
     const order = view.get('sort') ?? '';
     if (columns.includes(order)) sortRows(rows, order, view.has('down') ? -1 : 1);
-    const shown = onPaper() && !every ? rows : rows.slice(0, limit());
+    // An address that names a row opens the table as far as that.
+    const place = view.get('at') ?? '';
+    const wanted = place.startsWith('row-') ? rows.findIndex((row) => rowId(row) === place) + 1 : 0;
+    const shown = onPaper() && !every ? rows : rows.slice(0, Math.max(limit(), wanted));
     const headings = columns.map((column) => columnHeading(column, show));
     table.replaceChildren(
       element('thead', '', element('tr', '', ...headings, element('th', 'number narrow', 'rate'))),
@@ -267,7 +309,12 @@ function resultsTable(devices) {
     );
     const filtered = onPaper() && words.length > 0 ? ` with "${filter.value}"` : '';
     count.textContent = `${shown.length} of ${counted(rows.length, 'row')}${filtered}`;
-    more.hidden = shown.length === rows.length;
+    const left = rows.length - shown.length;
+    more.textContent =
+      left > mostAdded
+        ? `Show ${mostAdded} more of ${rows.length} rows`
+        : `Show the other ${counted(left, 'row')}`;
+    foot.hidden = left === 0;
   };
   const scope = chooser(
     'of',
@@ -283,7 +330,8 @@ function resultsTable(devices) {
     show();
   });
   more.addEventListener('click', () => {
-    remember({ rows: String(4 * limit()), at: placeOf(more) });
+    const shown = table.querySelectorAll('.result');
+    remember({ rows: String(shown.length + mostAdded), at: shown[shown.length - 1].id });
     show();
   });
   show();
@@ -291,8 +339,9 @@ function resultsTable(devices) {
     element(
       'div',
       'card long',
-      element('div', 'controls', filter, scope, count, more),
+      element('div', 'controls', filter, scope, count),
       element('div', 'scroll', table),
+      foot,
     ),
   ];
 }

@@ -2,6 +2,16 @@
 
 /** @typedef {[value: number, text: string]} Figure */
 
+/** @typedef {{text: string, run: number}} SourcedText Runs are numbered by date, from 0. */
+
+/**
+ * @typedef {object} Section
+ * @property {string} heading
+ * @property {boolean} [part] Whether it belongs to the section before.
+ * @property {boolean} [fault]
+ * @property {SourcedText[]} lines
+ */
+
 /**
  * A case's latest outcome. One that was not measured has only remarks.
  * @typedef {object} Case
@@ -15,10 +25,10 @@
  * @property {?Figure} [latency]
  * @property {?Figure} [slowdown]
  * @property {string} [baseline] The case that the slowdown is against.
+ * @property {number} [slowdownRun] The run that timed them both.
  * @property {[string, string][]} [details]
  * @property {?Figure} [size]
  * @property {string} [shape]
- * @property {boolean} [throttled]
  */
 
 /**
@@ -29,38 +39,45 @@
  * @property {boolean} tuned
  * @property {boolean} current Whether it is of the latest driver.
  * @property {string} caption
+ * @property {Section[]} sections What the terminal says of a tuning.
  * @property {string[]} advice
  * @property {string[]} columns
  * @property {{label: string, cells: (?Figure)[]}[]} rows
  */
+
+/** @typedef {{name: string, value: number, text: string, remarks: string, run: number}} ChartPoint */
 
 /**
  * @typedef {object} ChartData
  * @property {string} title
  * @property {string} caption
  * @property {string} unit
+ * @property {boolean} relative Whether its values are ratios.
  * @property {string} along The title of the axis that the labels are steps on; empty for bars.
  * @property {boolean} headline
  * @property {string[]} labels
- * @property {(?number)[][]} values For each device, one for each label.
+ * @property {(?ChartPoint)[][]} points For each device, one for each label.
  */
 
 /**
- * A chart of a portrait.
+ * A chart of a portrait. One without lines has only its notes.
  * @typedef {object} Plot
  * @property {string} title
  * @property {string} caption
+ * @property {number} run
  * @property {string} along
  * @property {boolean} inBytes Whether the steps along it are sizes.
  * @property {string} unit
  * @property {{label: string, style: 'curve'|'limit'|'spot', points: {x: number, y: number, text: string}[]}[]} lines
  * @property {{x: number, text: string}[]} marks
+ * @property {SourcedText[]} notes
  */
 
 /**
  * @typedef {object} Run
  * @property {string} date
  * @property {string} commit
+ * @property {string} command In short.
  * @property {string} file
  * @property {string} device
  * @property {string} driver
@@ -71,25 +88,44 @@
  * @property {string[]} warnings
  */
 
-/** @typedef {[run: number, time: number, timeText: string, noise: string, rate: string, shape: string, throttled: number, conditions: number]} Point */
-/** @typedef {{run: number, from: number, kind: 'step'|'spike'|'new'|'creep', ratio: number, text: string}} Shift */
+/** @typedef {[run: number, time: number, timeText: string, noise: string, rate: string, shape: string, throttled: number]} Point */
+/** @typedef {{kind: 'step'|'spike'|'new'|'creep', from: number, run: number}} Mark */
+
+/**
+ * Points that can be compared with each other.
+ * @typedef {object} Trend
+ * @property {string} conditions
+ * @property {string} unit
+ * @property {number} nanoseconds
+ * @property {Point[]} points
+ * @property {Mark[]} marks
+ */
 
 /**
  * @typedef {object} Series
  * @property {string} name
- * @property {Point[]} points
- * @property {string[]} conditions Sizes and timers. The chart follows the points with the first.
- * @property {Shift[]} shifts
+ * @property {Trend[]} trends The one to follow is the first.
  * @property {[run: number, status: string][]} lapses
- * @property {string} unit
- * @property {number} nanoseconds
+ */
+
+/**
+ * Cases whose speed changed, or that lost their time, between the same two runs.
+ * @typedef {object} Change
+ * @property {'broken'|'known'|'new'|'slower'|'faster'|'past'|'spike'} state
+ * @property {number} weight Among those of one state, the greatest is listed first.
+ * @property {string} what
+ * @property {string} text
+ * @property {{name: string, what: string, note: string}[]} cases
  */
 
 /**
  * @typedef {object} Soak
  * @property {string} name
  * @property {number} run
+ * @property {boolean} current Whether it is of the latest driver.
  * @property {string} text
+ * @property {string[]} notes
+ * @property {?number} fall The second at which it left its full speed.
  * @property {number[]} seconds
  * @property {{unit: string, lines: {label: string, values: (?number)[]}[]}[]} panels
  */
@@ -97,7 +133,7 @@
 /**
  * @typedef {object} Lineup
  * @property {{title: string, device: string, driver: string, date: string, alarm: string}[]} columns
- * @property {{title: string, better: string, cells: {text: string, look: string, remarks: string, name: string, date: string}[]}[]} rows
+ * @property {{title: string, better: string, cells: {text: string, look: string, remarks: string, name: string, run: number}[]}[]} rows
  * @property {string[]} untried
  */
 
@@ -105,13 +141,13 @@
  * @typedef {object} Device
  * @property {string} title
  * @property {string} driver
- * @property {string} date
- * @property {{figure: string, label: string}[]} tiles
- * @property {{facts: [string, string][], answers: string[], plots: Plot[]}} portrait
+ * @property {{name: string, figure: string, label: string, remarks: string, run: number}[]} tiles
+ * @property {{run?: number, facts: [string, string][], answers: SourcedText[], plots: Plot[]}} portrait
  * @property {HeatMap[]} maps
- * @property {string[]} findings
- * @property {string[]} open
- * @property {{date: string, name: string, text: string}[]} problems
+ * @property {Section[]} findings
+ * @property {SourcedText[]} open
+ * @property {SourcedText[]} problems
+ * @property {Change[]} changes
  * @property {Soak[]} soaks
  * @property {Case[]} cases The latest outcome of each.
  * @property {Series[]} series

@@ -29,7 +29,7 @@ const linkChanges = new WeakMap();
 /** @param {Record<string, string>} changes */
 function remember(changes) {
   view = viewWith(changes);
-  history.replaceState(null, '', `#${view}`);
+  history.replaceState({ scrolled: scrollY }, '', `#${view}`);
   for (const link of document.querySelectorAll('a')) {
     const own = linkChanges.get(link);
     if (own) link.href = `#${viewWith(own)}`;
@@ -68,7 +68,7 @@ function rememberOpen(key, open, within) {
 
 /** @param {Element} within */
 function placeOf(within) {
-  return within.closest('section')?.id ?? '';
+  return within.closest('[id]')?.id ?? '';
 }
 
 /**
@@ -79,6 +79,7 @@ function placeOf(within) {
 function fold(key, title, body) {
   if (onPaper()) return element('div', '', element('h4', '', title), body);
   const made = element('details', '', element('summary', '', title), body);
+  made.id = idOf(`fold ${key}`);
   made.open = isOpen(key);
   made.addEventListener('toggle', () => rememberOpen(key, made.open, made));
   return made;

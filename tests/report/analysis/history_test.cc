@@ -1,8 +1,10 @@
 #include "report/analysis/history.h"
 
-#include <random>
+#include <array>
+#include <memory>
 
 #include "base/format.h"
+#include "base/json.h"
 #include "report/analysis/identity.h"
 #include "tests/support/support.h"
 
@@ -10,28 +12,35 @@ namespace malibench {
 
 namespace {
 
+std::vector<std::string> Described(const std::vector<Shift>& shifts) {
+  constexpr std::array kKinds = {"step", "new", "spike", "creep"};
+  std::vector<std::string> texts;
+  texts.reserve(shifts.size());
+  for (const Shift& shift : shifts)
+    texts.push_back(Format("{} at {}", kKinds.at(shift.kind), shift.at));
+  return texts;
+}
+
 std::vector<std::string> ShiftsIn(const std::vector<double>& times) {
-  std::vector<std::string> shifts;
-  for (const Shift& shift : FindShifts(times, std::vector(times.size(), 0.005))) {
-    shifts.push_back(Format("{} at {}", shift.kind, shift.at));
-  }
-  return shifts;
+  return Described(FindShifts(times, std::vector(times.size(), 0.005)));
 }
 
 // Of one case, with a run for each day.
 std::vector<std::string> ShiftsOver(const std::vector<Measurement>& days) {
+  DeviceRuns runs;
   DeviceHistory history;
   int day = 10;
   for (const Measurement& measured : days) {
-    Run run{.complete = true};
-    run.context["date"] = Format("2026-01-{}", day++);
-    run.outcomes.push_back({CaseId("copy", "best"), measured});
+    const auto run = std::make_shared<Run>(Run{.complete = true});
+    run->context["date"] = Format("2026-01-{}", day++);
+    run->outcomes.push_back({CaseId("copy", "best"), measured});
+    runs.Add(run);
     history.Add(run);
   }
   std::vector<std::string> shifts;
-  history.ForEachSeries([&](const Series& series) {
-    for (const Shift& shift : series.shifts)
-      shifts.push_back(Format("{} at {}", shift.kind, shift.at));
+  history.ForEachSeries(runs, [&](const Series& series) {
+    for (const Trend& trend : series.trends)
+      std::ranges::copy(Described(trend.shifts), std::back_inserter(shifts));
   });
   return shifts;
 }
@@ -63,22 +72,9 @@ TEST(History, TellsStepsFromSpikes) {
               ElementsAre("spike at 2", "step at 6", "new at 12"));
 }
 
-TEST(History, FindsACreepButNoneInNoiseOrAcrossAStep) {
-  std::mt19937 random(15);
-  const auto creeps = [&](double growth, double step) {
-    std::vector<double> times(40);
-    for (size_t i = 0; i < times.size(); ++i) {
-      const double noise = static_cast<double>(random() % 1001) / 25000;
-      times[i] = (1 + growth * static_cast<double>(i) / 39) * (i < 20 ? 1 : step) * (1 + noise);
-    }
-    const std::vector noises(times.size(), 0.005);
-    return FindCreeps(times, noises, FindShifts(times, noises));
-  };
-  for (int i = 0; i < 100; ++i) {
-    EXPECT_THAT(creeps(0, 1), IsEmpty());
-    EXPECT_THAT(creeps(0, 1.3), IsEmpty());
-    EXPECT_THAT(creeps(0.16, 1), testing::SizeIs(1));
-  }
+TEST(History, ARevertThatLastsOneRunIsNoSpike) {
+  EXPECT_THAT(ShiftsIn({100, 100, 150, 150, 150, 100, 150, 150, 150}),
+              ElementsAre("step at 2", "step at 6"));
 }
 
 TEST(History, GathersRunsByTheRuleThatCompareUses) {
