@@ -1,4 +1,4 @@
-load("//toolchains:rules.bzl", "binary", "library")
+load("//toolchains:rules.bzl", "SMALL_WHEN_PORTABLE", "binary", "library")
 
 package(default_visibility = ["//:__subpackages__"])
 
@@ -9,6 +9,7 @@ library(
         exclude = ["main.cc"],
     ),
     hdrs = glob(["*.h"]),
+    copts = SMALL_WHEN_PORTABLE,
     deps = [
         "//base",
         "//bench/remote",

@@ -13,6 +13,12 @@ _COPTS = [
     "-Wno-unknown-warning-option",
 ]
 
+# For code that only reads options or words results. A portable binary is sent to each board.
+SMALL_WHEN_PORTABLE = select({
+    "//toolchains:portable": ["-Oz"],
+    "//conditions:default": [],
+})
+
 def _one_unit(name, srcs):
     """Declares a source file that includes all of `srcs`, and returns it in a list.
 
