@@ -10,7 +10,7 @@ alias(
     actual = "//cli:malibench",
 )
 
-# These need zig, so //... leaves them out.
+# These lead to cross-compiling, so //... leaves them out.
 [alias(
     name = name,
     actual = "//release:" + name,

@@ -20,9 +20,10 @@ stage() {
   if "${@:2}"; then echo "passed $1" >>"$tally"; else echo "failed $1" >>"$tally"; fi
 }
 
+# Usage: linters CHECK_TO_LEAVE_OUT, which may be empty
 linters() {
   local check
-  for check in $(.ci/lint --list); do stage "$check" .ci/lint "$check"; done
+  for check in $(.ci/lint --list | grep -vx "$1"); do stage "$check" .ci/lint "$check"; done
 }
 
 finish() {

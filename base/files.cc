@@ -13,7 +13,6 @@
 #include "base/draft_file.h"
 #include "base/error.h"
 #include "base/format.h"
-#include "base/process.h"
 #include "base/units.h"
 
 namespace malibench {
@@ -75,6 +74,20 @@ void RemoveStaleFiles(const std::filesystem::path& folder, std::string_view pref
     if (std::filesystem::last_write_time(file, ignored) < oldest)
       std::filesystem::remove(file, ignored);
   }
+}
+
+Descriptor NamelessFile() {
+  std::string path = "/tmp/malibench-XXXXXX";
+  Descriptor file(mkostemp(path.data(), O_CLOEXEC));
+  if (file.get() >= 0) unlink(path.c_str());
+  return file;
+}
+
+std::string ReadAt(int descriptor, uint64_t offset, uint64_t count) {
+  std::string bytes(static_cast<size_t>(count), '\0');
+  const ssize_t got = pread(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+  bytes.resize(static_cast<size_t>(std::max<ssize_t>(got, 0)));
+  return bytes;
 }
 
 bool WriteAll(int descriptor, std::string_view text) {

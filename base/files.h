@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/process.h"
+
 namespace malibench {
 
 std::string ReadFile(const std::filesystem::path& path, uint64_t limit);
@@ -25,6 +27,12 @@ std::vector<std::filesystem::path> Entries(const std::filesystem::path& folder,
 
 // Removes those of them that have not changed for 30 days, as far as it can.
 void RemoveStaleFiles(const std::filesystem::path& folder, std::string_view prefix);
+
+// A file in /tmp that vanishes with its last descriptor. That is closed, with errno set, on
+// failure.
+Descriptor NamelessFile();
+// Fewer bytes at the file's end, or after an error. The file's position stays where it is.
+std::string ReadAt(int descriptor, uint64_t offset, uint64_t count);
 
 // Returns false, with errno set, if not all of `text` could be written.
 bool WriteAll(int descriptor, std::string_view text);

@@ -9,8 +9,10 @@
 #include <string_view>
 #include <type_traits>
 
+#include "base/enum_names.h"
 #include "base/error.h"
 #include "base/json_fwd.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "nlohmann/json.hpp"
 
@@ -19,12 +21,33 @@ namespace malibench {
 inline constexpr int kMaxJsonDepth = 32;
 inline constexpr uint64_t kMaxJsonBytes = 32 * kMiB;
 
-// Takes UTF-8, with or without a byte-order mark, and UTF-16 with one. Throws InputError.
+// Takes UTF-8, with or without a byte-order mark. Throws InputError, with the line at fault.
 Json ParseJson(std::string_view bytes);
 Json ReadJsonFile(const std::filesystem::path& path);
 
+// The message of an error, without the library's identifier, which tells a user nothing.
+std::string JsonCause(const std::exception& error);
+
 // Invalid UTF-8, which drivers do return, is replaced rather than refused.
 std::string JsonText(const Json& json, int indent = -1);
+
+// A name that no value of an enum has. A later release may have added it.
+struct UnknownName : InputError {
+  using InputError::InputError;
+};
+
+template <NamedEnum T>
+void to_json(Json& json, const T& value) {
+  json = NameOf(value);
+}
+
+// The library's own macro would take an unknown name for the first.
+template <NamedEnum T>
+void from_json(const Json& json, T& value) {
+  const std::optional<T> named = EnumNamed<T>(json.get<std::string>());
+  if (!named) throw UnknownName("unknown value " + Excerpt(JsonText(json)));
+  value = *named;
+}
 
 template <typename T>
 void WriteField(Json& json, const char* key, const T& value) {
@@ -51,15 +74,17 @@ void ReadField(const Json& json, const char* key, T& value) {
       }
     }
     field->get_to(value);
+  } catch (const UnknownName& error) {
+    throw UnknownName(std::string("'") + key + "': " + error.what());
   } catch (const std::exception& error) {
-    throw InputError(std::string("'") + key + "': " + error.what());
+    throw InputError(std::string("'") + key + "': " + JsonCause(error));
   }
 }
 
 template <typename T>
 void ReadField(const Json& json, const char* key, std::optional<T>& value) {
   if (json.is_object() && (!json.contains(key) || json[key].is_null())) return;
-  ReadField(json, key, value.emplace());
+  ReadField(json, key, value.emplace(T()));
 }
 
 }  // namespace malibench
@@ -68,13 +93,19 @@ void ReadField(const Json& json, const char* key, std::optional<T>& value) {
 #define MALIBENCH_READ_FIELD(field) ReadField(json, #field, self.field);
 
 // Converts a struct to and from an object whose keys are the fields' names.
+#define MALIBENCH_JSON_FIELDS(Type, ...) MALIBENCH_JSON_FUNCTIONS(Type, , , __VA_ARGS__)
+// The same, with one more field whose published key is not its name.
+#define MALIBENCH_JSON_FIELDS_WITH(Type, key, field, ...)           \
+  MALIBENCH_JSON_FUNCTIONS(Type, WriteField(json, key, self.field), \
+                           ReadField(json, key, self.field), __VA_ARGS__)
+
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define MALIBENCH_JSON_FIELDS(Type, ...)                                          \
-  void to_json(Json& json, const Type& self) {                                    \
-    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(MALIBENCH_WRITE_FIELD, __VA_ARGS__)) \
-  }                                                                               \
-  void from_json(const Json& json, Type& self) {                                  \
-    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(MALIBENCH_READ_FIELD, __VA_ARGS__))  \
-  }                                                                               \
+#define MALIBENCH_JSON_FUNCTIONS(Type, write, read, ...)                                 \
+  void to_json(Json& json, const Type& self) {                                           \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(MALIBENCH_WRITE_FIELD, __VA_ARGS__)) write; \
+  }                                                                                      \
+  void from_json(const Json& json, Type& self) {                                         \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(MALIBENCH_READ_FIELD, __VA_ARGS__)) read;   \
+  }                                                                                      \
   static_assert(true)
 // NOLINTEND(bugprone-macro-parentheses)

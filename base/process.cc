@@ -13,15 +13,17 @@
 #include <cstdio>
 #include <cstring>
 #include <system_error>
-#include <vector>
 
 #include "base/error.h"
+#include "base/lists.h"
+#include "base/text.h"
 #include "base/units.h"
 
 namespace malibench {
 namespace {
 
 constexpr size_t kMaxLineBytes = 32 * kMiB;
+constexpr char kBeforeCount = '\x1e';
 
 volatile std::sig_atomic_t interrupted = 0;
 
@@ -91,6 +93,12 @@ bool Child::IsStopped() const {
          event.si_pid == pid_;
 }
 
+std::vector<char*> ArgumentVector(std::vector<std::string>& words) {
+  std::vector<char*> arguments = Mapped(words, [](std::string& word) { return word.data(); });
+  arguments.push_back(nullptr);
+  return arguments;
+}
+
 std::string DescribeExit(int wait_status) {
   if (!WIFSIGNALED(wait_status)) {
     return "exited with code " + std::to_string(WEXITSTATUS(wait_status));
@@ -111,8 +119,27 @@ std::optional<std::string> LineReader::Pop() {
   return line;
 }
 
+std::string Frame::Encoded() const {
+  return bytes.empty() ? text + "\n"
+                       : text + kBeforeCount + std::to_string(bytes.size()) + "\n" + bytes;
+}
+
+std::optional<Frame> LineReader::PopFrame() {
+  // A last line with no line feed was cut short.
+  if (!frame_line_ && !closed()) frame_line_ = Pop();
+  if (!frame_line_) return std::nullopt;
+  const size_t mark = std::min(frame_line_->rfind(kBeforeCount), frame_line_->size());
+  const uint64_t count =
+      mark < frame_line_->size() ? ParseCount(frame_line_->substr(mark + 1)).value_or(0) : 0;
+  if (pending_.size() < count) return std::nullopt;
+  Frame frame{std::exchange(frame_line_, {})->substr(0, mark),
+              pending_.substr(0, static_cast<size_t>(count))};
+  pending_.erase(0, frame.bytes.size());
+  return frame;
+}
+
 void LineReader::Read() {
-  std::array<char, 65536> block{};
+  std::array<char, 65536> block;  // NOLINT(*-member-init): a large file passes through it.
   const ssize_t count = read(source_.get(), block.data(), block.size());
   if (count > 0) pending_.append(block.data(), static_cast<size_t>(count));
   if (pending_.size() > kMaxLineBytes) {

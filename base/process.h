@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace malibench {
 
@@ -55,8 +56,20 @@ class Child {
   std::optional<int> status_;
 };
 
+// For exec. The pointers are into `words`, and the last is null.
+std::vector<char*> ArgumentVector(std::vector<std::string>& words);
+
 // "crashed with signal 11 (Segmentation fault)" or "exited with code 1".
 std::string DescribeExit(int wait_status);
+
+// A line of text, and any bytes that travel with it as they are.
+struct Frame {
+  std::string text;
+  std::string bytes;
+
+  // The line, which ends in a record separator and their number if there are bytes, and then those.
+  std::string Encoded() const;
+};
 
 class LineReader {
  public:
@@ -64,6 +77,8 @@ class LineReader {
 
   // The next line that has already arrived. The last one needs no line feed.
   std::optional<std::string> Pop();
+  // The same for a frame, of which all must have arrived.
+  std::optional<Frame> PopFrame();
   bool closed() const { return source_.get() < 0; }
 
   // Reads from each of `readers` that has something within `seconds`. A line that passes the limit
@@ -76,6 +91,7 @@ class LineReader {
   Descriptor source_;
   std::string pending_;
   size_t searched_ = 0;
+  std::optional<std::string> frame_line_;  // While its bytes are awaited.
 };
 
 // Turns SIGINT, SIGTERM and SIGHUP into the exception Interrupted, thrown at the next wait, and a

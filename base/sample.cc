@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace malibench {
 
@@ -14,6 +15,17 @@ double Quantile(Sample values, double fraction) {
 }
 
 double Median(const Sample& values) { return Quantile(values, 0.5); }
+
+double Mean(const Sample& values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+double SquaresAboutMean(const Sample& values) {
+  const double mean = Mean(values);
+  double sum = 0;
+  for (const double value : values) sum += (value - mean) * (value - mean);
+  return sum;
+}
 
 double RelativeSpread(const Sample& values) {
   const double median = Median(values);

@@ -5,9 +5,10 @@
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
-#include <filesystem>
-#include <numeric>
 #include <sstream>
+
+#include "base/error.h"
+#include "base/format.h"
 
 namespace malibench {
 namespace {
@@ -69,27 +70,16 @@ std::string Replaced(std::string_view text, std::string_view from, std::string_v
   return replaced.append(text);
 }
 
-std::optional<std::u16string> Utf16Units(std::string_view bytes) {
-  const bool big_endian = bytes.starts_with("\xfe\xff");
-  if (!big_endian && !bytes.starts_with("\xff\xfe")) return std::nullopt;
-  std::u16string units;
-  for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    const auto high = static_cast<uint8_t>(bytes[big_endian ? i : i + 1]);
-    const auto low = static_cast<uint8_t>(bytes[big_endian ? i + 1 : i]);
-    units += static_cast<char16_t>(high << 8 | low);
-  }
-  return units;
+std::string_view Utf8Text(std::string_view bytes, std::string_view name) {
+  if (bytes.find('\0') != std::string_view::npos)
+    throw InputError(Format("{} is not UTF-8 text. If it is UTF-16, save it as UTF-8.", name));
+  return bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0);
 }
 
-std::optional<std::string> DecodedText(std::string_view bytes) {
-  const auto units = Utf16Units(bytes);
-  if (!units) return std::string(bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0));
-  try {
-    // The one conversion that the standard library has not deprecated.
-    return std::filesystem::path(*units).string();
-  } catch (const std::runtime_error&) {
-    return std::nullopt;
-  }
+std::string AsciiOf(std::string_view bytes) {
+  std::string ascii(bytes);
+  std::erase_if(ascii, [](uint8_t c) { return c == 0 || c > 0x7f; });
+  return ascii;
 }
 
 std::vector<std::string> Words(std::string_view text) {

@@ -15,11 +15,11 @@ bool Contains(std::string_view text, std::string_view part);
 
 std::string Replaced(std::string_view text, std::string_view from, std::string_view to);
 
-// A text file's bytes as UTF-8, without a byte-order mark. It takes UTF-16 with such a mark, and
-// returns nothing if that is malformed.
-std::optional<std::string> DecodedText(std::string_view bytes);
-// The code units after a UTF-16 byte-order mark, or nothing without one.
-std::optional<std::u16string> Utf16Units(std::string_view bytes);
+// A text file's bytes, without a byte-order mark. Throws InputError if they are not UTF-8 text, and
+// calls the file `name`.
+std::string_view Utf8Text(std::string_view bytes, std::string_view name);
+// Only the ASCII characters, to tell what a file holds however it is encoded.
+std::string AsciiOf(std::string_view bytes);
 
 // Keeps empty parts.
 std::vector<std::string> Split(std::string_view text, char separator);

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "base/format.h"
+#include "base/lists.h"
 #include "base/terminal.h"
 #include "base/text.h"
 #include "cli/cli.h"
@@ -81,7 +82,7 @@ void PutCommandFirst(std::vector<std::string>& arguments, CLI::App& app) {
   for (const CLI::App* command : app.get_subcommands({})) commands.push_back(command->get_name());
   if (arguments.empty() || first.starts_with('-')) {
     arguments.insert(arguments.begin(), "run");
-  } else if (std::ranges::find(commands, first) == commands.end()) {
+  } else if (!Has(commands, first)) {
     throw InputError(Format("there is no command '{}'.{} The commands are {}.", Excerpt(first),
                             DidYouMean(first, commands), Join(commands, ", ")));
   }

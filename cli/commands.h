@@ -1,11 +1,11 @@
-// The commands. Each declares its flags and its options in the file of its name.
+// The commands. Each declares its flags and its options in the file of its name, where
+// run.cc has tune and soak too, and check.cc has compile.
 #pragma once
 
 #include <filesystem>
 #include <functional>
 #include <string>
 
-#include "bench/run/diagnostics.h"
 #include "cli/flags.h"
 
 namespace malibench {
@@ -42,9 +42,5 @@ ExitCode PrintList(const ListOptions& options);
 // The output of run, tune and show. `board` is where the run has just been made, or empty.
 void PrintSummary(Run run, const std::string& board, bool every_case = false);
 void NoteIfIncomplete(const Run& run, const std::filesystem::path& file, const std::string& board);
-
-// The output of both check and compile, which `diagnose` carries out.
-ExitCode PrintDiagnoses(const Targets& targets, bool json,
-                        const std::function<ExitCode(const ShowDiagnoses&)>& diagnose);
 
 }  // namespace malibench

@@ -2,11 +2,11 @@
 #include "base/terminal.h"
 #include "bench/run/listing.h"
 #include "cli/commands.h"
-#include "model/results_file.h"
-#include "report/analysis/identity.h"
-#include "report/render/comparison.h"
-#include "report/render/junit.h"
-#include "report/render/lineup_table.h"
+#include "model/results/results_file.h"
+#include "report/devices/identity.h"
+#include "report/export/junit.h"
+#include "report/text/comparison.h"
+#include "report/text/device_table_text.h"
 
 namespace malibench {
 namespace {
@@ -34,7 +34,7 @@ void PrintAs(CompareFormat format, const Document& document, const Json& json) {
   }
 }
 
-ExitCode PrintLineup(const CompareOptions& options) {
+ExitCode PrintDeviceTable(const CompareOptions& options) {
   for (const auto& [given, flag] : {std::pair(options.gate, "--gate"),
                                     {options.threshold.has_value(), "--threshold"},
                                     {options.label.has_value(), "--label"},
@@ -46,8 +46,8 @@ ExitCode PrintLineup(const CompareOptions& options) {
                  "give a table of devices, which judges nothing.",
                  flag));
   }
-  const Lineup lineup = LineUpFiles(options.files);
-  PrintAs(options.format, DescribeLineup(lineup), lineup);
+  const DeviceTable device_table = DeviceTableOfFiles(options.files);
+  PrintAs(options.format, DescribeDeviceTable(device_table), device_table);
   return ExitCode::kOk;
 }
 
@@ -64,7 +64,7 @@ ExitCode PrintComparison(const CompareOptions& options) {
     return std::filesystem::is_directory(path, ignored);
   };
   if (options.files.size() > 2 || std::ranges::any_of(options.files, is_folder))
-    return PrintLineup(options);
+    return PrintDeviceTable(options);
   if (options.files.size() != 2) {
     throw InputError(
         "compare takes two results files: OLD.json NEW.json. For a table of devices, give more, or "
@@ -85,9 +85,7 @@ ExitCode PrintComparison(const CompareOptions& options) {
   }
   const Gate& gate = comparison.gate;
   if (gate.result == Gate::kRegression) return ExitCode::kFailed;
-  if (gate.result == Gate::kPassed) return ExitCode::kOk;
-  // Scripts written for release 0.1 expect 1 for a case that the new run never reached.
-  if (!options.gate) return comparison.cut_short ? ExitCode::kFailed : ExitCode::kOk;
+  if (gate.result == Gate::kPassed || !options.gate) return ExitCode::kOk;
   if (same) throw InputError("the gate cannot decide. " + gate.reason);
   throw InputError(
       Format("the gate needs one device, not {} and {}. If a driver renamed it, pass --label.",

@@ -1,9 +1,9 @@
-#include "bench/run/devices.h"
+#include "bench/session/devices.h"
 
 #include "base/terminal.h"
-#include "bench/run/harvest.h"
+#include "bench/session/board_outputs.h"
 #include "cli/commands.h"
-#include "report/render/device_list.h"
+#include "report/text/device_list.h"
 
 namespace malibench {
 namespace {
@@ -16,13 +16,13 @@ struct DevicesOptions {
 
 ExitCode PrintDevices(const DevicesOptions& options) {
   const bool several_boards = options.boards.size() > 1;
-  Harvest harvest(options.boards);
+  BoardOutputs outputs(options.boards);
   const auto show = [&](const Discovery& discovery, const std::string& board) {
     if (options.json) {
       Json devices = DevicesAsJson(discovery);
       if (several_boards) {
         for (Json& device : devices) device["host"] = board;
-        for (const Json& device : devices) harvest.Add(board, JsonText(device));
+        for (const Json& device : devices) outputs.Add(board, JsonText(device));
       } else {
         PrintExactly(JsonText(devices, 1) + "\n");
       }
@@ -32,7 +32,7 @@ ExitCode PrintDevices(const DevicesOptions& options) {
     }
   };
   const ExitCode code = ListDevices(options.boards, WithOptions(Settings(), options.driver), show);
-  if (options.json && several_boards) PrintExactly(JsonText(harvest.AsJson(), 1) + "\n");
+  if (options.json && several_boards) PrintExactly(JsonText(outputs.AsJson(), 1) + "\n");
   return code;
 }
 

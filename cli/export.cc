@@ -1,8 +1,8 @@
 #include "base/terminal.h"
 #include "bench/run/destination.h"
 #include "cli/commands.h"
-#include "report/render/exports.h"
-#include "report/render/t4.h"
+#include "report/export/exports.h"
+#include "report/export/t4.h"
 
 namespace malibench {
 namespace {

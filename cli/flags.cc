@@ -27,6 +27,18 @@ void AddRepeated(CLI::App& command, const std::string& flag, const std::string& 
       ->allow_extra_args(false);
 }
 
+void AddPairs(CLI::App& command, const std::string& flag, const std::string& kind,
+              const std::string& help, const char* example,
+              std::map<std::string, std::string>& pairs) {
+  AddRepeated(command, flag, kind, help, [=, &pairs](const std::string& text) {
+    const size_t equals = text.find('=');
+    if (equals == 0 || equals == std::string::npos)
+      throw InputError(
+          Format("{} takes {}, such as {}, not '{}'.", flag, kind, example, Excerpt(text)));
+    pairs[text.substr(0, equals)] = text.substr(equals + 1);
+  });
+}
+
 void AddText(CLI::App& command, const std::string& flag, const std::string& kind,
              const std::string& help, std::optional<std::string>& value) {
   AddValue(command, flag, kind, help, [&value](const std::string& text) { value = text; });
@@ -62,14 +74,8 @@ uint32_t WholeNumberOf(const char* flag, const std::string& text, double least, 
 void AddManifestFlags(CLI::App& command, SelectionOptions& options) {
   AddText(command, "--manifest", "FILE", "Your own kernel; 'malibench init' starts one",
           options.manifest_file);
-  AddRepeated(command, "--set", "NAME=VALUE", "Replace one of its sizes, or pin a parameter",
-              [&](const std::string& text) {
-                const size_t equals = text.find('=');
-                if (equals == 0 || equals == std::string::npos)
-                  throw InputError(
-                      Format("--set takes NAME=VALUE, such as W=640, not '{}'.", Excerpt(text)));
-                options.sets[text.substr(0, equals)] = text.substr(equals + 1);
-              });
+  AddPairs(command, "--set", "NAME=VALUE", "Replace one of its sizes, or pin a parameter", "W=640",
+           options.sets);
 }
 
 void AddSelectionFlags(CLI::App& command, SelectionOptions& options) {
@@ -101,15 +107,8 @@ void AddSelectionFlags(CLI::App& command, SelectionOptions& options) {
 }
 
 void AddEnvFlag(CLI::App& command, DriverOptions& driver) {
-  AddRepeated(
-      command, "--env", "NAME=VALUE", "A variable for the driver, wherever it runs",
-      [&](const std::string& text) {
-        const size_t equals = text.find('=');
-        if (equals == 0 || equals == std::string::npos)
-          throw InputError(Format(
-              "--env takes NAME=VALUE, such as RUSTICL_ENABLE=panfrost, not '{}'.", Excerpt(text)));
-        driver.environment[text.substr(0, equals)] = text.substr(equals + 1);
-      });
+  AddPairs(command, "--env", "NAME=VALUE", "A variable for the driver, wherever it runs",
+           "RUSTICL_ENABLE=panfrost", driver.environment);
 }
 
 void AddExpectFlag(CLI::App& command, std::optional<std::string>& file) {

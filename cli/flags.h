@@ -2,17 +2,15 @@
 // splits the command line and calls a reader for each value; a reader's error names the cure.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "CLI/App.hpp"
 #include "CLI/Config.hpp"
 #include "CLI/Formatter.hpp"
-#include "bench/run/devices.h"
 #include "bench/run/settings.h"
+#include "bench/session/devices.h"
 
 namespace malibench {
 
@@ -25,6 +23,10 @@ CLI::Option* AddValue(CLI::App& command, const std::string& flag, const std::str
                       const std::string& help, const FlagReader& read);
 void AddRepeated(CLI::App& command, const std::string& flag, const std::string& kind,
                  const std::string& help, const FlagReader& read);
+// Each is NAME=VALUE, as `example` shows.
+void AddPairs(CLI::App& command, const std::string& flag, const std::string& kind,
+              const std::string& help, const char* example,
+              std::map<std::string, std::string>& pairs);
 
 void AddText(CLI::App& command, const std::string& flag, const std::string& kind,
              const std::string& help, std::optional<std::string>& value);

@@ -1,5 +1,6 @@
 #include "base/terminal.h"
-#include "bench/run/user_kernel.h"
+#include "bench/check/diagnostics.h"
+#include "bench/check/user_kernel.h"
 #include "cli/commands.h"
 
 namespace malibench {

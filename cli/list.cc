@@ -1,8 +1,9 @@
+#include "base/lists.h"
 #include "base/terminal.h"
 #include "base/text.h"
 #include "bench/run/listing.h"
 #include "cli/commands.h"
-#include "report/render/document.h"
+#include "report/text/document.h"
 
 namespace malibench {
 namespace {
@@ -28,8 +29,8 @@ ExitCode PrintList(const ListOptions& options) {
   const Selection selection = WithOptions(Selection(), options.selection);
   const Json list = options.questions ? ListQuestions(selection) : ListCases(selection);
   if (options.json) {
-    std::vector<std::string> lines;
-    for (const Json& entry : list) lines.push_back(JsonText(entry));
+    std::vector<std::string> lines =
+        Mapped(list, [&](const Json& entry) { return JsonText(entry); });
     PrintExactly("[\n" + Join(lines, ",\n") + "\n]\n");
   } else if (options.questions) {
     Print(QuestionsText(list));

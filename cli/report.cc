@@ -1,7 +1,7 @@
 #include "base/terminal.h"
 #include "bench/run/destination.h"
 #include "cli/commands.h"
-#include "report/render/page.h"
+#include "report/html/page.h"
 
 namespace malibench {
 namespace {

@@ -6,9 +6,9 @@
 #include "cli/cli.h"
 #include "cli/commands.h"
 #include "cli/run_printer.h"
-#include "report/analysis/answers.h"
-#include "report/analysis/endurance.h"
-#include "report/analysis/portrait.h"
+#include "report/answers/answers.h"
+#include "report/answers/endurance.h"
+#include "report/portrait/portrait.h"
 
 namespace malibench {
 namespace {
@@ -57,16 +57,8 @@ void SetBudget(SamplingOptions& sampling, const std::string& text) {
   if (seconds) {
     sampling.budget_seconds = seconds;
   } else {
-    sampling.budget_trials = WholeNumberOf("--budget", text, 1, kMaxAttempts);
+    sampling.budget_trials = WholeNumberOf("--budget", text, 1, kMaxTrials);
   }
-}
-
-void AddContextPair(RunJob& job, const std::string& pair) {
-  const size_t equals = pair.find('=');
-  if (equals == 0 || equals == std::string::npos) {
-    throw InputError(Format("--context takes KEY=VALUE, not '{}'.", Excerpt(pair)));
-  }
-  job.context[pair.substr(0, equals)] = pair.substr(equals + 1);
 }
 
 void AddMeasuringFlags(CLI::App& flags, RunJob& job) {
@@ -79,8 +71,8 @@ void AddMeasuringFlags(CLI::App& flags, RunJob& job) {
   AddText(flags, "--out", "PATH", "The results file, or a folder (malibench-results/)", job.out);
   AddText(flags, "--resume", "FILE", "Finish an incomplete run", job.resume);
   AddText(flags, "--label", "NAME", "Names the device in comparisons and history", job.label);
-  AddRepeated(flags, "--context", "KEY=VALUE", "Recorded in the file, such as commit=1a2b",
-              [&](Text text) { AddContextPair(job, text); });
+  AddPairs(flags, "--context", "KEY=VALUE", "Recorded in the file, such as commit=1a2b",
+           "commit=1a2b", job.context);
   AddExpectFlag(flags, job.expect);
   AddValue(flags, "--rounds", "N", "Each in a fresh process; use 10 for a gate (1)",
            [&](Text text) { sampling.rounds = WholeNumberOf("--rounds", text, 1, 1000); });

@@ -4,9 +4,9 @@
 #include "base/text.h"
 #include "bench/run/destination.h"
 #include "cli/commands.h"
-#include "model/results_file.h"
-#include "report/render/expectations.h"
-#include "report/render/lineup_table.h"
+#include "model/results/results_file.h"
+#include "report/text/device_table_text.h"
+#include "report/text/expectations.h"
 
 namespace malibench {
 
@@ -14,7 +14,7 @@ void RunPrinter::Show(const FinishedRun& finished, const std::string& board) {
   const Run& run = finished.run;
   // Where --out has put the document on stdout, nothing else may go there.
   const bool printed = IsStandardOutput(finished.file);
-  if (!printed) harvest_.Add(board, json_ ? ResultsText(run) : finished.file.string());
+  if (!printed) outputs_.Add(board, json_ ? ResultsText(run) : finished.file.string());
   if (json_ || printed) {
     for (const std::string& line : DescribeExpectations(run).lines) Note(line);
   } else {
@@ -24,19 +24,19 @@ void RunPrinter::Show(const FinishedRun& finished, const std::string& board) {
     NoteIfIncomplete(run, finished.file, board);
     Note("Saved " + finished.file.string());
   } else if (!run.complete) {
-    Note("malibench: the run is incomplete" + (run.stopped.empty() ? "." : ": " + run.stopped));
+    Note("malibench: the run is incomplete" + run.StoppedText());
   }
 }
 
 void RunPrinter::Finish() const {
-  const std::vector<std::string> texts = harvest_.All();
+  const std::vector<std::string> texts = outputs_.All();
   if (json_) {
     const bool several = several_boards_ || texts.size() > 1;
     PrintExactly(several ? "[\n" + Join(texts, ",\n") + "]\n" : Join(texts, ""));
   } else if (texts.size() > 1) {
-    const Lineup lineup = LineUpFiles(texts);
-    if (!std::ranges::all_of(lineup.rows, &LineupRow::IsEmpty))
-      Print(AsText(DescribeLineup(lineup)));
+    const DeviceTable device_table = DeviceTableOfFiles(texts);
+    if (!std::ranges::all_of(device_table.rows, &DeviceTableRow::IsEmpty))
+      Print(AsText(DescribeDeviceTable(device_table)));
   }
 }
 

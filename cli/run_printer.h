@@ -3,15 +3,15 @@
 
 #include <string>
 
-#include "bench/run/harvest.h"
 #include "bench/run/job.h"
+#include "bench/session/board_outputs.h"
 
 namespace malibench {
 
 class RunPrinter {
  public:
   RunPrinter(const Targets& targets, bool json)
-      : json_(json), several_boards_(targets.boards.size() > 1), harvest_(targets.boards) {}
+      : json_(json), several_boards_(targets.boards.size() > 1), outputs_(targets.boards) {}
 
   // As each run ends.
   void Show(const FinishedRun& finished, const std::string& board);
@@ -21,7 +21,7 @@ class RunPrinter {
  private:
   bool json_;
   bool several_boards_;
-  Harvest harvest_;
+  BoardOutputs outputs_;
 };
 
 }  // namespace malibench

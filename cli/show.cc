@@ -3,10 +3,10 @@
 #include "base/text.h"
 #include "bench/run/listing.h"
 #include "cli/commands.h"
-#include "model/results_file.h"
-#include "report/render/expectations.h"
-#include "report/render/summary.h"
-#include "report/render/tuning.h"
+#include "model/results/results_file.h"
+#include "report/text/expectations.h"
+#include "report/text/summary.h"
+#include "report/text/tuning.h"
 
 namespace malibench {
 namespace {
@@ -33,12 +33,11 @@ void PrintSummary(Run run, const std::string& board, bool every_case) {
 void NoteIfIncomplete(const Run& run, const std::filesystem::path& file, const std::string& board) {
   if (run.complete) return;
   if (run.settings.soak_seconds) {
-    Note(Format("malibench: the soak ended early{}",
-                run.stopped.empty() ? "." : ": " + run.stopped));
+    Note(Format("malibench: the soak ended early{}", run.StoppedText()));
     return;
   }
   Note(Format("malibench: the run is incomplete{}\nTo finish it: malibench run --resume {}{}",
-              run.stopped.empty() ? "." : ": " + run.stopped, ShellQuote(file.string()),
+              run.StoppedText(), ShellQuote(file.string()),
               board.empty() ? "" : " --on " + ShellQuote(board)));
 }
 

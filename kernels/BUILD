@@ -28,15 +28,18 @@ library(
     # Inputs are made and outputs checked by these loops, which only -O3 vectorises.
     copts = ["-O3"],
     visibility = [
-        "//bench/measure:__pkg__",
+        "//bench/check:__pkg__",
+        "//bench/execute:__pkg__",
         "//bench/run:__pkg__",
+        "//bench/session:__pkg__",
+        "//bench/worker:__pkg__",
         "//tests:__subpackages__",
     ],
     deps = [
         ":sources",
         "//base",
-        "//kernels/manifest",
         "//kernels/plan",
+        "//manifest",
         "//model",
     ],
 )

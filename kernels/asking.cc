@@ -83,8 +83,8 @@ size_t WordsHeld(const std::string& text, const std::vector<std::string>& words)
 
 std::string WithItsCases(const Question& question) {
   std::string text = question.asks;
-  for (const Mentions& side : {question.subject, question.against}) {
-    for (const Mention& mention : side) text += Format(" {} {}", mention.words, mention.name);
+  for (const LabelledCases& side : {question.subject, question.against}) {
+    for (const LabelledCase& mention : side) text += Format(" {} {}", mention.words, mention.name);
   }
   return text;
 }

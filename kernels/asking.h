@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "model/questions.h"
+#include "model/case/questions.h"
 
 namespace malibench {
 

@@ -8,13 +8,14 @@
 
 #include "base/error.h"
 #include "base/format.h"
+#include "base/lists.h"
 #include "base/text.h"
 #include "kernels/asking.h"
 #include "kernels/compute/compute.h"
 #include "kernels/copy/copy.h"
 #include "kernels/domain/domain.h"
-#include "kernels/manifest/manifest.h"
 #include "kernels/spatter/cases.h"
+#include "manifest/manifest.h"
 
 namespace malibench {
 
@@ -49,46 +50,41 @@ std::vector<Family> OwnFamilies(const Selection& selection) {
   return families;
 }
 
-void Append(Cases& cases, const Cases& more) {
-  cases.insert(cases.end(), more.begin(), more.end());
-}
-
 // Every question and chart, before any is dropped for want of its cases.
-Inquiry WholeInquiry(const Selection& selection) {
-  Inquiry inquiry{.yardstick = copy::Best().Lineage()};
+ReportSpec WholeReportSpec(const Selection& selection) {
+  ReportSpec report_spec{.yardstick = copy::Best().Lineage()};
   for (const auto& families : {BuiltInFamilies(), OwnFamilies(selection)}) {
     for (const Family& family : families)
-      inquiry.Absorb({family.questions, family.charts, {}, family.traits});
+      report_spec.Absorb({family.questions, family.charts, {}, family.traits});
   }
-  return inquiry;
+  return report_spec;
 }
 
 void KeepNeeded(Cases& cases, const std::vector<Question>& questions,
                 std::set<std::string> needed = {}) {
   for (const Question& question : questions) {
-    for (const Mentions& side : {question.subject, question.against}) {
-      for (const Mention& mention : side) needed.insert(mention.name);
+    for (const LabelledCases& side : {question.subject, question.against}) {
+      for (const LabelledCase& mention : side) needed.insert(mention.name);
     }
   }
-  std::erase_if(cases, [&](const Case& known) { return !needed.contains(known.id.Lineage()); });
+  std::erase_if(cases,
+                [&](const Case& bench_case) { return !needed.contains(bench_case.id.Lineage()); });
 }
 
 void KeepPortrait(Cases& cases) {
-  std::vector<Question> questions = WholeInquiry({}).questions;
-  std::erase_if(questions, [](const Question& question) { return !question.in_portrait; });
   std::set<std::string> needed = {copy::Best().Lineage()};
   for (const Family& family : BuiltInFamilies()) {
-    for (const Case& known : family.traits.empty() ? Cases{} : family.cases)
-      needed.insert(known.id.Lineage());
+    for (const Case& bench_case : family.traits.empty() ? Cases{} : family.cases)
+      needed.insert(bench_case.id.Lineage());
   }
-  KeepNeeded(cases, questions, needed);
+  KeepNeeded(cases, Filtered(WholeReportSpec({}).questions, &Question::in_portrait), needed);
 }
 
 std::string NearestNameOrPart(const std::string& typed) {
   std::vector<std::string> choices;
-  for (const Case& known : Catalogue()) {
-    choices.push_back(known.name());
-    for (const std::string& part : Split(known.name(), '/')) choices.push_back(part);
+  for (const Case& bench_case : Catalogue()) {
+    choices.push_back(bench_case.name());
+    for (const std::string& part : Split(bench_case.name(), '/')) choices.push_back(part);
   }
   return DidYouMean(typed, choices);
 }
@@ -147,9 +143,7 @@ std::vector<std::string> ExcludedNames(const Selection& selection) {
         Format("no case matches --exclude '{}'.{} 'malibench list --preset full' shows them all.",
                Excerpt(selection.exclude), NearestNameOrPart(selection.exclude)));
   }
-  std::vector<std::string> names;
-  for (const Case& known : cases) names.push_back(known.name());
-  return names;
+  return Mapped(cases, &Case::name);
 }
 
 }  // namespace
@@ -167,51 +161,51 @@ Cases Catalogue() {
   for (const Family& family : BuiltInFamilies()) Append(cases, family.cases);
   std::map<std::string, size_t> order;
   std::map<std::string, CaseId> revisions;
-  for (const Case& known : cases) {
-    order.emplace(known.id.family(), order.size());
-    revisions[known.id.Lineage()] = known.id;
+  for (const Case& bench_case : cases) {
+    order.emplace(bench_case.id.family(), order.size());
+    revisions[bench_case.id.Lineage()] = bench_case.id;
   }
-  for (Case& known : cases) {
-    if (revisions.contains(known.baseline.Lineage()))
-      known.baseline = revisions[known.baseline.Lineage()];
+  for (Case& bench_case : cases) {
+    if (revisions.contains(bench_case.baseline.Lineage()))
+      bench_case.baseline = revisions[bench_case.baseline.Lineage()];
   }
-  std::ranges::stable_sort(cases, {}, [&](const Case& known) { return order[known.id.family()]; });
+  std::ranges::stable_sort(cases, {},
+                           [&](const Case& bench_case) { return order[bench_case.id.family()]; });
   return cases;
 }
 
-Inquiry InquiryFor(const Selection& selection) {
-  Inquiry inquiry = WholeInquiry(selection);
+ReportSpec ReportSpecFor(const Selection& selection) {
+  ReportSpec report_spec = WholeReportSpec(selection);
   if (!selection.ask.empty()) {
     // Others may share a case with these, and would only be reported as lacking the rest.
-    inquiry.questions = MatchingQuestions(inquiry.questions, selection.ask);
-    for (const Family& family : OwnFamilies(selection)) inquiry.Absorb({family.questions});
+    report_spec.questions = MatchingQuestions(report_spec.questions, selection.ask);
+    for (const Family& family : OwnFamilies(selection)) report_spec.Absorb({family.questions});
   }
-  std::vector<CaseId> cases;
-  for (const Case& known : Select(selection)) cases.push_back(known.id);
+  std::vector<CaseId> cases = Mapped(Select(selection), &Case::id);
   if (selection.preset == "portrait" && selection.ask.empty()) {
     // It borrows a few cases of other families, and leaves their other questions to the full suite.
     for (const Family& family : BuiltInFamilies()) {
       for (const Question& other :
            family.traits.empty() ? family.questions : std::vector<Question>()) {
-        std::erase_if(inquiry.questions, [&](const Question& own) {
+        std::erase_if(report_spec.questions, [&](const Question& own) {
           return own.asks == other.asks && !own.in_portrait;
         });
       }
     }
   }
   // A limit shows its trait, and raises no question of its own.
-  Inquiry with_limits{.yardstick = inquiry.yardstick, .traits = inquiry.traits};
-  inquiry.Narrow(cases);
-  for (const Case& known : SelectWithLimits(selection)) {
-    if (!known.is_limit) continue;
-    cases.push_back(known.id);
-    inquiry.limits.push_back(known.name());
+  ReportSpec with_limits{.yardstick = report_spec.yardstick, .traits = report_spec.traits};
+  report_spec.Narrow(cases);
+  for (const Case& bench_case : SelectWithLimits(selection)) {
+    if (!bench_case.is_limit) continue;
+    cases.push_back(bench_case.id);
+    report_spec.limits.push_back(bench_case.name());
   }
   with_limits.Narrow(cases);
-  inquiry.yardstick = with_limits.yardstick;
-  inquiry.traits = with_limits.traits;
-  inquiry.excluded = ExcludedNames(selection);
-  return inquiry;
+  report_spec.yardstick = with_limits.yardstick;
+  report_spec.traits = with_limits.traits;
+  report_spec.excluded = ExcludedNames(selection);
+  return report_spec;
 }
 
 std::string DefaultSoakFilter() {
@@ -234,11 +228,12 @@ Cases Select(const Selection& selection) {
   Cases cases;
   if (own.empty() || !selection.preset.empty() || !selection.ask.empty()) cases = Catalogue();
   if (!selection.ask.empty())
-    KeepNeeded(cases, MatchingQuestions(WholeInquiry(selection).questions, selection.ask));
+    KeepNeeded(cases, MatchingQuestions(WholeReportSpec(selection).questions, selection.ask));
   if (selection.preset == "portrait") KeepPortrait(cases);
   const bool searches = !selection.filter.empty() || !selection.ask.empty();
   if (selection.preset == "quick" || (selection.preset.empty() && !searches)) {
-    std::erase_if(cases, [](const Case& known) { return known.preset != Preset::kQuick; });
+    std::erase_if(cases,
+                  [](const Case& bench_case) { return bench_case.preset != Preset::kQuick; });
   }
   Append(cases, own);
   Filter(cases, selection.filter);
@@ -253,16 +248,16 @@ Cases SelectWithLimits(const Selection& selection) {
   Cases cases = Select(selection);
   const std::string type = cases.back().arithmetic;
   if (type.empty()) return cases;
-  const Inquiry inquiry = WholeInquiry(selection);
-  std::set<std::string> needed = {inquiry.yardstick};
-  for (const Trait& trait : inquiry.traits) {
+  const ReportSpec report_spec = WholeReportSpec(selection);
+  std::set<std::string> needed = {report_spec.yardstick};
+  for (const Trait& trait : report_spec.traits) {
     // A device may store halves and have no arithmetic in them.
     const bool wanted = trait.of == type || (trait.of == "float" && type == "half");
     for (const TraitPoint& point : trait.points) {
       if (trait.kind == Trait::kPeak && wanted && point.at == 0) needed.insert(point.name);
     }
   }
-  for (const Case& known : cases) needed.erase(known.id.Lineage());
+  for (const Case& bench_case : cases) needed.erase(bench_case.id.Lineage());
   Cases limits = Catalogue();
   KeepNeeded(limits, {}, needed);
   Filter(limits, selection.filter);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/plan/case.h"
-#include "model/selection.h"
+#include "model/case/selection.h"
 
 namespace malibench {
 
@@ -27,6 +27,6 @@ Cases SelectWithLimits(const Selection& selection);
 
 // The questions and charts that mention any of those cases. Where some questions were asked
 // for, it has no other built-in ones.
-Inquiry InquiryFor(const Selection& selection);
+ReportSpec ReportSpecFor(const Selection& selection);
 
 }  // namespace malibench

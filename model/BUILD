@@ -2,17 +2,17 @@ load("//toolchains:rules.bzl", "embedded_files", "library")
 
 embedded_files(
     name = "model_files",
-    files = ["release_0_1.json"],
+    files = ["migrations/release_0_1.json"],
     function = "ModelFile",
-    header = "model_files.h",
+    header = "migrations/model_files.h",
 )
 
 library(
     name = "model",
-    srcs = glob(["*.cc"]),
+    srcs = glob(["**/*.cc"]),
     hdrs = glob(
-        ["*.h"],
-        exclude = ["model_files.h"],
+        ["**/*.h"],
+        exclude = ["migrations/model_files.h"],
     ),
     visibility = ["//:__subpackages__"],
     deps = [

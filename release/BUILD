@@ -29,7 +29,6 @@ genrule(
         "//docs",
         "//examples",
         "//kernels:cl",
-        "@benchmark//:LICENSE",
         "@licences//:files",
         "@zig//:licences",
     ],
@@ -49,6 +48,9 @@ sh_binary(
 sh_binary(
     name = "board",
     srcs = ["board.sh"],
-    data = [":binaries"],
+    data = [
+        "build_for_board.sh",
+        "//cli:malibench",
+    ],
     tags = ["manual"],
 )

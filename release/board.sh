@@ -6,6 +6,6 @@ if [[ ${1:--} == -* ]]; then
   echo "usage: ./bazelw run //:board -- USER@HOST [run|tune|check|compile|devices] [OPTION...]" >&2
   exit 2
 fi
-export MALIBENCH_BOARD_BINARIES=$PWD/release
-desk=$(uname -m)
-exec "$MALIBENCH_BOARD_BINARIES/malibench-${desk/aarch64/arm64}" "${@:2}" --on "$1"
+export MALIBENCH_BOARD_BUILDER=$PWD/release/build_for_board.sh
+export MALIBENCH_BOARD_BINARIES=$BUILD_WORKSPACE_DIRECTORY/bazel-bin/release/agent
+exec "$PWD/cli/malibench" "${@:2}" --on "$1"

@@ -15,7 +15,6 @@ for file in "${@:2}"; do
   case $file in
     */malibench-*) install -D -m 755 "$file" "$tree/libexec/malibench/$base" ;;
     */install.sh) install -D -m 755 "$file" "$tree/$base" ;;
-    external/benchmark/*) install -D -m 644 "$file" "$shared/third-party/google-benchmark.txt" ;;
     external/*) install -D -m 644 "$file" "$shared/third-party/$base" ;;
     examples/*) install -D -m 644 "$file" "$shared/$file" ;;
     *.cl) install -D -m 644 "$file" "$shared/kernels/$base" ;;

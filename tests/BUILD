@@ -3,5 +3,5 @@ load("//toolchains:rules.bzl", "binary")
 binary(
     name = "replay",
     srcs = ["replay.cc"],
-    deps = ["//tests/bench/search:recording"],
+    deps = ["//tests/bench/tune:recording"],
 )

@@ -11,7 +11,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "tests/bench/search/recording.h"
+#include "tests/bench/tune/recording.h"
 
 namespace malibench {
 namespace {

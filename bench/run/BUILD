@@ -1,20 +1,21 @@
-load("//toolchains:rules.bzl", "library")
+load("//toolchains:rules.bzl", "SMALL_WHEN_PORTABLE", "library")
 
-# Supervises workers, and never loads a driver.
 library(
     name = "run",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
+    copts = SMALL_WHEN_PORTABLE,
     visibility = [
         "//cli:__pkg__",
         "//tests:__subpackages__",
     ],
     deps = [
         "//base",
-        "//bench/remote",
-        "//bench/search",
+        "//bench/session",
+        "//bench/tune",
         "//kernels",
-        "//kernels/manifest",
+        "//kernels/plan",
+        "//manifest",
         "//model",
     ],
 )

@@ -44,7 +44,7 @@ std::string StartOfReplaced(const std::string& out) {
   std::string bytes(kMiB, '\0');
   std::ifstream file(out, std::ios::binary);
   bytes.resize(static_cast<size_t>(file.read(bytes.data(), std::ssize(bytes)).gcount()));
-  return std::string(Trim(DecodedText(bytes).value_or("")));
+  return std::string(Trim(AsciiOf(bytes)));
 }
 
 // By its keys, so that a damaged file counts too, and one of a later release.

@@ -2,21 +2,20 @@
 
 #include <random>
 
+#include "base/exit_codes.h"
 #include "base/format.h"
 #include "base/terminal.h"
 #include "base/text.h"
-#include "bench/run/boards.h"
-#include "bench/run/exit_codes.h"
 #include "bench/run/listing.h"
 #include "bench/run/resuming.h"
-#include "model/results_file.h"
+#include "bench/session/boards.h"
+#include "model/results/results_file.h"
 
 namespace malibench {
 namespace {
 
 Run NewRun(const RunJob& job) {
-  Settings defaults{.seed = std::random_device()() % 1'000'000'000, .tune = job.tune};
-  if (job.tune && !job.selection.manifest_file) defaults.timeout = 3600;
+  const Settings defaults{.seed = std::random_device()() % 1'000'000'000, .tune = job.tune};
   return {.context = job.context,
           .version = job.version,
           .commit = job.commit,

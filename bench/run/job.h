@@ -6,9 +6,9 @@
 #include <optional>
 #include <string>
 
-#include "bench/run/devices.h"
 #include "bench/run/run.h"
 #include "bench/run/settings.h"
+#include "bench/session/devices.h"
 
 namespace malibench {
 

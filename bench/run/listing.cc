@@ -3,19 +3,20 @@
 #include <algorithm>
 #include <map>
 
+#include "base/lists.h"
 #include "kernels/catalogue.h"
 
 namespace malibench {
 
 Json ListCases(const Selection& selection) {
   Json list = Json::array();
-  for (const Case& known : Select(selection)) {
-    Json entry = {{"name", known.name()},
-                  {"family", known.id.family()},
-                  {"preset", known.preset == Preset::kQuick ? "quick" : "full"}};
-    if (known.check.empty()) entry["shapes"] = known.space.AllWithExtras().size();
-    if (!known.baseline.name().empty()) entry["baseline"] = known.baseline.name();
-    if (known.describe) known.describe(entry);
+  for (const Case& bench_case : Select(selection)) {
+    Json entry = {{"name", bench_case.name()},
+                  {"family", bench_case.id.family()},
+                  {"preset", bench_case.preset == Preset::kQuick ? "quick" : "full"}};
+    if (bench_case.space.IsOfShapes()) entry["shapes"] = bench_case.space.AllWithExtras().size();
+    if (!bench_case.baseline.name().empty()) entry["baseline"] = bench_case.baseline.name();
+    if (bench_case.describe) bench_case.describe(entry);
     list.push_back(entry);
   }
   return list;
@@ -24,14 +25,14 @@ Json ListCases(const Selection& selection) {
 Json ListQuestions(Selection selection) {
   if (selection == Selection()) selection.preset = "full";
   std::map<std::string, std::string> revised;
-  for (const Case& known : Catalogue()) revised[known.id.Lineage()] = known.name();
+  for (const Case& bench_case : Catalogue()) revised[bench_case.id.Lineage()] = bench_case.name();
   Json list = Json::array();
-  for (const Question& question : InquiryFor(selection).questions) {
+  for (const Question& question : ReportSpecFor(selection).questions) {
     std::vector<std::string> cases;
-    for (const Mentions& side : {question.subject, question.against}) {
-      for (const Mention& mention : side) {
+    for (const LabelledCases& side : {question.subject, question.against}) {
+      for (const LabelledCase& mention : side) {
         const std::string name = revised.try_emplace(mention.name, mention.name).first->second;
-        if (std::ranges::find(cases, name) == cases.end()) cases.push_back(name);
+        AddOnce(cases, name);
       }
     }
     list.push_back({{"question", question.asks}, {"cases", cases}});
@@ -41,11 +42,11 @@ Json ListQuestions(Selection selection) {
 
 std::vector<std::string> CaseNames(const Selection& selection) {
   std::vector<std::string> names;
-  for (const Case& known : Select({.preset = "full",
-                                   .suite = selection.suite,
-                                   .domain = selection.domain,
-                                   .manifest = selection.manifest}))
-    names.push_back(known.name());
+  for (const Case& bench_case : Select({.preset = "full",
+                                        .suite = selection.suite,
+                                        .domain = selection.domain,
+                                        .manifest = selection.manifest}))
+    names.push_back(bench_case.name());
   return names;
 }
 
@@ -65,7 +66,7 @@ void RestoreListedOrder(Run& run) {
     return;  // Another release took a suite that this one refuses. The file's order will do.
   }
   std::map<std::string, size_t> places;
-  for (const Case& known : listed) places.emplace(known.id.Lineage(), places.size());
+  for (const Case& bench_case : listed) places.emplace(bench_case.id.Lineage(), places.size());
   for (const Outcome& outcome : run.outcomes) places.emplace(outcome.id.Lineage(), places.size());
   std::ranges::stable_sort(run.outcomes, {},
                            [&](const Outcome& outcome) { return places.at(outcome.id.Lineage()); });

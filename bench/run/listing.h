@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/run.h"
-#include "model/selection.h"
+#include "model/case/selection.h"
+#include "model/results/run.h"
 
 namespace malibench {
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
+
 namespace malibench {
 namespace {
 
@@ -12,23 +14,16 @@ bool LacksRound(const Contrast& contrast, uint32_t round) {
   return contrast.rounds.size() < std::min<size_t>(round + 1, kMostContrastRounds);
 }
 
-void AddContrasts(Measurement& known, const Measurement& fresh, uint32_t round) {
-  for (const Contrast& contrast : fresh.contrasts) {
-    const auto own = std::ranges::find(known.contrasts, contrast.against, &Contrast::against);
-    if (own == known.contrasts.end()) {
-      known.contrasts.push_back(contrast);
-    } else if (LacksRound(*own, round)) {
-      own->rounds.push_back(contrast.rounds[0]);
-      own->throttled = own->throttled || contrast.throttled;
-    }
-  }
+void AddContrast(Measurement& subject, const Contrast& contrast, uint32_t round) {
+  Contrast* own = FindBy(subject.contrasts, contrast.against, &Contrast::against);
+  if (own == nullptr) return subject.contrasts.push_back(contrast);
+  if (!LacksRound(*own, round)) return;
+  own->rounds.push_back(contrast.rounds[0]);
+  own->throttled = own->throttled || contrast.throttled;
 }
 
-void WarnOfThrottling(Run& run) {
-  const std::string warning =
-      "this device throttles under sustained load. The rows that it touched are marked";
-  if (std::ranges::find(run.warnings, warning) == run.warnings.end())
-    run.warnings.push_back(warning);
+Measurement* RowOf(Run& run, const Outcome& outcome) {
+  return std::get_if<Measurement>(&FindBy(run.outcomes, outcome.name(), &Outcome::name)->result);
 }
 
 }  // namespace
@@ -36,39 +31,52 @@ void WarnOfThrottling(Run& run) {
 bool IsDue(const Run& run, const std::string& name, uint32_t round) {
   const Outcome* outcome = run.Find(name);
   return outcome == nullptr || (outcome->search && !outcome->search->finished) ||
-         (outcome->measured() != nullptr && outcome->measured()->round_times.size() <= round);
+         (outcome->measured() != nullptr && outcome->measured()->times.medians.size() <= round);
 }
 
-bool MustMeet(const Run& run, const std::string& subject, const std::string& against,
-              uint32_t round) {
+bool MustBeTimedTogether(const Run& run, const std::string& subject, const std::string& against,
+                         uint32_t round) {
   if (subject == against || run.Measured(subject) == nullptr || run.Measured(against) == nullptr)
     return false;
   const auto contrast = run.SideBySide(subject, against);
   return !contrast || LacksRound(*contrast, round);
 }
 
-void Merge(Run& run, const Outcome& outcome, uint32_t round,
-           const std::vector<std::string>& order) {
-  const Measurement* fresh = outcome.measured();
-  if (fresh != nullptr && (fresh->rested || fresh->throttled)) WarnOfThrottling(run);
-  const auto known = std::ranges::find(run.outcomes, outcome.name(), &Outcome::name);
-  if (known == run.outcomes.end()) {
-    const auto rank = [&](const Outcome& one) { return std::ranges::find(order, one.name()); };
-    run.outcomes.insert(std::ranges::upper_bound(run.outcomes, rank(outcome), {}, rank), outcome);
+void Replace(Run& run, const Outcome& outcome, const Cases& cases) {
+  const Measurement* measured = outcome.measured();
+  if (measured != nullptr && (measured->rested || measured->throttled))
+    AddOnce(run.warnings,
+            "this device throttles under sustained load. The rows that it touched are marked");
+  if (Outcome* earlier = FindBy(run.outcomes, outcome.name(), &Outcome::name)) {
+    *earlier = outcome;
     return;
   }
-  auto* earlier = std::get_if<Measurement>(&known->result);
-  if (earlier == nullptr) return;
-  if (fresh == nullptr) {
-    known->result = outcome.result;
-    return;
+  const auto rank = [&](const Outcome& one) { return IndexOf(cases, one.name(), &Case::name); };
+  run.outcomes.insert(std::ranges::upper_bound(run.outcomes, rank(outcome), {}, rank), outcome);
+}
+
+void Merge(Run& run, const TrialResults& results, uint32_t round, const Cases& cases) {
+  for (const auto& [trial_index, fresh] : results.outcomes) {
+    const Outcome* earlier = run.Find(fresh.name());
+    Outcome merged = earlier != nullptr ? *earlier : fresh;
+    if (auto* row = std::get_if<Measurement>(&merged.result);
+        row != nullptr && earlier != nullptr) {
+      if (fresh.measured() == nullptr) {
+        merged.result = fresh.result;
+      } else if (IsDue(run, fresh.name(), round)) {
+        row->AddRound(*fresh.measured());
+      }
+    }
+    Replace(run, merged, cases);
   }
-  AddContrasts(*earlier, *fresh, round);
-  if (!IsDue(run, outcome.name(), round)) return;
-  earlier->AddRound(*fresh);
-  earlier->core_share = std::min(earlier->core_share, fresh->core_share);
-  if (fresh->rested) earlier->MarkRested();
-  earlier->RemarkOnNoise();
+  for (const TrialPair& pair : results.pairs) {
+    const Outcome& subject = results.outcomes.at(pair.subject);
+    if (Measurement* row = RowOf(run, subject); row != nullptr && subject.measured() != nullptr)
+      AddContrast(
+          *row,
+          {results.outcomes.at(pair.against).name(), {pair.turns}, subject.measured()->throttled},
+          round);
+  }
 }
 
 }  // namespace malibench

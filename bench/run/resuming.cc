@@ -4,23 +4,19 @@
 
 #include "base/error.h"
 #include "base/format.h"
+#include "base/lists.h"
 #include "base/terminal.h"
 #include "base/text.h"
 
 namespace malibench {
 namespace {
 
-void RecordOnce(Run& run, const std::string& warning) {
-  if (std::ranges::find(run.warnings, warning) == run.warnings.end())
-    run.warnings.push_back(warning);
-}
-
 bool WasEverWrong(const Outcome& outcome) {
-  const auto is_wrong = [](const Attempt& attempt) {
-    return attempt.fault && attempt.fault->status == NotMeasured::kWrongResult;
+  const auto is_wrong = [](const TrialRecord& trial) {
+    return trial.fault && trial.fault->status == NotMeasured::kWrongResult;
   };
   return outcome.not_measured()->status == NotMeasured::kWrongResult ||
-         (outcome.search && std::ranges::any_of(outcome.search->attempts, is_wrong));
+         (outcome.search && std::ranges::any_of(outcome.search->trials, is_wrong));
 }
 
 }  // namespace
@@ -38,7 +34,7 @@ void CheckSavedSettings(const Settings& settings, const std::string& file) {
   check("min_time", settings.min_time, 0, 3600);
   check("iterations", settings.iterations, 1, 1e6);
   check("seed", settings.seed, 0, 1e9);
-  check("budget_trials", settings.budget_trials, 1, kMaxAttempts);
+  check("budget_trials", settings.budget_trials, 1, kMaxTrials);
   check("budget_seconds", settings.budget_seconds, 1e-9, 1e12);
   check("size", settings.size, 4, 1e18);
   if (const auto& grid = settings.grid) {
@@ -56,7 +52,7 @@ void RecordBuild(Run& run, const std::string& version, const std::string& commit
       Format("the run was begun by build {} of malibench {}, and resumed by build {} of {}",
              Excerpt(run.commit), Excerpt(run.version), commit, version);
   Warn(warning);
-  RecordOnce(run, warning);
+  AddOnce(run.warnings, warning);
 }
 
 std::set<std::string> ReopenFailures(Run& run) {
@@ -71,8 +67,8 @@ std::set<std::string> ReopenFailures(Run& run) {
     }
     const std::string reason = Excerpt(OneLine(outcome.not_measured()->reason), 200);
     Note(Format("Trying {} again, which failed: {}", outcome.name(), reason));
-    RecordOnce(run,
-               Format("{} was tried again on resuming. It had failed: {}", outcome.name(), reason));
+    AddOnce(run.warnings,
+            Format("{} was tried again on resuming. It had failed: {}", outcome.name(), reason));
     names.insert(outcome.name());
     run.complete = false;
   }

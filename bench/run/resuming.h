@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "model/run.h"
+#include "model/results/run.h"
 
 namespace malibench {
 

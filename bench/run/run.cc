@@ -37,7 +37,7 @@ void Begin(Run& run, const FoundDevice& device, Session& session) {
     RequireSame("device", run.device.Title(), device.device.Title());
     RequireSame("driver", run.driver.Title(), device.driver.Title());
   }
-  Survey survey = session.Require(SurveyRequest{}, DiscoveryTimeout(run.settings));
+  Survey survey = session.TakeSurvey();
   Json::object_t& context = survey.context;
   if (resumed) {
     RequireSame("machine", JsonText(run.context["host_name"]), JsonText(context["host_name"]));
@@ -55,7 +55,7 @@ void Begin(Run& run, const FoundDevice& device, Session& session) {
   run.driver = device.driver;
   run.quirks = device.quirks;
   run.board = survey.board;
-  run.warnings = run.device.doubts;
+  run.warnings = run.device.warnings;
   if (run.settings.energy && !run.board.power_rail) {
     run.warnings.emplace_back(
         "no power sensor was found for this device, so no energy is given. If hwmon has one, name "
@@ -86,10 +86,10 @@ FinishedRun RunOnDevice(Machine& machine, const FoundDevice& device, Run run,
                         const Destination& destination, const Conclude& conclude) {
   Session session(machine, device, run.settings);
   Begin(run, device, session);
-  session.Vet();
+  session.Validate();
   for (const Outcome& outcome : run.outcomes) {
     if (const Measurement* measured = outcome.measured(); measured && measured->second_inputs_fault)
-      session.findings() = {false, 1, *measured->second_inputs_fault};
+      session.check_state() = {false, 1, *measured->second_inputs_fault};
   }
   Saver saver(destination, Format("{}-{}.json", Slug(run.Title()), UtcNow("%Y%m%d-%H%M%S")), run);
   const auto save = [&] {

@@ -3,10 +3,9 @@
 
 #include <filesystem>
 #include <functional>
-#include <string>
 
 #include "bench/run/destination.h"
-#include "bench/run/session.h"
+#include "bench/session/session.h"
 
 namespace malibench {
 

@@ -11,7 +11,7 @@
 #include "base/files.h"
 #include "base/format.h"
 #include "base/terminal.h"
-#include "model/results_file.h"
+#include "model/results/results_file.h"
 
 namespace malibench {
 

@@ -7,7 +7,7 @@
 
 #include "base/process.h"
 #include "bench/run/destination.h"
-#include "model/run.h"
+#include "model/results/run.h"
 
 namespace malibench {
 

@@ -7,10 +7,10 @@
 #include "base/terminal.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "bench/run/environment.h"
 #include "bench/run/listing.h"
+#include "bench/session/environment.h"
 #include "kernels/catalogue.h"
-#include "kernels/manifest/manifest.h"
+#include "manifest/manifest.h"
 
 namespace malibench {
 namespace {

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "model/run.h"
+#include "model/results/run.h"
 
 namespace malibench {
 

@@ -5,10 +5,9 @@
 #include <algorithm>
 
 #include "base/format.h"
-#include "base/process.h"
 #include "base/terminal.h"
 #include "base/text.h"
-#include "bench/run/seating.h"
+#include "bench/run/case_groups.h"
 
 namespace malibench {
 namespace {
@@ -18,12 +17,12 @@ using Logs = std::vector<SoakLog>;
 std::string SoakStatus(const Run& run, const Logs& logs, double total) {
   std::vector<std::string> parts;
   parts.reserve(logs.size());
-  for (size_t seat = 0; seat < logs.size(); ++seat) {
-    const std::string& name = run.soaks[seat].name;
+  for (size_t index = 0; index < logs.size(); ++index) {
+    const std::string& name = run.soaks[index].name;
     const Measurement& row = *run.Measured(name);
-    const double first = logs[seat].on_host() ? row.host_time : row.Time();
+    const double first = logs[index].on_host() ? row.times.host_time : row.Time();
     parts.push_back(
-        Format("{} at {:.0f}%", name, 100 * first / logs[seat].latest().series.back().time));
+        Format("{} at {:.0f}%", name, 100 * first / logs[index].latest().series.back().time));
   }
   const Soak& soak = logs[0].latest();
   const SoakPoint& now = soak.series.back();
@@ -34,9 +33,9 @@ std::string SoakStatus(const Run& run, const Logs& logs, double total) {
                 FormatDuration(total), Join(parts, ", "));
 }
 
-void RecordFault(Run& run, const Logs& logs, size_t seat, NotMeasured fault) {
-  const std::string& name = run.soaks.at(seat).name;
-  const Soak& soak = logs.at(seat).latest();
+void RecordFault(Run& run, const Logs& logs, size_t index, NotMeasured fault) {
+  const std::string& name = run.soaks.at(index).name;
+  const Soak& soak = logs.at(index).latest();
   const auto celsius = soak.series.empty() ? std::nullopt : soak.series.back().celsius;
   fault.reason = Format("after a soak of {}{}: {}", FormatDuration(soak.Seconds()),
                         celsius ? Format(", at {:.0f} °C", *celsius) : "", fault.reason);
@@ -45,41 +44,29 @@ void RecordFault(Run& run, const Logs& logs, size_t seat, NotMeasured fault) {
       "{} {}", name, fault.status == NotMeasured::kWrongResult ? "gave a wrong result" : "failed");
 }
 
-bool IsSoundSeries(const std::vector<SoakPoint>& points, const std::vector<double>& device_times) {
-  return !points.empty() && std::ranges::all_of(points, &SoakPoint::IsSound) &&
-         (device_times.empty() || device_times.size() == points.size()) &&
-         std::ranges::all_of(device_times, SoakPoint::IsSoundTime);
-}
-
 // The run gets points only at a check, so however the soak ends, it holds no unchecked one.
-void TakeIn(Run& run, Logs& logs, const StretchReport& report, bool is_last) {
-  bool matches = report.points.size() == logs.size() && report.device_times.size() == logs.size() &&
-                 (report.checked || !is_last);
-  for (size_t seat = 0; matches && seat < logs.size(); ++seat) {
-    matches = IsSoundSeries(report.points[seat], report.device_times[seat]) &&
-              logs[seat].latest().series.size() + report.points[seat].size() <= kMaxSoakPoints;
-  }
-  if (!matches)
-    throw ConnectionLost("the worker's reply does not match the soak that it was given.");
-  for (size_t seat = 0; seat < logs.size(); ++seat) {
-    logs[seat].Add(report.points[seat], report.device_times[seat]);
-    if (report.checked) logs[seat].Vouch(run.soaks[seat]);
+void TakeIn(Run& run, Logs& logs, const SoakReadings& readings) {
+  for (size_t index = 0; index < logs.size(); ++index) {
+    if (logs[index].latest().series.size() + readings.points[index].size() > kMaxSoakPoints)
+      throw ConnectionLost("the worker's reply does not match the soak that it was given.");
+    logs[index].Add(readings.points[index], readings.device_times[index]);
+    if (readings.checked) logs[index].SaveChecked(run.soaks[index]);
   }
 }
 
 }  // namespace
 
 void RunSoak(Session& session, Run& run, const std::function<void()>& save) {
-  // The device rests between two stretches.
-  constexpr double kStretchSeconds = 2;
+  // The device rests between two steps.
+  constexpr double kStepSeconds = 2;
   constexpr double kLogSeconds = 10;
   const double total = run.settings.soak_seconds.value_or(0);
-  Stretch stretch;
+  TrialSet set{.sampling = TrialSet::kSoak};
   // Finding the shapes has warmed it.
-  if (const auto celsius = run.board.Celsius()) stretch.cool_celsius = *celsius + 1;
+  if (const auto celsius = run.board.Celsius()) set.soak.cool_celsius = *celsius + 1;
   for (const Outcome& outcome : run.outcomes) {
     if (outcome.measured() == nullptr || run.IsLimit(outcome.name())) continue;
-    stretch.entrants.push_back(EntrantFor(run, outcome.name()));
+    set.trials.push_back(TrialFor(run, outcome.name()));
     run.soaks.push_back({.name = outcome.name(), .rail = run.board.power_rail.value_or("")});
   }
   if (run.soaks.empty()) return;
@@ -88,27 +75,18 @@ void RunSoak(Session& session, Run& run, const std::function<void()>& save) {
   ShowStatus("Starting the soak");
   Logs logs(run.soaks.size());
   Stopwatch since_line;
-  while (!stretch.is_last) {
-    ThrowIfInterrupted();
+  while (!set.soak.is_last) {
     const double left = total - logs[0].latest().Seconds();
-    stretch.seconds = std::min(left, kStretchSeconds);
-    stretch.is_last = left <= kStretchSeconds;
-    try {
-      const StretchReport report = session.Ask(
-          SoakRequest{stretch}, run.settings.timeout + run.settings.cool_down + kStretchSeconds);
-      if (const auto& fault = report.fault; fault && fault->not_measured() != nullptr) {
-        const auto soak = std::ranges::find(run.soaks, fault->name(), &Soak::name);
-        if (soak != run.soaks.end())
-          return RecordFault(run, logs, soak - run.soaks.begin(), *fault->not_measured());
-      }
-      TakeIn(run, logs, report, stretch.is_last);
-      if (report.checked) save();
-    } catch (const WorkerDied& death) {
-      return RecordFault(run, logs, std::min<size_t>(death.seat, run.soaks.size() - 1),
-                         {NotMeasured::kFailed, death.what()});
-    }
+    set.soak.seconds = std::min(left, kStepSeconds);
+    set.soak.is_last = left <= kStepSeconds;
+    const TrialResults results =
+        session.Measure(set, run.settings.timeout + run.settings.cool_down + kStepSeconds);
+    if (const auto fault = results.FirstFault())
+      return RecordFault(run, logs, fault->first, fault->second);
+    TakeIn(run, logs, results.soak);
+    if (results.soak.checked) save();
     const bool due = since_line.Seconds() >= kLogSeconds;
-    // A log soon gets a line only now and then, and a terminal one for each stretch.
+    // A log soon gets a line only now and then, and a terminal one for each step.
     if (due || logs[0].latest().Seconds() < kLogSeconds || isatty(STDERR_FILENO) != 0)
       ShowStatus(SoakStatus(run, logs, total));
     if (due) since_line = {};

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "bench/run/session.h"
+#include "bench/session/session.h"
 
 namespace malibench {
 

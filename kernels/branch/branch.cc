@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/format.h"
+#include "base/lists.h"
 #include "kernels/built_in.h"
 #include "kernels/plan/permutation.h"
 
@@ -71,7 +72,7 @@ Case Branch(const CaseId& id, Preset preset, const std::string& kernel, auto cho
 
 Family Declare() {
   const CaseId select("branch", "select");
-  Mentions runs;
+  LabelledCases runs;
   Cases cases = {Branch(Uniform(), Preset::kQuick, "two_way", [](auto, auto) { return 0; })};
   for (uint32_t run = 1; run <= 256; run *= 2) {
     runs.emplace_back(std::to_string(run), TwoWay(run));
@@ -99,8 +100,8 @@ Family Declare() {
   cases.push_back(Branch(Selectors("unsorted"), Preset::kQuick, "many_way", unsorted, kWays));
   cases.push_back(Branch(Selectors("sorted"), Preset::kQuick, "many_way", sorted, kWays));
 
-  Cases others = cases;
-  std::erase_if(others, [](const Case& known) { return known.id.variant() == "two-way"; });
+  const Cases others =
+      Filtered(cases, [](const Case& one) { return one.id.variant() != "two-way"; });
   return {cases,
           {{.asks = "What does branch divergence cost, and how many work-items run in lock-step?",
             .subject = runs,

@@ -98,20 +98,20 @@ Case Rereading(const CaseId& id, uint64_t bytes) {
                 .useful_bytes = uint64_t{steps} * teams * kTileBytes,
                 .rereads = true};
   };
-  Case known{.id = id,
-             .plan = plan,
-             .size = Size{bytes, true},
-             .space = id.variant() == "image" ? Shapes({{4}}) : Shapes({{4, 16}}),
-             .fit = Stepped("bytes", kGiB, 1 << 16, per_lap)};
-  known.is_likely = [](const DeviceInfo& device, const Configuration& shape) {
+  Case bench_case{.id = id,
+                  .plan = plan,
+                  .size = Size{bytes, true},
+                  .space = id.variant() == "image" ? Shapes({{4}}) : Shapes({{4, 16}}),
+                  .fit = Stepped("bytes", kGiB, 1 << 16, per_lap)};
+  bench_case.is_likely_to_win = [](const DeviceInfo& device, const Configuration& shape) {
     return !IsDesktopGpu(device) || shape.Integer(kWidth, 1) == 4;
   };
-  if (id.variant() != "constant") return known;
-  known.needs = [=](const DeviceInfo& device) -> std::optional<std::string> {
+  if (id.variant() != "constant") return bench_case;
+  bench_case.needs = [=](const DeviceInfo& device) -> std::optional<std::string> {
     if (bytes <= device.constant_bytes) return std::nullopt;
     return Format("the device's constant buffers hold only {}", FormatBytes(device.constant_bytes));
   };
-  return known;
+  return bench_case;
 }
 
 CaseId From(const char* source, uint64_t bytes) {

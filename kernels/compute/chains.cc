@@ -181,7 +181,7 @@ Chain Calls(const Function& function) {
     // Errors could cancel in a sum, so single results are held to the limit too.
     return Plan{.steps = {Summing(function, ulps, lanes, steps, kDistinct)},
                 .operations = uint64_t{lanes} * steps,
-                .proof = {Summing(function, ulps, kSeeds, 1, kSeeds)},
+                .verification = {.proof = {Summing(function, ulps, kSeeds, 1, kSeeds)}},
                 .notes = {Format(
                     "within {} units in the last place; each call comes with two integer additions",
                     ulps)}};

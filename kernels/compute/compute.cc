@@ -27,18 +27,18 @@ Space Chains(const std::vector<uint32_t>& widths, const std::vector<uint32_t>& c
 
 Case Running(const CaseId& id, const Chain& chain, const Space& space,
              const std::string& extension = "") {
-  Case known{.id = id, .plan = chain.plan, .space = space, .fit = chain.fit};
-  known.is_likely = [](const DeviceInfo& device, const Configuration& shape) {
+  Case bench_case{.id = id, .plan = chain.plan, .space = space, .fit = chain.fit};
+  bench_case.is_likely_to_win = [](const DeviceInfo& device, const Configuration& shape) {
     return !IsDesktopGpu(device) ||
            shape.Integer(kItems, 1) == (shape.Integer(kWidth, 1) < 4 ? 8 : 2);
   };
   // Such a shape could not win there, and Panfrost's compiler takes minutes to spill it.
-  known.overflows = [](const DeviceInfo& device, const Configuration& shape) {
-    return device.type == "gpu" && !IsDesktopGpu(device) &&
+  bench_case.overflows = [](const DeviceInfo& device, const Configuration& shape) {
+    return device.type == DeviceType::kGpu && !IsDesktopGpu(device) &&
            shape.Integer(kWidth, 1) * shape.Integer(kItems, 1) > 32;
   };
-  if (!extension.empty()) known.needs = NeedsExtension(extension);
-  return known;
+  if (!extension.empty()) bench_case.needs = NeedsExtension(extension);
+  return bench_case;
 }
 
 void AddType(Family& family, const std::string& name, Element type,
@@ -47,21 +47,21 @@ void AddType(Family& family, const std::string& name, Element type,
   Trait peak{Trait::kPeak, name, {{Mad(name), 0}}};
   Cases cases = {Running(Mad(name), chain, Chains(EveryStep().widths), extension)};
   cases[0].preset = QuickIf(name == "float" || name == "half");
-  Mentions widths;
+  LabelledCases widths;
   for (const uint32_t width : EveryStep().widths) {
     cases.push_back(Running(AtWidth(name, width), chain, Chains({width}), extension));
     peak.points.emplace_back(AtWidth(name, width), width);
     widths.emplace_back(width == 1 ? name : Format("{}{}", name, width), AtWidth(name, width));
   }
-  for (Case& known : cases) {
-    known.twin = Mad(name);
-    family.cases.push_back(known);
+  for (Case& bench_case : cases) {
+    bench_case.same_plan_as = Mad(name);
+    family.cases.push_back(bench_case);
   }
   family.traits.push_back(peak);
   if (name != "float" && name != "half" && name != "int") return;
   family.questions.push_back(
       {.asks = Format("Which vector width suits {} arithmetic?", name),
-       .subject = Mentions(widths.begin() + 1, widths.end()),
+       .subject = LabelledCases(widths.begin() + 1, widths.end()),
        .against = {widths[0]},
        .says = "The best vector of " + name + "s, {subject}, is {than} scalar code.",
        .if_same =
@@ -101,10 +101,11 @@ void AddFunctions(Family& family) {
       {"native_log", "native_log", [](double x) { return std::log(x); }, 4, kNative, kNative},
       {"native_sin", "native_sin", [](double x) { return std::sin(x); }, 1, kNative, kNative},
       {"native_cos", "native_cos", [](double x) { return std::cos(x); }, 0.5, kNative, kNative}};
-  Mentions bars;
+  LabelledCases bars;
   for (const Function& function : functions) {
     family.cases.push_back(Running(Call(function.name), Calls(function), Chains({4, 16}, {1, 2})));
-    family.cases.back().is_likely = [](const DeviceInfo& device, const Configuration& shape) {
+    family.cases.back().is_likely_to_win = [](const DeviceInfo& device,
+                                              const Configuration& shape) {
       return !IsDesktopGpu(device) || shape == Shape(16, 2, kTeam);
     };
     if (&function != functions.data()) family.cases.back().baseline = Call("divide");

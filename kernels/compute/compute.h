@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/case_id.h"
+#include "model/case/case_id.h"
 
 namespace malibench::compute {
 

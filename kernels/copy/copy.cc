@@ -1,7 +1,6 @@
 // How fast can this device move memory, and what does the vector width change?
 #include "kernels/copy/copy.h"
 
-#include "kernels/built_in.h"
 #include "kernels/moves/moves.h"
 
 namespace malibench::copy {
@@ -25,14 +24,14 @@ Family Declare() {
                 .size = kLarge,
                 .space = space,
                 .baseline = id.name() == Best().name() ? CaseId() : Best(),
-                .twin = Best()};
+                .same_plan_as = Best()};
   };
   Cases cases = {
       by_kernel(Best(), AnyShape()),
       {{"copy", "driver"}, CopyByDriver, Preset::kQuick, kLarge, Shapes(), Best()},
   };
   const ShapeSteps steps = EveryStep();
-  Mentions widths;
+  LabelledCases widths;
   for (const uint32_t width : steps.widths) {
     cases.push_back(by_kernel({"copy", "", {{"width", width}}}, AnyGroup(width)));
     widths.emplace_back(std::to_string(width), cases.back().id);

@@ -2,6 +2,7 @@
 #include "kernels/image/image.h"
 
 #include "base/format.h"
+#include "base/lists.h"
 #include "kernels/built_in.h"
 #include "kernels/plan/permutation.h"
 
@@ -145,7 +146,7 @@ void AddFormat(Family& family, const PixelFormat& format) {
   ask("gather", "a gather", "Gathering from", "from a buffer");
   ask("filter", "a bilinear filter", "A filtered read of", "filtering a buffer in the kernel");
   family.charts.push_back(Bars(Format("Images and buffers of {} pixels", format.words), cases));
-  family.cases.insert(family.cases.end(), cases.begin(), cases.end());
+  Append(family.cases, cases);
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 // The same elements moved three ways: streamed, gathered and scattered.
 #include "base/text.h"
-#include "kernels/built_in.h"
 #include "kernels/copy/copy.h"
 #include "kernels/moves/moves.h"
 
@@ -18,7 +17,7 @@ Family Declare() {
   const CaseId stream("stream", "output");
   Family family{{{stream, [](const Params& params) { return CopyPlan(params); }, Preset::kQuick,
                   kLarge, AnyShape()}}};
-  family.cases[0].twin = copy::Best();
+  family.cases[0].same_plan_as = copy::Best();
   const auto random = [](const std::string& way) {
     return CaseId(way, "", {{"pattern", "random"}});
   };

@@ -1,6 +1,5 @@
 // How long does a load take when the next one must wait for it? The footprint decides which cache
 // answers, and the steps of that curve show the caches' sizes.
-#include <array>
 
 #include "base/format.h"
 #include "kernels/built_in.h"

@@ -48,14 +48,14 @@ Case Reading(const CaseId& id, uint32_t spacing, const Space& space, bool locall
         .useful_bytes = uint64_t{4} * kReadsInRound * lanes * rounds,
         .rereads = true};
   };
-  Case known{
+  Case bench_case{
       .id = id, .plan = plan, .space = space, .fit = Stepped("bytes", kGiB, 1 << 20, BytesInRound)};
-  known.needs = [](const DeviceInfo& device) -> std::optional<std::string> {
+  bench_case.needs = [](const DeviceInfo& device) -> std::optional<std::string> {
     if (device.local_bytes >= kTableBytes) return std::nullopt;
     return Format("it needs {} of local memory, and the device has {}", FormatBytes(kTableBytes),
                   FormatBytes(device.local_bytes));
   };
-  return known;
+  return bench_case;
 }
 
 CaseId Exchange(bool barrier) {
@@ -147,7 +147,7 @@ Family Declare() {
   widths.extras = {Shape(2, 1, 256), Shape(8, 1, 256), Shape(1, 1, 64), Shape(4, 1, 64)};
   Cases cases = {Reading(read, 1, widths), Reading(in_place, 1, widths, /*locally=*/false)};
   cases[0].baseline = in_place;
-  Mentions strides;
+  LabelledCases strides;
   for (const uint32_t stride : {1, 2, 4, 8, 16, 32, 33}) {
     cases.push_back(Reading(Banks(stride), stride, Shapes()));
     if (stride > 1) cases.back().baseline = Banks(1);

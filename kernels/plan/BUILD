@@ -8,9 +8,15 @@ library(
     hdrs = glob(["*.h"]),
     copts = ["-O3"],
     visibility = [
-        "//bench/measure:__pkg__",
-        "//bench/search:__pkg__",
-        "//kernels:__subpackages__",
+        "//bench/check:__pkg__",
+        "//bench/execute:__pkg__",
+        "//bench/run:__pkg__",
+        "//bench/timing:__pkg__",
+        "//bench/tune:__pkg__",
+        "//bench/verify:__pkg__",
+        "//bench/worker:__pkg__",
+        "//kernels:__pkg__",
+        "//manifest:__pkg__",
         "//tests:__subpackages__",
     ],
     deps = [

@@ -11,7 +11,7 @@
 
 #include "kernels/plan/check.h"
 #include "kernels/plan/data.h"
-#include "model/storage.h"
+#include "model/case/storage.h"
 
 namespace malibench {
 
@@ -36,14 +36,15 @@ struct ArraySpec {
   Pixel pixel;
   std::string key;  // Inputs with one key and size hold the same, so cases can share them.
   bool scratch = false;
-
-  // For a user's kernel.
-  std::string origin;                          // The manifest's file and line.
+  bool holds_bits = false;  // Its values mean nothing as numbers, so messages show them in hex.
+  std::string origin;       // The file and line that declare it, for messages.
   std::function<bool(uint32_t i)> left_alone;  // It must keep what it held.
   std::shared_ptr<Learnt> learnt;              // To be filled before `expected` is called.
-  bool allow_non_finite = false;               // In what is learnt.
-  uint32_t row_elements = 0;                   // To say in which rows it is wrong, if it has any.
-  uint32_t lanes = 1;                          // Of the vectors that it holds.
+  bool tolerance_is_declared =
+      false;                      // In a file, so that a message can say what would allow an error.
+  bool allow_non_finite = false;  // In what is learnt.
+  uint32_t row_elements = 0;      // To say in which rows it is wrong, if it has any.
+  uint32_t lanes = 1;             // Of the vectors that it holds.
   // The same memory under the second set of inputs. Null if it holds the same there.
   std::shared_ptr<ArraySpec> second;
   std::shared_ptr<ArraySpec> second_unsigned;  // The same, within the ranges of the first set.
@@ -62,6 +63,7 @@ template <typename Function>
 Array In(std::string name, uint64_t count, const Function& value) {
   Array array = std::make_shared<ArraySpec>(
       ArraySpec{std::move(name), count, ElementOf<decltype(value(0))>(), Tabulate(value)});
+  array->holds_bits = !IsReal(array->type);
   if constexpr (requires { value.Key(); }) array->key = value.Key();
   return array;
 }

@@ -2,9 +2,9 @@
 
 namespace malibench {
 
-Mentions Labelled(const Cases& cases) {
-  Mentions mentions;
-  for (const Case& known : cases) mentions.emplace_back(known.id.Label(), known.id);
+LabelledCases Labelled(const Cases& cases) {
+  LabelledCases mentions;
+  for (const Case& bench_case : cases) mentions.emplace_back(bench_case.id.Label(), bench_case.id);
   return mentions;
 }
 
@@ -17,6 +17,14 @@ std::string SizeName(uint64_t bytes) {
 
 Chart Bars(const std::string& title, const Cases& cases) {
   return {title, "Longer is better.", Labelled(cases)};
+}
+
+Space Case::SpaceOn(const DeviceInfo& device) const {
+  Space own = space;
+  if (!overflows) return own;
+  own.constraints.push_back({std::not_fn(std::bind_front(overflows, device))});
+  std::erase_if(own.extras, std::bind_front(overflows, device));
+  return own;
 }
 
 Params Case::AwkwardParams() const {

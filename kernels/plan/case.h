@@ -14,9 +14,9 @@
 #include "kernels/plan/plan.h"
 #include "kernels/plan/range.h"
 #include "kernels/plan/space.h"
-#include "model/case_id.h"
-#include "model/device_info.h"
-#include "model/questions.h"
+#include "model/case/case_id.h"
+#include "model/case/questions.h"
+#include "model/device/device_info.h"
 
 namespace malibench {
 
@@ -74,26 +74,30 @@ struct Case {
   Space space = Shapes();
   CaseId baseline;  // The case that this one is shown against, if any.
   std::optional<Fit> fit;
-  // Cases that name one twin have the same plan and size, and differ only in their spaces. They
-  // share their search and their samples, so that one kernel at one shape has one time.
-  CaseId twin;
-  // For a user's kernel, as in Measurement. Its space may be far too large to list.
-  std::string check;
+  // Cases with the same plan and size differ only in their spaces. They share their search and
+  // their samples, so that one kernel at one shape has one time.
+  CaseId same_plan_as;
   std::string arithmetic;  // The type of its peak, if it states both its bytes and its operations.
   bool is_limit = false;   // It runs only for a user's kernel to be held to, and is never tuned.
   // Throws InputError if a data file of its has been rewritten.
   std::function<void()> require_same_data;
   std::function<void(Json&)> describe;  // Adds keys to `list --json`.
   // If given, a short search tries only the shapes that this finds likely to win on the device.
-  std::function<bool(const DeviceInfo&, const Configuration&)> is_likely;
+  std::function<bool(const DeviceInfo&, const Configuration&)> is_likely_to_win;
   // If given, a shape that this finds too large for the device's registers is not even built.
   std::function<bool(const DeviceInfo&, const Configuration&)> overflows;
   // Why a device cannot run it, if it cannot.
   std::function<std::optional<std::string>(const DeviceInfo&)> needs;
 
   const std::string& name() const { return id.name(); }
+  const std::string& PlanName() const {
+    return same_plan_as.name().empty() ? name() : same_plan_as.name();
+  }
   // A small size, a prime, that still reaches the fast path and the tail of every shape.
   Params AwkwardParams() const;
+  // Without the configurations that overflow there.
+  Space SpaceOn(const DeviceInfo& device) const;
+  Plan SmallPlan() const { return plan(AwkwardParams()); }
   std::optional<std::string> LackOf(const DeviceInfo& device) const {
     return needs ? needs(device) : std::nullopt;
   }
@@ -110,7 +114,7 @@ struct Family {
 };
 
 // Each case, labelled with its name less its family.
-Mentions Labelled(const Cases& cases);
+LabelledCases Labelled(const Cases& cases);
 
 // "32KiB", for a name.
 std::string SizeName(uint64_t bytes);

@@ -1,7 +1,6 @@
 // The scalar types of OpenCL C.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <type_traits>
 

@@ -1,6 +1,5 @@
 #include "kernels/plan/permutation.h"
 
-#include <algorithm>
 #include <bit>
 #include <utility>
 

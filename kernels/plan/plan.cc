@@ -4,6 +4,8 @@
 #include <stdexcept>
 
 #include "base/format.h"
+#include "base/lists.h"
+#include "kernels/plan/missing_extension.h"
 
 namespace malibench {
 namespace {
@@ -24,12 +26,11 @@ std::vector<ArrayUse> UsesOf(const Step& step) {
   return std::visit([](const auto& kind) { return Uses(kind); }, step);
 }
 
-std::vector<Array> ArraysOf(const std::vector<Step>& steps, bool written_only) {
-  std::vector<Array> arrays;
+std::vector<Array> ArraysOf(const std::vector<Step>& steps, bool written_only,
+                            std::vector<Array> arrays = {}) {
   for (const Step& step : steps) {
     for (const ArrayUse& use : UsesOf(step)) {
-      if (written_only && use.access != ArrayUse::kWrite) continue;
-      if (std::ranges::find(arrays, use.array) == arrays.end()) arrays.push_back(use.array);
+      if (!written_only || use.access == ArrayUse::kWrite) AddOnce(arrays, use.array);
     }
   }
   return arrays;
@@ -51,12 +52,33 @@ void RefuseAliasing(const Step& step) {
 
 std::vector<Step> Plan::AllSteps() const {
   std::vector<Step> all = preparation;
-  all.insert(all.end(), steps.begin(), steps.end());
-  all.insert(all.end(), proof.begin(), proof.end());
+  Append(all, steps);
+  Append(all, verification.proof);
   return all;
 }
 
-std::vector<Array> Plan::Arrays() const { return ArraysOf(AllSteps(), false); }
+std::vector<Array> Plan::Arrays() const {
+  return ArraysOf(verification.reference, false, ArraysOf(AllSteps(), false, arrays));
+}
+
+std::optional<std::string> Program::LackOf(const DeviceInfo& device) const {
+  if (needs_double && !device.Has("cl_khr_fp64")) return "the device lacks cl_khr_fp64";
+  if (needs_int64 && device.embedded && !device.Has("cles_khr_int64"))
+    return "the device has the embedded profile without cles_khr_int64, and so no 64-bit integers";
+  return std::nullopt;
+}
+
+std::optional<std::string> Program::LackShownBy(const std::string& build_log,
+                                                const DeviceInfo& device) const {
+  return needs_are_known ? std::nullopt : MissingExtension(build_log, device);
+}
+
+std::optional<std::string> Plan::LackOf(const DeviceInfo& device) const {
+  for (const Kernel& kernel : KernelsIn(AllSteps())) {
+    if (auto lack = kernel.program.LackOf(device)) return lack;
+  }
+  return std::nullopt;
+}
 
 void Plan::Validate() const {
   if (std::ranges::all_of(ArraysWrittenBy(steps), &ArraySpec::scratch)) {
@@ -65,8 +87,8 @@ void Plan::Validate() const {
   for (const Step& step : AllSteps()) RefuseAliasing(step);
   const std::vector<Array> written = ArraysWrittenBy(AllSteps());
   for (const Array& array : Arrays()) {
-    const bool is_written = std::ranges::find(written, array) != written.end();
-    if (is_written == (array->expected || array->scratch)) continue;
+    const bool is_written = Has(written, array);
+    if (array->scratch || is_written == (array->expected != nullptr)) continue;
     throw std::invalid_argument(Format(
         "'{}' {}", array->name,
         is_written ? "is written but has no expected value. Declare it with Out or InOut."

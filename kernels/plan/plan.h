@@ -11,7 +11,9 @@
 
 #include "kernels/plan/array.h"
 #include "kernels/plan/range.h"
-#include "model/user_kernel.h"
+#include "model/case/check_kind.h"
+#include "model/case/user_kernel.h"
+#include "model/device/device_info.h"
 
 namespace malibench {
 
@@ -55,7 +57,15 @@ struct Program {
   std::string file;  // To show to the user.
   std::shared_ptr<const std::string> source;
   std::function<std::string(const Configuration&)> options;
+  std::string folder;  // Shown before `file` where the user must find it.
+  bool needs_double = false;
+  bool needs_int64 = false;
+  bool needs_are_known = true;  // Otherwise only a failed build can show all of them.
 
+  // Why a device cannot build it, if it cannot.
+  std::optional<std::string> LackOf(const DeviceInfo& device) const;
+  std::optional<std::string> LackShownBy(const std::string& build_log,
+                                         const DeviceInfo& device) const;
   void DisableOptimiser() {
     options = [own = options](const Configuration& config) {
       return own(config) + " -cl-opt-disable";
@@ -68,10 +78,9 @@ struct Kernel {
   std::string name;
   RangeOf range;
   std::vector<Argument> arguments;
-  // For a user's kernel: where the manifest names it, and what throws InputError if the arguments
-  // do not suit its signature.
-  std::string origin;
-  std::function<void(const Signature&)> vet;
+  std::string origin;  // The file and line that name it, for messages.
+  // If given, it throws InputError unless the arguments suit the signature that the driver finds.
+  std::function<void(const Signature&)> validate;
 };
 
 // The driver moves all of `from` to the start of `to`: a copy, a write or a read, as their storage
@@ -112,7 +121,38 @@ enum class Interval : uint8_t {
   kHost,  // From the first enqueue until the last step is known to be done.
 };
 
+enum class LaunchPolicy : uint8_t {
+  // Its kernels test their bounds. Their groups may shrink and their ranges be sliced to suit the
+  // driver, and quirks may add options.
+  kAdapt,
+  kExact,  // Each launch is made just as it is given, or not at all.
+};
+
+// How a plan's outputs are shown to be right. Each array says what it must hold.
+struct Verification {
+  enum Rigour : uint8_t {
+    kOneLaunch,  // Outputs are poisoned and guarded for one launch after the timed ones.
+    // For code that was not written to suit the check. Inputs, poison and guards change between
+    // launches, and the inputs are guarded and compared too.
+    kThreeLaunches,
+  };
+
+  CheckKind check = CheckKind::kHost;
+  Rigour rigour = kOneLaunch;
+  std::vector<Step> reference;  // Runs once, to show what the outputs must hold.
+  Configuration reference_config;
+  std::vector<Step> proof;    // Runs last, untimed.
+  std::string expected_text;  // What one pass must print.
+  // Where the second set of inputs adds negative values: words for the first, as "from 0 to 1".
+  std::string unsigned_inputs;
+  // Follows the message of a wrong result. Without it, that is tried again without optimisation.
+  std::string advice_if_wrong;
+};
+
 struct Plan {
+  // Its named arrays, from which its steps and its reference pick. One that a step holds need not
+  // be listed.
+  std::vector<Array> arrays;
   std::vector<Step> steps;
   // What the programmer wanted moved, read plus written. Absent where a rate has no meaning.
   std::optional<uint64_t> useful_bytes;
@@ -126,21 +166,20 @@ struct Plan {
   Interval interval = Interval::kStartToEnd;
   std::vector<Step> preparation;    // Runs first, and is timed apart.
   bool prepares_each_pass = false;  // It sets the caches' state, and has no time of its own.
-  std::vector<Step> proof;          // Runs last, untimed.
-  std::string expected_text;        // What one pass must print.
+  // Arrays that it updates in place are put back before each pass, lest they drift into infinities
+  // or denormals, which take another time.
+  bool restores_arrays = false;
+  bool may_print = false;
+  LaunchPolicy launch = LaunchPolicy::kAdapt;
+  Verification verification;
+  std::optional<std::map<std::string, double>> sizes;  // As in Work.
   std::vector<std::string> notes;
-  // A user's launch is never sliced or shrunk, and nothing about it is taken on trust.
-  bool as_given = false;
-  std::vector<Step> reference;  // Runs once, to show what the outputs must hold.
-  Configuration reference_config;
-  // Where the second set of inputs adds negative values: words for the first, as "from 0 to 1".
-  std::string unsigned_inputs;
-  std::map<std::string, double> sizes;  // The manifest's.
-  // What earlier workers have found out.
-  CheckFindings findings;
+  std::vector<std::string> warnings;
 
+  // Without the reference.
   std::vector<Step> AllSteps() const;
   std::vector<Array> Arrays() const;
+  std::optional<std::string> LackOf(const DeviceInfo& device) const;
 
   // Throws std::invalid_argument for a plan whose result could not be checked or would be a race.
   void Validate() const;

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <functional>
 
-#include "model/configuration.h"
-#include "model/range.h"
+#include "model/case/configuration.h"
+#include "model/case/range.h"
 
 namespace malibench {
 

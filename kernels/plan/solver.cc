@@ -76,7 +76,7 @@ void Solver::Arrange(std::vector<Rule> rules) {
 }
 
 Configuration Solver::At(const Places& point) const {
-  Configuration config;
+  Configuration config{.is_shape = space_.IsOfShapes()};
   for (size_t axis = 0; axis < point.size(); ++axis)
     config.values[space_.axes[axis].name] = space_.axes[axis].values[point[axis]];
   return config;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "kernels/plan/solver.h"
 
 namespace malibench {
@@ -25,10 +26,6 @@ Configuration OnAxes(const std::vector<Axis>& axes, Configuration config) {
   return config;
 }
 
-void AddOnce(std::vector<Configuration>& configs, const Configuration& config) {
-  if (std::ranges::find(configs, config) == configs.end()) configs.push_back(config);
-}
-
 }  // namespace
 
 bool Space::Allows(const Configuration& config) const {
@@ -36,12 +33,12 @@ bool Space::Allows(const Configuration& config) const {
 }
 
 bool Space::Holds(const Configuration& config) const {
-  if (std::ranges::find(extras, config) != extras.end()) return true;
+  if (Has(extras, config)) return true;
   return config.values.size() == axes.size() && OnAxes(axes, config) == config && Allows(config);
 }
 
 std::vector<Configuration> Space::All() const {
-  std::vector<Configuration> all(1);
+  std::vector all(1, Configuration{.is_shape = IsOfShapes()});
   for (const Axis& axis : axes) {
     for (const Configuration& start : std::exchange(all, {})) {
       for (const Value& value : axis.values) all.push_back(start.With(axis.name, value));
@@ -53,7 +50,7 @@ std::vector<Configuration> Space::All() const {
 
 std::vector<Configuration> Space::AllWithExtras() const {
   std::vector<Configuration> all = All();
-  all.insert(all.end(), extras.begin(), extras.end());
+  Append(all, extras);
   return all;
 }
 
@@ -67,10 +64,7 @@ std::optional<std::vector<Configuration>> Space::AllUpTo(size_t limit) const {
   Solver solver(*this);
   const auto points = solver.List(limit);
   if (!points) return std::nullopt;
-  std::vector<Configuration> all;
-  all.reserve(points->size());
-  for (const Places& point : *points) all.push_back(solver.At(point));
-  return all;
+  return Mapped(*points, [&](const Places& point) { return solver.At(point); });
 }
 
 std::optional<Configuration> Space::FirstAllowed() const {
@@ -107,7 +101,8 @@ Space Space::Fixing(const std::string& axis) const {
 
 Space Shapes(const ShapeSteps& steps) {
   Space space{
-      .moves = {{kItems, 1}, {kGroup, 1}, {kGroup, -1}, {kWidth, 1}, {kWidth, -1}, {kItems, -1}}};
+      .moves = {{kItems, 1}, {kGroup, 1}, {kGroup, -1}, {kWidth, 1}, {kWidth, -1}, {kItems, -1}},
+      .all_must_pass = true};
   for (const auto& [name, numbers] :
        {std::pair(kWidth, steps.widths), {kItems, steps.items}, {kGroup, steps.groups}}) {
     Axis& axis = space.axes.emplace_back(Axis{name});

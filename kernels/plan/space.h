@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "model/configuration.h"
+#include "model/case/configuration.h"
 
 namespace malibench {
 
@@ -27,10 +27,14 @@ struct Space {
   std::vector<Axis> axes;
   std::vector<Constraint> constraints;
   std::vector<Configuration> seeds;  // Where a search starts. The first is the default.
-  // The moves to a neighbour, as an axis and a direction, with the likeliest gain first.
+  // The moves to a neighbour, as an axis and a direction, with the likeliest gain first. Without
+  // any, only a tuning leaves the default.
   std::vector<std::pair<std::string, int>> moves;
+  // One configuration that runs and then fails leaves the whole case without a time.
+  bool all_must_pass = false;
   std::vector<Configuration> extras;  // Off the axes. Only `tune` tries them.
 
+  bool IsOfShapes() const { return !seeds.empty() && seeds[0].is_shape; }
   bool Allows(const Configuration& config) const;
   // Its values lie on the axes and it is allowed, or it is an extra.
   bool Holds(const Configuration& config) const;

@@ -12,7 +12,7 @@ Plan Printing(const char* kernel, const char* text) {
   const Array out = Out("out", 1, [=](uint32_t) { return kValue; });
   return {.steps = {Kernel{BuiltIn("printf.cl"), kernel, OneWorkItem(), {Write(out), 0U, kValue}}},
           .interval = Interval::kHost,
-          .expected_text = text};
+          .verification = {.expected_text = text}};
 }
 
 }  // namespace
@@ -26,7 +26,7 @@ Plan RowBranch(Storage storage, bool print) {
   Plan plan = image::EvenOddRows(kPixels, storage, print);
   if (!print) return plan;
   for (uint32_t y = 0; y < kPixels.rows; ++y) {
-    plan.expected_text += Format("row {} reads {}\n", y, y & ~1U);
+    plan.verification.expected_text += Format("row {} reads {}\n", y, y & ~1U);
   }
   return plan;
 }
@@ -61,6 +61,26 @@ Plan MapRoundTrip(Storage storage) {
   const Array in = StoredIn(storage, Out("in", kCount, Noise{}));
   const Array out = StoredIn(storage, Out("out", kCount, Noise{}));
   return {.steps = {MappedWrite{host, in}, CopyKernel(in, out)}};
+}
+
+std::vector<Probe> Probes() {
+  std::vector<Probe> probes = {{"printf/hello", PrintHello()}, {"printf/formats", PrintFormats()}};
+  for (const Storage storage : {Storage::kBuffer, Storage::kImage}) {
+    for (const bool optimised : {true, false}) {
+      // A printf can change what the optimiser does, so stored values get a build without one.
+      for (const bool print : {false, true}) {
+        probes.push_back(
+            {Format("row-branch/{}/{}/{}", storage == Storage::kImage ? "image" : "buffer",
+                    optimised ? "optimised" : "unoptimised", print ? "printed" : "stored"),
+             RowBranch(storage, print), optimised ? "" : " -cl-opt-disable"});
+      }
+    }
+  }
+  probes.insert(probes.end(), {{kTimerProbe, Spin(1000)},
+                               {"global-offset", GlobalOffset()},
+                               {"map/alloc-host-ptr", MapRoundTrip(Storage::kAllocHostPtr)},
+                               {"map/use-host-ptr", MapRoundTrip(Storage::kUseHostPtr)}});
+  return probes;
 }
 
 }  // namespace malibench

@@ -20,6 +20,17 @@ Plan GlobalOffset();
 // Data go in through a map, through a kernel, and out through a map.
 Plan MapRoundTrip(Storage storage);
 
+struct Probe {
+  std::string name;
+  Plan plan;
+  std::string options;
+};
+
+inline constexpr const char* kTimerProbe = "timer";
+
+// Those of `malibench check`.
+std::vector<Probe> Probes();
+
 // The shape at which every probe runs.
 inline Configuration ProbeShape() { return Shape(1, 1, 16); }
 

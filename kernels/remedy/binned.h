@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "kernels/plan/case.h"
-#include "model/device_info.h"
+#include "model/device/device_info.h"
 
 namespace malibench::remedy {
 

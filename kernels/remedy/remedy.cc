@@ -1,5 +1,6 @@
 // My scatter is slow: what helps? The same random permutation, carried out in several ways.
 #include "base/format.h"
+#include "base/lists.h"
 #include "kernels/built_in.h"
 #include "kernels/moves/moves.h"
 #include "kernels/remedy/binned.h"
@@ -100,7 +101,7 @@ Family Declare() {
       {plain, Plain, Preset::kQuick, kSmall, AnyShape()},
       {by("inverse"), ThroughInverse, Preset::kQuick, kSmall, AnyShape(), plain},
   };
-  Mentions at_first_sight;
+  LabelledCases at_first_sight;
   for (const uint32_t passes : {2U, 4U, 8U}) {
     const CaseId id = by(Format("passes-{}", passes));
     cases.push_back({id, [=](const Params& params) { return InPasses(params, passes); },
@@ -117,9 +118,9 @@ Family Declare() {
                levels == 1 ? "once" : "twice"),
         id);
   }
-  Mentions remedies = {
+  LabelledCases remedies = {
       {"Gathering through the inverse index, made once in {subject.preparation},", by("inverse")}};
-  remedies.insert(remedies.end(), at_first_sight.begin(), at_first_sight.end());
+  Append(remedies, at_first_sight);
   const Chart chart = Bars("Remedies for a slow scatter", cases);
   const CaseId low("scatter", "atomic", {{"contention", "low"}});
   const CaseId high("scatter", "atomic", {{"contention", "high"}});

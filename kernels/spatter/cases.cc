@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "base/json.h"
+#include "base/lists.h"
 #include "kernels/built_in.h"
 #include "kernels/spatter/suite.h"
 #include "kernels/spatter/writers.h"
@@ -44,7 +45,7 @@ struct Layout {
                   name,
                   WorkItems(work_items),
                   {work_items, length, lanes, span, rows}};
-    kernel.arguments.insert(kernel.arguments.end(), more.begin(), more.end());
+    Append(kernel.arguments, more);
     return kernel;
   }
 
@@ -155,7 +156,7 @@ Plan ScatterRows(const SpatterEntry& entry, const Params& params) {
     return writers->Value(row, column) + writers->Target(row, column);
   }));
   counting.program = BuiltIn("spatter.cl", "-DCOUNT_ROWS");
-  plan.proof = {counting};
+  plan.verification.proof = {counting};
   plan.notes = {
       "overlapping writes: any legal writer was accepted, and a counting build ran every row"};
   return plan;
@@ -226,8 +227,8 @@ Family SpatterFamily(const Json& suite) {
                      .fit = FitRows(*entry),
                      .describe = [=](Json& json) { Describe(*entry, json); }});
   }
-  Mentions patterns;
-  for (const Case& known : cases) patterns.emplace_back(known.name(), known.id);
+  LabelledCases patterns;
+  for (const Case& bench_case : cases) patterns.emplace_back(bench_case.name(), bench_case.id);
   return {cases,
           {{.asks = "Which of my patterns is the slowest?",
             .subject = patterns,

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/format.h"
+#include "base/lists.h"
 #include "base/text.h"
 
 namespace malibench {
@@ -37,9 +38,7 @@ uint64_t Length(uint64_t length) {
 
 std::vector<uint64_t> Numbers(std::string_view text, uint64_t (*read)(std::string_view) = Number) {
   Length(static_cast<uint64_t>(std::ranges::count(text, ',')) + 1);
-  std::vector<uint64_t> numbers;
-  for (const std::string& part : Split(text, ',')) numbers.push_back(read(part));
-  return numbers;
+  return Mapped(Split(text, ','), [&](const std::string& part) { return read(part); });
 }
 
 SpatterPattern Uniform(const Fields& fields, uint64_t wanted) {

@@ -5,6 +5,7 @@
 
 #include "base/format.h"
 #include "base/json.h"
+#include "base/lists.h"
 #include "base/text.h"
 #include "kernels/plan/data.h"
 #include "kernels/spatter/pattern.h"
@@ -24,8 +25,8 @@ std::string AsText(const Json& value) {
   if (!value.is_array()) return JsonText(value);
   if (value.size() > kMaxPatternLength)
     throw InputError(Format("a list's length must be from 1 to {}.", kMaxPatternLength));
-  std::vector<std::string> parts;
-  for (const Json& part : value) parts.push_back(part.is_array() ? "[...]" : AsText(part));
+  std::vector<std::string> parts =
+      Mapped(value, [&](const Json& part) { return part.is_array() ? "[...]" : AsText(part); });
   return Join(parts, ",");
 }
 
@@ -48,7 +49,7 @@ class EntryReader {
     if (!entry.is_object()) throw InputError(R"(it must be an object like {"pattern": "0,1,2"}.)");
     for (const auto& item : entry.items()) {
       const std::string key = Lower(Trim(item.key()));
-      if (std::ranges::find(kKeys, key) == kKeys.end()) {
+      if (!Has(kKeys, key)) {
         throw InputError(
             Format("unknown key '{}'.{}", Excerpt(item.key()), DidYouMean(key, kKeys)));
       }

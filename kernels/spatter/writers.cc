@@ -7,21 +7,21 @@ namespace malibench {
 Writers::Writers(SparseAccess from, SparseAccess to, uint32_t wrap, uint32_t rows)
     : from_(std::move(from)), to_(std::move(to)), wrap_(wrap), rows_(rows) {
   for (uint32_t column = 0; column < to_.offsets.size(); ++column) {
-    columns_.push_back(PlaceOf(static_cast<uint32_t>(to_.offsets[column]), column));
+    columns_.push_back(PositionOf(static_cast<uint32_t>(to_.offsets[column]), column));
     moves_.emplace_back(from_.offsets[column], to_.offsets[column]);
   }
   std::ranges::sort(columns_);
   std::ranges::sort(moves_);
 }
 
-Writers::Place Writers::PlaceOf(uint32_t at, uint32_t column) const {
+Writers::Position Writers::PositionOf(uint32_t at, uint32_t column) const {
   if (to_.delta == 0 || to_.delta > at) return {at, 0, column};
   const auto delta = static_cast<uint32_t>(to_.delta);
   return {at % delta, at / delta, column};
 }
 
 bool Writers::Overlap() const {
-  const auto meet = [&](const Place& a, const Place& b) {
+  const auto meet = [&](const Position& a, const Position& b) {
     return a.residue == b.residue && b.quotient - a.quotient < rows_;
   };
   return (to_.delta == 0 && rows_ > 1) ||
@@ -29,12 +29,12 @@ bool Writers::Overlap() const {
 }
 
 uint64_t Writers::Expected(uint32_t at) const {
-  const Place place = PlaceOf(at, UINT32_MAX);
-  const auto after = std::ranges::upper_bound(columns_, place);
+  const Position position = PositionOf(at, UINT32_MAX);
+  const auto after = std::ranges::upper_bound(columns_, position);
   if (after == columns_.begin()) return kPoison<uint64_t>;
-  const Place& nearest = after[-1];
-  const uint32_t row = place.quotient - nearest.quotient;
-  if (nearest.residue != place.residue || row >= rows_) return kPoison<uint64_t>;
+  const Position& nearest = after[-1];
+  const uint32_t row = position.quotient - nearest.quotient;
+  if (nearest.residue != position.residue || row >= rows_) return kPoison<uint64_t>;
   return Value(row, nearest.column);
 }
 
@@ -50,12 +50,12 @@ bool Writers::Accepts(uint32_t at, uint64_t value) const {
 bool Writers::AcceptsTorn(uint32_t at, uint64_t value) const {
   constexpr uint64_t kMostWriters = uint64_t{1} << 20;
   if (to_.delta == 0 && uint64_t{rows_} * columns_.size() > kMostWriters) return false;
-  const Place place = PlaceOf(at, 0);
+  const Position position = PositionOf(at, 0);
   bool high = false;
   bool low = false;
-  for (const Place& start : columns_) {
-    if (start.residue != place.residue || start.quotient > place.quotient) continue;
-    const uint32_t first = place.quotient - start.quotient;
+  for (const Position& start : columns_) {
+    if (start.residue != position.residue || start.quotient > position.quotient) continue;
+    const uint32_t first = position.quotient - start.quotient;
     for (uint32_t row = first; row < rows_ && (row == first || to_.delta == 0); ++row) {
       const uint64_t difference = Value(row, start.column) ^ value;
       high = high || difference >> 32 == 0;

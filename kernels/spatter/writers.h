@@ -34,14 +34,14 @@ class Writers {
 
  private:
   // An element as delta x quotient + residue. A column reaches `rows` quotients of one residue.
-  struct Place {
+  struct Position {
     uint32_t residue;
     uint32_t quotient;
     uint32_t column;
-    auto operator<=>(const Place&) const = default;
+    auto operator<=>(const Position&) const = default;
   };
 
-  Place PlaceOf(uint32_t at, uint32_t column) const;
+  Position PositionOf(uint32_t at, uint32_t column) const;
   uint64_t SourceBase(uint32_t row) const {
     return from_.delta * (row < wrap_ ? row : row % wrap_);
   }
@@ -51,7 +51,7 @@ class Writers {
   SparseAccess to_;
   uint32_t wrap_;
   uint32_t rows_;
-  std::vector<Place> columns_;                        // Sorted.
+  std::vector<Position> columns_;                     // Sorted.
   std::vector<std::pair<uint64_t, uint64_t>> moves_;  // Each column's two offsets, sorted.
 };
 

@@ -1,6 +1,4 @@
 // Where do the caches end, and what does the size of an element change? Indices are random.
-#include "base/format.h"
-#include "kernels/built_in.h"
 #include "kernels/moves/moves.h"
 
 namespace malibench::sweep {
@@ -43,7 +41,7 @@ Family Declare() {
                                .against = {{"4-byte ones", OfElements("gather", 4)}}}}};
   Chart elements = Bars("Element sizes", {});
   for (const std::string way : {"copy", "gather", "scatter"}) {
-    Mentions sizes;
+    LabelledCases sizes;
     for (uint64_t bytes = 4 * kKiB; bytes <= kGiB; bytes *= 2) {
       const std::string size = SizeName(bytes);
       family.cases.push_back(Moving({way, "sweep", {{"size", size}}}, {bytes, true}, 4));

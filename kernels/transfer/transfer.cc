@@ -2,6 +2,7 @@
 // a kernel has read from the result.
 #include <utility>
 
+#include "base/lists.h"
 #include "kernels/built_in.h"
 
 namespace malibench::transfer {
@@ -87,7 +88,7 @@ Family Declare() {
       {made_in("mapped"), Made<Storage::kAllocHostPtr>, Preset::kFull, kSmall, NoShape(), ordinary},
   };
   Cases all = cases;
-  all.insert(all.end(), making.begin(), making.end());
+  Append(all, making);
   return {all,
           {{.asks = "To transfer data to the device, should I map a buffer or write to it?",
             .subject = {{"Mapping an ALLOC_HOST_PTR buffer", allocated},

@@ -2,8 +2,8 @@ load("//toolchains:rules.bzl", "library")
 
 _API = [
     "api",
-    "call_witness",
-    "doubts",
+    "call_tracker",
+    "impossible_values",
     "properties",
 ]
 
@@ -37,8 +37,11 @@ library(
         exclude = [name + ".h" for name in _API],
     ),
     visibility = [
-        "//bench/measure:__pkg__",
-        "//bench/remote:__pkg__",
+        "//bench/execute:__pkg__",
+        "//bench/transport:__pkg__",
+        "//bench/verify:__pkg__",
+        "//bench/worker:__pkg__",
+        "//platform/vendors:__pkg__",
         "//tests:__subpackages__",
     ],
     deps = [

@@ -138,7 +138,10 @@ OpenCl::OpenCl(const std::string& library) {
 ClError::ClError(const std::string& call, cl_int code, const std::string& detail)
     : std::runtime_error(Format("{}: {} ({}){}{}", call, ErrorName(code), code,
                                 detail.empty() ? "" : "\n", detail)),
-      code_(code) {}
+      code_(code),
+      // A compiler that objects to the source says where in its log. OpenCL has no other sign.
+      blames_source_(code == CL_INVALID_BUILD_OPTIONS ||
+                     (code == CL_BUILD_PROGRAM_FAILURE && Contains(Lower(detail), "error:"))) {}
 
 std::string QueriedText(const std::string& bytes) {
   return std::string(Trim(std::string_view(bytes).substr(0, bytes.find('\0'))));

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "CL/cl.h"
-#include "platform/opencl/call_witness.h"
+#include "platform/opencl/call_tracker.h"
 
 namespace malibench {
 
@@ -59,9 +59,12 @@ class ClError : public std::runtime_error {
  public:
   ClError(const std::string& call, cl_int code, const std::string& detail = "");
   cl_int code() const { return code_; }
+  // The source or its options are at fault, and not a driver that has run out of something.
+  bool blames_source() const { return blames_source_; }
 
  private:
   cl_int code_;
+  bool blames_source_;
 };
 
 // The source does not make a kernel with these options. With others it may.

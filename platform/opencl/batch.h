@@ -2,11 +2,10 @@
 // status of every command is checked too.
 #pragma once
 
-#include <optional>
 #include <variant>
 #include <vector>
 
-#include "model/range.h"
+#include "model/case/range.h"
 #include "platform/opencl/memory.h"
 
 namespace malibench {

@@ -27,13 +27,15 @@ DeviceQuery Locate(const OpenCl& api, const DeviceAddress& address) {
 
 }  // namespace
 
-Device::Device(const DeviceAddress& address, const QuirkOverrides& overrides)
+Device::Device(const DeviceAddress& address, const QuirkOverrides& overrides,
+               const ProgramCache* cache)
     : api_(Load(address)),
       query_(Locate(api_, address)),
       profile_(ProfileOf(query_, overrides)),
       output_(profile_.behaviour.printf_callback.has_value()),
       context_(CreateContext(), api_.clReleaseContext),
-      queue_(CreateQueue(), api_.clReleaseCommandQueue) {}
+      queue_(CreateQueue(), api_.clReleaseCommandQueue),
+      cache_(cache) {}
 
 Device::~Device() {
   if (staging_buffer_) {
@@ -126,13 +128,18 @@ const BuiltKernel& Device::Build(const std::string& source, const std::string& o
   if (known != programs_.end() && known->second.kernels.contains(name))
     return known->second.kernels.at(name);
   const std::string key = HashOf(options + source);
-  if (barred_.contains(key))
+  if (crashing_programs_.contains(key))
     throw BuildError(ClError(Format("clBuildProgram with {}", options), CL_BUILD_PROGRAM_FAILURE,
                              "The compiler crashed on it."));
   NoteBuilding(key);
   try {
-    if (known == programs_.end())
-      known = programs_.emplace(std::pair(options, source), Obtain(source, options)).first;
+    if (known == programs_.end()) {
+      auto cached = Adopt(cache_ != nullptr ? cache_->Find(key) : "", options);
+      known = programs_
+                  .emplace(std::pair(options, source),
+                           cached ? std::move(*cached) : BuildProgram(source, options))
+                  .first;
+    }
     const BuiltKernel& built =
         known->second.kernels.emplace(name, MakeKernel(known->second, name)).first->second;
     NoteBuilding("");
@@ -143,14 +150,12 @@ const BuiltKernel& Device::Build(const std::string& source, const std::string& o
   }
 }
 
-Device::Program Device::Obtain(const std::string& source, const std::string& options) {
-  const auto offer = offers_.extract({options, source});
-  auto offered = Adopt(offer ? offer.mapped() : "", options);
-  return offered ? std::move(*offered) : BuildProgram(source, options);
-}
-
-std::string Device::Binary(const std::string& source, const std::string& options) {
-  return api_.clGetProgramInfo == nullptr ? "" : BinaryOf(BuildProgram(source, options));
+void Device::BuildAhead(const std::string& source, const std::string& options) const {
+  try {
+    cache_->Add(HashOf(options + source), BinaryOf(BuildProgram(source, options)));
+  } catch (const ClError&) {  // NOLINT(bugprone-empty-catch): its trial will meet the same, and
+                              // record it.
+  }
 }
 
 std::string Device::BinaryOf(const Program& program) const {

@@ -7,8 +7,9 @@
 #include <span>
 #include <string>
 
-#include "model/storage.h"
+#include "model/case/storage.h"
 #include "platform/opencl/discovery.h"
+#include "platform/opencl/program_cache.h"
 #include "platform/vendors/printf_capture.h"
 #include "platform/vendors/quirks.h"
 
@@ -27,7 +28,8 @@ uint64_t StagingBytes(const DeviceInfo& device);
 
 class Device {
  public:
-  Device(const DeviceAddress& address, const QuirkOverrides& overrides);
+  Device(const DeviceAddress& address, const QuirkOverrides& overrides,
+         const ProgramCache* cache = nullptr);
   ~Device();
 
   const OpenCl& api() const { return api_; }
@@ -43,14 +45,13 @@ class Device {
   // What the compiler said of a program that Build has built.
   std::string BuildLog(const std::string& source, const std::string& options) const;
 
-  // The program as the driver would store it, or nothing. Offering that saves Build its work.
-  std::string Binary(const std::string& source, const std::string& options);
-  void Offer(const std::string& source, const std::string& options, const std::string& binary) {
-    offers_[{options, source}] = binary;
-  }
+  // Puts the program in the cache, if it builds, which saves Build its work in any process.
+  void BuildAhead(const std::string& source, const std::string& options) const;
 
-  // Build will refuse these programs, whose keys a CallWitness gave when they crashed the compiler.
-  void Bar(const std::vector<std::string>& keys) { barred_.insert(keys.begin(), keys.end()); }
+  // Build will refuse these programs, whose keys a CallTracker gave when they crashed the compiler.
+  void RefusePrograms(const std::vector<std::string>& keys) {
+    crashing_programs_.insert(keys.begin(), keys.end());
+  }
 
   cl_sampler SamplerFor(const ImageSampler& wanted);
 
@@ -64,7 +65,6 @@ class Device {
     std::map<std::string, BuiltKernel> kernels;
   };
 
-  Program Obtain(const std::string& source, const std::string& options);
   std::optional<Program> Adopt(const std::string& binary, const std::string& options) const;
   std::string LogOf(cl_program program) const;
   std::string BinaryOf(const Program& program) const;
@@ -80,12 +80,12 @@ class Device {
   Owned<cl_context> context_;
   Owned<cl_command_queue> queue_;
   std::map<std::pair<std::string, std::string>, Program> programs_;
-  std::map<std::pair<std::string, std::string>, std::string> offers_;
+  const ProgramCache* cache_;
   std::map<ImageSampler, Owned<cl_sampler>> samplers_;
   Owned<cl_mem> staging_buffer_{nullptr, api_.clReleaseMemObject};
   std::span<std::byte> staging_;
   std::vector<std::byte> plain_staging_;
-  std::set<std::string> barred_;
+  std::set<std::string> crashing_programs_;
 };
 
 }  // namespace malibench

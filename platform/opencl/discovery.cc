@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "base/format.h"
+#include "base/lists.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "base/waiting_clock.h"
@@ -86,14 +87,13 @@ void ListLibrary(DeviceAddress address, const QuirkOverrides& overrides, const S
 
 std::vector<std::filesystem::path> IcdFiles() {
   const char* folder = std::getenv("OCL_ICD_VENDORS");
-  auto files = Entries(folder != nullptr ? folder : "/etc/OpenCL/vendors");
-  std::erase_if(files, [](const auto& file) { return file.extension() != ".icd"; });
-  return files;
+  return Filtered(Entries(folder != nullptr ? folder : "/etc/OpenCL/vendors"),
+                  [](const auto& file) { return file.extension() == ".icd"; });
 }
 
-class Search {
+class DeviceSearch {
  public:
-  Search(const QuirkOverrides& overrides, double timeout)
+  DeviceSearch(const QuirkOverrides& overrides, double timeout)
       : overrides_(overrides), timeout_(timeout) {}
 
   // Returns false if the library died before it named a platform.
@@ -108,7 +108,7 @@ class Search {
 
   bool HasGpu() const {
     return std::ranges::any_of(found_.devices, [](const FoundDevice& found) {
-      return found.device.type == "gpu" && found.unusable.empty();
+      return found.device.type == DeviceType::kGpu && found.unusable.empty();
     });
   }
 
@@ -131,9 +131,9 @@ class Search {
   // Returns false if the child died; `platform` is then the one that it was in.
   bool ListInChild(const DeviceAddress& address, std::optional<uint32_t>& platform) {
     Pipe pipe;
-    const CallWitness witness;
+    const CallTracker calls;
     Child child([&] {
-      witness.Attend();
+      calls.Activate();
       setpgid(0, 0);
       dup2(STDERR_FILENO, STDOUT_FILENO);
       ListLibrary(address, overrides_,
@@ -161,7 +161,7 @@ class Search {
     found_.problems.push_back(
         Format("{}: the driver {}{}", where,
                status ? DescribeExit(*status) : Format("timed out after {:g} s", timeout_),
-               witness.Lead()));
+               calls.CallText()));
     return false;
   }
 
@@ -210,7 +210,7 @@ void PrepareLoader(const DeviceAddress& address) {
 }
 
 Discovery Discover(const QuirkOverrides& overrides, double timeout) {
-  Search search(overrides, timeout);
+  DeviceSearch search(overrides, timeout);
   const char* chosen = std::getenv("MALIBENCH_OPENCL_LIBRARY");
   if (chosen != nullptr && *chosen != '\0') {
     search.Try({chosen});

@@ -2,7 +2,7 @@
 // hangs costs its own platform and no more, and the caller may still fork afterwards.
 #pragma once
 
-#include "model/discovery.h"
+#include "model/device/discovery.h"
 
 namespace malibench {
 

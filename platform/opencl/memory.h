@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "model/storage.h"
+#include "model/case/storage.h"
 #include "platform/opencl/device.h"
 
 namespace malibench {

@@ -1,11 +1,11 @@
 #include "platform/opencl/properties.h"
 
 #include <array>
-#include <vector>
 
 #include "base/json.h"
+#include "base/lists.h"
 #include "base/text.h"
-#include "platform/opencl/doubts.h"
+#include "platform/opencl/impossible_values.h"
 
 namespace malibench {
 namespace {
@@ -42,9 +42,9 @@ DeviceInfo DeviceQuery::Info() const {
       .name = QueriedText(CL_QUERY(*api, clGetDeviceInfo, device, CL_DEVICE_NAME)),
       .vendor = Text(CL_DEVICE_VENDOR),
       // A simulator may claim every type at once.
-      .type = (type & CL_DEVICE_TYPE_CPU) != 0   ? "cpu"
-              : (type & CL_DEVICE_TYPE_GPU) != 0 ? "gpu"
-                                                 : "other",
+      .type = (type & CL_DEVICE_TYPE_CPU) != 0   ? DeviceType::kCpu
+              : (type & CL_DEVICE_TYPE_GPU) != 0 ? DeviceType::kGpu
+                                                 : DeviceType::kOther,
       .compute_units = narrow(CL_DEVICE_MAX_COMPUTE_UNITS),
       .memory_bytes = Number(CL_DEVICE_GLOBAL_MEM_SIZE),
       .max_allocation_bytes = Number(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
@@ -64,7 +64,7 @@ DeviceInfo DeviceQuery::Info() const {
   if (const uint32_t mhz = narrow(CL_DEVICE_MAX_CLOCK_FREQUENCY)) info.clock_mhz = mhz;
   if (const uint64_t bytes = Number(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE)) info.cache_bytes = bytes;
   if (const uint32_t bytes = narrow(CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE)) info.line_bytes = bytes;
-  DoubtTheImpossible(info);
+  ReplaceImpossibleValues(info);
   return info;
 }
 
@@ -189,10 +189,7 @@ std::vector<DeviceQuery> Devices(const OpenCl& api, cl_platform_id platform) {
   CheckCall("clGetDeviceIDs", count > kMostHandles ? CL_INVALID_VALUE : CL_SUCCESS);
   std::vector<cl_device_id> ids(count);
   CL_CALL(api, clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL, count, ids.data(), nullptr);
-  std::vector<DeviceQuery> devices;
-  devices.reserve(count);
-  for (cl_device_id id : ids) devices.push_back({&api, platform, id});
-  return devices;
+  return Mapped(ids, [&](cl_device_id id) { return DeviceQuery{&api, platform, id}; });
 }
 
 }  // namespace malibench

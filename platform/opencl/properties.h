@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/device_info.h"
+#include "model/device/device_info.h"
 #include "platform/opencl/api.h"
 
 namespace malibench {

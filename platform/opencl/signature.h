@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "model/user_kernel.h"
+#include "model/case/user_kernel.h"
 #include "platform/opencl/device.h"
 
 namespace malibench {

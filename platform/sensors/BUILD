@@ -5,9 +5,12 @@ library(
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
     visibility = [
-        "//bench/measure:__pkg__",
-        "//bench/remote:__pkg__",
-        "//platform:__subpackages__",
+        "//bench/execute:__pkg__",
+        "//bench/timing:__pkg__",
+        "//bench/verify:__pkg__",
+        "//bench/worker:__pkg__",
+        "//platform/opencl:__pkg__",
+        "//platform/vendors:__pkg__",
         "//tests:__subpackages__",
     ],
     deps = [

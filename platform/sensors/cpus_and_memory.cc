@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <vector>
 
 #include "base/format.h"
 #include "base/text.h"

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "model/power_meter.h"
+#include "model/device/board_state.h"
 
 namespace malibench {
 

@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <string_view>
 
-#include "model/board_state.h"
+#include "model/device/board_state.h"
 
 namespace malibench {
 

@@ -5,8 +5,8 @@ library(
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
     visibility = [
-        "//bench/measure:__pkg__",
-        "//bench/remote:__pkg__",
+        "//bench/execute:__pkg__",
+        "//bench/transport:__pkg__",
         "//platform/opencl:__pkg__",
         "//tests:__subpackages__",
     ],

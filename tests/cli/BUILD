@@ -114,7 +114,7 @@ python_test(
 )
 
 python_test(
-    name = "lineup_test",
+    name = "device_table_test",
     data = _FORMAT_1 + [
         "//tests/fixtures:h200-0.1.json",
         "//tests/fixtures:release-0.1",

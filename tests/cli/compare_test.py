@@ -73,10 +73,9 @@ class Verdicts(ProductTest):
         good = [row("a", steady(100)), row("copy/best/rev:2", steady(100)), row("é", steady(9))]
         wrong = [{"name": one["name"], "status": "failed", "reason": "-5"} for one in good[1:]]
         text = "copy/best \t\n\n# Since r17\n  é\u00a0# bug 12"
-        for encoding in ("utf-8", "utf-8-sig", "utf-16-le", "utf-16-be"):
+        for encoding in ("utf-8", "utf-8-sig"):
             for ending in ("\n", "\r\n", "\r"):
-                mark = "\ufeff" if "16" in encoding else ""
-                saved = (mark + text.replace("\n", ending)).encode(encoding)
+                saved = text.replace("\n", ending).encode(encoding)
                 (self.folder / "known").write_bytes(saved)
                 self.compare(good, good[:1], "--gate", "--expect", "known", not_measured=wrong)
                 self.assertEqual(self.errors, "")
@@ -85,8 +84,8 @@ class Verdicts(ProductTest):
         self.malibench(*command, "known", code=1)
         self.assertIn("known, line 2: no case is named 'copy/bset'", self.errors)
         self.assertIn("Did you mean 'copy/best'?", self.errors)
-        (self.folder / "known").write_bytes(text.encode("utf-16-le"))
-        self.refused(*command, "known", saying="is not text")
+        (self.folder / "known").write_bytes(text.encode("utf-16"))
+        self.refused(*command, "known", saying="known is not UTF-8 text. If it is UTF-16")
         self.refused(*command, "old.json", saying="looks like JSON")
         self.refused(*command, "absent", saying="absent")
 
@@ -328,7 +327,7 @@ class Gate(ProductTest):
         self.gate(2, "The new run is incomplete")
         self.drop(self.new, list(self.new.rows)[7:])
         self.gate(2, "The new run is incomplete")
-        self.malibench("compare", "old.json", "new.json", code=1)
+        self.assertIn("Undecided", self.malibench("compare", "old.json", "new.json"))
         self.scale(self.new.rows["copy/best"], [2] * 10)
         self.assert_only_regression("copy/best", "slower")
 
@@ -428,9 +427,25 @@ class Files(ProductTest):
     def test_a_file_reads_the_same_however_it_was_saved_again(self):
         clean = self.malibench("export", FORMAT_1)
         text = json.dumps(Results(FORMAT_1).json, indent="\t", sort_keys=True, ensure_ascii=False)
-        for encoding in ("utf-8-sig", "utf-16"):
-            (self.folder / "saved.json").write_bytes(text.replace("\n", "\r\n").encode(encoding))
-            self.assertEqual(self.malibench("export", "saved.json"), clean)
+        (self.folder / "saved.json").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
+        self.assertEqual(self.malibench("export", "saved.json"), clean)
+        (self.folder / "saved.json").write_bytes(text.encode("utf-16"))
+        self.refused("export", "saved.json", saying="If it is UTF-16, save it as UTF-8")
+        self.refused("export", FORMAT_1, "--out", "saved.json", saying="overwrite a results file")
+
+    def test_a_question_of_an_unknown_kind_is_left_out_and_not_taken_for_a_ratio(self):
+        sides = {"subject": [{"words": "A", "name": "a"}], "against": [{"words": "B", "name": "b"}]}
+        questions = [
+            {"asks": "Is it later?", "kind": "of-a-later-release", **sides},
+            {"asks": "How long?", "kind": "figure", "says": "A takes {subject.time}.", **sides},
+        ]
+        rows = [row("a", [1]), row("b", [2])]
+        file = write_run(self.folder / "later.json", rows, inquiry={"questions": questions})
+        shown = self.malibench("show", file)
+        self.assertIn("A takes 1.00 ns", shown)
+        self.assertNotIn("Is it later?", shown)
+        self.assertIn("left out 1 of its questions", self.errors)
+        self.assertIn("of-a-later-release", self.errors)
 
     def test_a_bad_file_is_refused_by_name_and_skipped_in_a_folder(self):
         good = write_run(self.folder / "runs/good.json", [row("a", [1])]).read_text()
@@ -439,7 +454,7 @@ class Files(ProductTest):
             (good.replace('"format": 1', '"format": 2'), "Upgrade"), ("[" * 99, "nested deeper"),
             (good.replace('"round_times": [1]', '"round_times": [0]'), "above 0"),
             (good.replace('"format": 1', '"format": 1, "inquiry": {"charts": ' + str([{}] * 5001) + "}"), "5000 questions"),
-            (good + good, "second document"), (good.replace('"name": "a"', '"name": "' + "a" * 5000 + '"'), "4096 bytes"),
+            (good + good, "expected end of input"), (good.replace('"name": "a"', '"name": "' + "a" * 5000 + '"'), "4096 bytes"),
             (good.replace('"bytes": 8000', '"bytes": "many"'), "'bytes'"),
         ]:  # fmt: skip
             (self.folder / "runs/bad.json").write_text(text)

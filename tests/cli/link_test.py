@@ -99,6 +99,17 @@ class Link(OwnKernelTest):
             time.sleep(1)
         self.assertIsNone(agent.poll())
 
+    def test_a_stored_binary_is_replaced_if_it_is_damaged_though_it_still_starts(self):
+        self.malibench("devices", "--on", "a")
+        self.malibench("devices", "--on", "a")
+        self.assertNotIn("Uploading", self.errors)
+        (stored,) = self.board.iterdir()
+        whole = stored.read_bytes()
+        stored.write_bytes(whole.replace(b"get_global_id", b"get_global_ID"))
+        self.assertNotEqual(stored.read_bytes(), whole)
+        self.malibench("devices", "--on", "a")
+        self.assertEqual(stored.read_bytes(), whole)
+
     def test_an_upload_of_the_binary_that_is_hung_up_on_leaves_nothing(self):
         self.end(self.stall(100_000, "devices"), signal.SIGHUP)
         self.assertEqual(list(self.board.iterdir()), [])

@@ -31,7 +31,7 @@ class Tuning(OwnKernelTest):
 
     def test_each_fault_costs_only_its_configuration(self):
         self.write_steps([90000, 1, 2, 3, 4, 1000, 30000])
-        row = self.own("tune")
+        row = self.own("tune", "--cool-down=0")
         self.assertEqual(row["config"], {"STEPS": 1000})
         measured = dict.fromkeys([90000, 1000, 30000], "measured")
         failed = dict.fromkeys([1, 2, 3], "failed")

@@ -39,6 +39,7 @@ def load(file, keep=None):
 def slow_down(run, factor_of):
     """Scales each case's time, and its ratios to the cases that it was timed beside."""
     factors = {row["name"]: factor_of(row["name"]) for row in run["benchmarks"]}
+    run["malibench"]["findings"] = []  # They were of the old times.
     for row in run["benchmarks"]:
         factor = factors[row["name"]]
         row["real_time"] *= factor
@@ -99,7 +100,7 @@ class PageTest(ProductTest):
         self.rows = {}
         for row in self.device["cases"]:
             self.rows.setdefault(row["name"], row)
-        self.cells = {row["title"]: row["cells"][0] for row in self.page["lineup"]["rows"]}
+        self.cells = {row["title"]: row["cells"][0] for row in self.page["table"]["rows"]}
         self.points = [
             (chart, point)
             for chart in self.page["charts"]

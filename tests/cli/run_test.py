@@ -66,9 +66,10 @@ class Arguments(ProductTest):
     def test_a_suite_reads_the_same_however_it_was_saved(self):
         text = '[\r\n{"Kernel": "GATHER", "pattern": [3, "0"], "count": "7"}\r\n]'
         clean = self.malibench("list", "--pattern", "3,0", "--count", "7", "--json")
-        for encoding in ("utf-8-sig", "utf-16"):
-            (self.folder / "suite.json").write_bytes(text.encode(encoding))
-            self.assertEqual(self.malibench("list", "--suite", "suite.json", "--json"), clean)
+        (self.folder / "suite.json").write_bytes(text.encode("utf-16"))
+        self.refused("list", "--suite", "suite.json", saying="If it is UTF-16, save it as UTF-8")
+        (self.folder / "suite.json").write_bytes(text.encode("utf-8-sig"))
+        self.assertEqual(self.malibench("list", "--suite", "suite.json", "--json"), clean)
         self.refused(
             "run", "--suite", "suite.json", "--out", "suite.json", saying="overwrite an input"
         )

@@ -43,14 +43,13 @@ class MakersRelease(ProductTest):
         super().setUp()
         shutil.copy(RUNFILES / "bazelw", self.folder)
         shutil.copytree(RUNFILES / "toolchains/setup", self.folder / "toolchains/setup")
-        write_tree(self.folder, {"cache/distdir/v1.9.1.tar.gz": "", "cache/distdir.ready": ""})
         write_tree(
             self.folder,
             {f"releases/7.7.1/bazel-7.7.1-linux-{cpu}": RELEASE for cpu in ("x86_64", "arm64")},
         )
         script = (RUNFILES / "toolchains/setup/libraries.sh").read_text()
         self.libraries = self.folder / "cache/libraries"
-        for name in re.search(r"for name in (.*); do", script)[1].split():
+        for name in re.search('PINNED_LIBRARIES="(.*)"', script)[1].split():
             write_tree(self.libraries, {f"{name}/copyright": "", f"{name}.ready": ""})
         # With no apt-get on this PATH, the wrapper takes the machine for another distribution.
         (self.folder / "bin").mkdir()

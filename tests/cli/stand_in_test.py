@@ -155,6 +155,12 @@ class Launching(stand_in.StandInTest):
         self.rewrite_kernels("unused) in[at]", "unused) no_such_name")
         self.assertRegex(self.fault_of("failed"), "(?s)CL_BUILD_PROGRAM_FAILURE.*no_such_name")
 
+    def test_a_built_in_kernel_that_needs_more_than_it_declares_has_failed(self):
+        self.rewrite_kernels("unused) in[at]", "unused) sub_group_reduce_add(in[at])")
+        self.assertIn("sub_group_reduce_add", self.fault_of("failed"))
+        built = json.loads(self.malibench("compile", "--filter", GATHER, "--json", code=1))
+        self.assertEqual({build["status"] for build in built["kernels"]}, {"failed"})
+
     def test_a_skipped_kernel_or_one_wrong_element_gives_no_time(self):
         self.faults("skip:gather")
         self.assertIn("out[0] was never written", self.fault_of("wrong_result"))
@@ -252,6 +258,68 @@ class Timing(stand_in.StandInTest):
         row = results.missing["branch/uniform"]
         self.assertEqual(row["status"], "unsupported")
         self.assertIn("whatever its work", row["reason"])
+
+
+class Tuning(stand_in.StandInTest):
+    def tune(self, cases, *arguments, code=0):
+        self.output = self.malibench(
+            "tune", "--filter", cases, "--out", "out.json", *BRIEF, *arguments, code=code
+        )
+        return Results(self.folder / "out.json")
+
+    def test_one_wrong_shape_leaves_a_built_in_case_without_a_time(self):
+        self.rewrite_kernels(
+            "SOURCE(ELEMENT, in)[slot]);", "SOURCE(ELEMENT, in)[slot ^ (get_local_size(0) == 32)]);"
+        )
+        results = self.tune("^copy/width:4$", code=1)
+        self.assertEqual(results.rows, {})
+        self.assertEqual(results.missing["copy/width:4"]["status"], "wrong_result")
+
+    def test_so_does_one_shape_that_crashes(self):
+        self.rewrite_kernels(
+            "SOURCE(ELEMENT, in)[slot]);",
+            "SOURCE(ELEMENT, in)[slot]); if (get_local_size(0) == 32) *(volatile global int*)8 = 0;",
+        )
+        results = self.tune("^copy/width:4$", code=1)
+        self.assertEqual(results.rows, {})
+        self.assertIn("signal 11", results.missing["copy/width:4"]["reason"])
+
+    def test_a_shape_that_does_not_build_costs_only_itself(self):
+        self.faults("narrow")
+        row = self.tune("^copy/best$", "--budget", 4).rows["copy/best"]
+        self.assertIn("build", [tried.get("cause") for tried in row["trials"]])
+
+    def test_three_cases_that_crash_end_it(self):
+        self.faults("crash:copy")
+        results = self.tune("^copy/width", code=1)
+        self.assertEqual([len(row["trials"]) for row in results.missing.values()], [1, 1, 1])
+        self.assertIn("failed 3 cases in a row", results.own["stopped"])
+
+    def test_a_group_that_is_refused_gets_no_time_of_a_smaller_one(self):
+        self.faults("refuse-54")
+        row = self.tune("^copy/width:4$").rows["copy/width:4"]
+        self.assertEqual([tried["shape"]["group"] for tried in row["shapes"]], [32])
+        self.assertEqual([tried["status"] for tried in row["trials"]].count("measured"), 1)
+
+    def test_the_winners_of_a_question_are_timed_together(self):
+        results = self.tune("^(stream/output|gather/pattern:random)$", "--budget", 2)
+        (contrast,) = results.rows["gather/pattern:random"]["contrasts"]
+        self.assertEqual(contrast["against"], "stream/output")
+        for row in results.rows.values():
+            self.assertEqual((len(row["trials"]), len(row["round_times"])), (2, 1))
+
+    def test_it_goes_on_from_the_last_saved_shape(self):
+        first = self.tune("^copy/width:4$", "--budget", 2)
+        (row,) = first.json["benchmarks"]
+        row["search"]["finished"] = first.own["complete"] = False
+        (self.folder / "out.json").write_text(json.dumps(first.json))
+        self.malibench("tune", "--resume", "out.json", "--budget", 4)
+        trials = Results(self.folder / "out.json").rows["copy/width:4"]["trials"]
+        # The final times the best of them again, so only their places stay.
+        shapes = [trial["shape"] for trial in trials]
+        self.assertEqual((len(shapes), shapes[:2]), (4, [one["shape"] for one in row["trials"]]))
+        self.assertRegex(self.errors, r"\[3/4")
+        self.assertNotRegex(self.errors, r"\[[12]/4")
 
 
 class SimulatedTime(stand_in.StandInTest):

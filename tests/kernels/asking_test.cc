@@ -10,18 +10,18 @@ namespace {
 
 using testing::IsSupersetOf;
 
-std::vector<Question> EveryQuestion() { return InquiryFor({.preset = "full"}).questions; }
+std::vector<Question> EveryQuestion() { return ReportSpecFor({.preset = "full"}).questions; }
 
 std::vector<std::string> Asked(const std::string& words) {
   std::vector<std::string> found;
-  for (const Question& question : InquiryFor({.ask = words}).questions)
+  for (const Question& question : ReportSpecFor({.ask = words}).questions)
     found.push_back(question.asks);
   return found;
 }
 
 std::set<std::string> Lineages(const Selection& selection) {
   std::set<std::string> names;
-  for (const Case& known : Select(selection)) names.insert(known.id.Lineage());
+  for (const Case& bench_case : Select(selection)) names.insert(bench_case.id.Lineage());
   return names;
 }
 
@@ -66,9 +66,10 @@ TEST(Asking, EachQuestionIsFoundByItsOwnTextWithAllOfItsCases) {
   for (const Question& question : EveryQuestion()) {
     EXPECT_THAT(Asked(question.asks), testing::Contains(question.asks));
     std::set<std::string> selected;
-    for (const Case& known : Select({.ask = question.asks})) selected.insert(known.name());
-    for (const Mentions& side : {question.subject, question.against}) {
-      for (const Mention& mention : side)
+    for (const Case& bench_case : Select({.ask = question.asks}))
+      selected.insert(bench_case.name());
+    for (const LabelledCases& side : {question.subject, question.against}) {
+      for (const LabelledCase& mention : side)
         EXPECT_TRUE(selected.contains(mention.name)) << mention.name;
     }
   }

@@ -19,7 +19,7 @@ Plan PlanNamed(const std::string& name, uint64_t array_bytes) {
 
 TEST(Catalogue, TheQuickSuiteIsSmallAndHasEveryFamily) {
   std::set<std::string> families;
-  for (const Case& known : Select({})) families.insert(known.id.family());
+  for (const Case& bench_case : Select({})) families.insert(bench_case.id.family());
   EXPECT_LE(Select({}).size(), 66U);
   EXPECT_THAT(families,
               ElementsAre("branch", "compute", "copy", "domain", "fanout", "gather", "image",
@@ -30,9 +30,10 @@ TEST(Catalogue, NamesAreUniqueAndEachBaselineIsInItsPreset) {
   for (const char* preset : {"quick", "full", "portrait"}) {
     const Cases cases = Select({preset});
     std::set<std::string> names = {""};
-    for (const Case& known : cases) EXPECT_TRUE(names.insert(known.name()).second) << known.name();
-    for (const Case& known : cases)
-      EXPECT_TRUE(names.contains(known.baseline.name())) << known.name();
+    for (const Case& bench_case : cases)
+      EXPECT_TRUE(names.insert(bench_case.name()).second) << bench_case.name();
+    for (const Case& bench_case : cases)
+      EXPECT_TRUE(names.contains(bench_case.baseline.name())) << bench_case.name();
   }
 }
 
@@ -64,7 +65,7 @@ TEST(Catalogue, BytesAreCountedAsPublished) {
 
 TEST(Catalogue, EveryQuestionAndChartMentionsOnlyLiveCases) {
   std::set<std::string> names;
-  for (const Case& known : Catalogue()) names.insert(known.name());
+  for (const Case& bench_case : Catalogue()) names.insert(bench_case.name());
   size_t questions = 0;
   size_t charts = 0;
   for (const Family& family : BuiltInFamilies()) {
@@ -72,18 +73,18 @@ TEST(Catalogue, EveryQuestionAndChartMentionsOnlyLiveCases) {
     charts += family.charts.size();
   }
   // One that mentions no live case, or repeats another's title, would have been dropped.
-  const Inquiry inquiry = InquiryFor({"full"});
-  EXPECT_EQ(inquiry.questions.size(), questions);
-  EXPECT_EQ(inquiry.charts.size(), charts);
-  EXPECT_TRUE(names.contains(inquiry.yardstick));
-  for (const Question& question : inquiry.questions) {
-    for (const Mentions& side : {question.subject, question.against}) {
-      for (const Mention& one : side)
+  const ReportSpec report_spec = ReportSpecFor({"full"});
+  EXPECT_EQ(report_spec.questions.size(), questions);
+  EXPECT_EQ(report_spec.charts.size(), charts);
+  EXPECT_TRUE(names.contains(report_spec.yardstick));
+  for (const Question& question : report_spec.questions) {
+    for (const LabelledCases& side : {question.subject, question.against}) {
+      for (const LabelledCase& one : side)
         EXPECT_TRUE(names.contains(one.name)) << question.asks << one.name;
     }
   }
-  for (const Chart& chart : inquiry.charts) {
-    for (const Mention& one : chart.points)
+  for (const Chart& chart : report_spec.charts) {
+    for (const LabelledCase& one : chart.points)
       EXPECT_TRUE(names.contains(one.name)) << chart.title << one.name;
   }
 }
@@ -160,11 +161,11 @@ TEST(Binning, FitsTheDeviceAtAnyCount) {
   for (const uint64_t local_bytes : {16 * kKiB, 32 * kKiB, 48 * kKiB, 2 * kMiB}) {
     const DeviceInfo device{
         .compute_units = 4, .shares_host_memory = true, .local_bytes = local_bytes};
-    for (const Case& known : Select({.filter = "remedy:binned"})) {
+    for (const Case& bench_case : Select({.filter = "remedy:binned"})) {
       for (const uint64_t count : {uint64_t{1}, uint64_t{70001}, 16 * kMiB + 1, kMaxElements}) {
         for (const Kernel& kernel :
-             KernelsIn(known.plan({.array_bytes = 4 * count, .device = &device}).steps)) {
-          const Configuration shape = known.space.All().back();
+             KernelsIn(bench_case.plan({.array_bytes = 4 * count, .device = &device}).steps)) {
+          const Configuration shape = bench_case.space.All().back();
           uint64_t bytes = 0;
           for (const Argument& argument : kernel.arguments) {
             if (const auto* local = std::get_if<LocalMemory>(&argument))

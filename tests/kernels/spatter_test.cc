@@ -12,9 +12,9 @@ namespace malibench {
 namespace {
 
 Json Described(const std::string& entry) {
-  const Case known = SpatterFamily(ParseJson("[" + entry + "]")).cases.at(0);
-  Json json = {{"name", known.name()}};
-  known.describe(json);
+  const Case bench_case = SpatterFamily(ParseJson("[" + entry + "]")).cases.at(0);
+  Json json = {{"name", bench_case.name()}};
+  bench_case.describe(json);
   return json;
 }
 
@@ -90,8 +90,9 @@ TEST(Suite, FoldsAtSpattersDefaultBoundaryAndSaysSo) {
   EXPECT_EQ(alone["pattern"], Json({16, 937'501'969, UINT64_MAX % 4'062'499'999}));
   EXPECT_EQ(DescribeFolding(ParseJson(R"([{"pattern": "1"}, )" + entry + "]")),
             "indices were folded by Spatter's boundary: modulo 2031249999 in entry 2");
-  const Case known = SpatterFamily(ParseJson(R"([{"pattern": "9", "boundary": 7}])")).cases.at(0);
-  EXPECT_THAT(known.plan({.work = 1}).notes, ElementsAre(HasSubstr("boundary of 7")));
+  const Case bench_case =
+      SpatterFamily(ParseJson(R"([{"pattern": "9", "boundary": 7}])")).cases.at(0);
+  EXPECT_THAT(bench_case.plan({.work = 1}).notes, ElementsAre(HasSubstr("boundary of 7")));
   EXPECT_FALSE(Described(R"({"pattern": "6", "boundary": 7})").contains("boundary"));
 }
 

@@ -1,5 +1,6 @@
 #include "base/json.h"
-#include "model/release_0_1.h"
+#include "model/case/case_id.h"
+#include "model/results/outcome.h"
 #include "tests/support/support.h"
 
 namespace malibench {
@@ -24,6 +25,14 @@ TEST(Configuration, IsNamedValuesOfWhichAShapeIsOneKind) {
   EXPECT_EQ(Json(own).get<Configuration>(), own);
   EXPECT_EQ(Shape(4, 1, 256).Text(), "4x1x256");
   EXPECT_EQ(Json(Shape(4, 1, 256)), (Json{{"width", 4}, {"items", 1}, {"group", 256}}));
+}
+
+TEST(Configuration, IsNoShapeJustBecauseAManifestUsesAShapesNames) {
+  for (const Configuration& config : {Shape(4, 1, 256), Configuration{Shape(4, 1, 256).values}}) {
+    const Json row = Outcome{CaseId("a", "b"), Measurement{.times = {{1}}, .config = config}};
+    EXPECT_EQ(row.get<Outcome>().measured()->ConfigText(),
+              config.is_shape ? "4x1x256" : "group=256 items=1 width=4");
+  }
 }
 
 TEST(Outcome, HoldsNoMeasurementUntilItIsGivenOne) {

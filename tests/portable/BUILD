@@ -10,14 +10,19 @@ _TESTS = {
         "//release:malibench-arm64",
         "//toolchains:emulate",
     ],
+    "other_boards_test": [
+        "//release:malibench-arm64",
+        "//release:malibench-armhf",
+        "//toolchains:emulate",
+    ],
     "panfrost_test": [
         "//release:malibench-arm64",
         "//toolchains:emulate",
     ],
     "remote_test": [
         "//examples",
-        "//release:binaries",
         "//release:board",
+        "//release/agent:malibench-armhf",
         "//toolchains:emulate",
     ],
 }

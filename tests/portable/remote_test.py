@@ -1,4 +1,4 @@
-"""The real ARM binaries, deployed over real ssh, and run under qemu on ARM PoCL."""
+"""The real armhf binary, deployed over real ssh, and run under qemu on ARM PoCL."""
 
 import json
 import os
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from own_kernel import OwnKernelTest
 from product import BRIEF, RUNFILES, Results, processes_with, wait_until, write_tree
-from sshd import Board, LeanBoard
+from sshd import Board
 
 
 def program_of(pid):
@@ -23,7 +23,7 @@ class Remote(OwnKernelTest):
         self.board = Board(self, "xu4")
         self.env.update(
             MALIBENCH_SSH=f"ssh -F {self.folder}/ssh_config",
-            MALIBENCH_BOARD_BINARIES=str(RUNFILES / "release"),
+            MALIBENCH_BOARD_BINARIES=str(RUNFILES / "release/agent"),
         )
 
     def board_is_idle(self):
@@ -82,13 +82,30 @@ class Remote(OwnKernelTest):
         self.assertNotIn("Uploading", self.errors)
         self.board_is_idle()
 
-    def test_the_board_target_finds_its_binaries_and_saves_in_the_users_folder(self):
+    def use_the_board_target(self, build):
+        """`build` stands in for Bazel, which a test cannot run."""
+        checkout = self.folder / "a checkout"
+        write_tree(checkout, {"bazelw": f'#!/bin/sh\necho "$@" | tee -a calls\n{build}\n'})
+        (checkout / "bazelw").chmod(0o755)
         del self.env["MALIBENCH_BOARD_BINARIES"]
-        self.env["BUILD_WORKING_DIRECTORY"] = str(self.folder)
+        self.env.update(
+            BUILD_WORKING_DIRECTORY=str(self.folder), BUILD_WORKSPACE_DIRECTORY=str(checkout)
+        )
         self.command = ["env", "-C", RUNFILES, "release/board"]
-        self.malibench("xu4", "--filter", "copy/driver", *BRIEF)
+        return checkout / "calls"
+
+    def test_the_board_target_builds_that_boards_binary_and_saves_in_the_users_folder(self):
+        calls = self.use_the_board_target(f"mkdir bazel-bin; ln -s '{RUNFILES}/release' bazel-bin/")
+        printed = self.malibench("xu4", "--filter", "copy/driver", *BRIEF)
+        self.assertEqual(calls.read_text().split()[2:], ["//release/agent:malibench-armhf"])
+        self.assertNotIn("//release", printed)
         (file,) = self.folder.glob("malibench-results/*")
         self.assertIn("armv7", Results(file).own["driver"]["opencl_version"])
+
+    def test_the_board_target_uploads_no_old_binary_after_a_failed_build(self):
+        self.use_the_board_target(f"mkdir bazel-bin; ln -s '{RUNFILES}/release' bazel-bin/; exit 1")
+        self.refused("xu4", "devices", saying="the armhf binary was not built")
+        self.assertNotIn("Uploading", self.errors)
 
     def test_an_agent_leaves_when_the_link_goes_silent_without_closing(self):
         silent, open_end = os.pipe()
@@ -152,37 +169,6 @@ class Remote(OwnKernelTest):
             "The driver works", self.malibench("check", "--on", "xu4", "--timeout", "600")
         )
 
-    def test_a_64_bit_board_gets_the_arm64_binary_and_measures(self):
-        self.board.claim("aarch64", "arm64")
-        results = self.measure("copy/width:4|launch/printf", "--on", "xu4", *BRIEF)
-        self.assertEqual(len(results.rows), 2)
-        self.assertIn("aarch64", results.own["driver"]["opencl_version"])
-
-    def test_a_board_with_only_busybox_and_dropbear(self):
-        lean = LeanBoard(self, "lean")
-        lean.remove("cksum", "head", "getconf")
-
-        def uploads():
-            self.assertEqual(
-                len(json.loads(self.malibench("devices", "--on", "lean", "--json"))), 1
-            )
-            return "Uploading the armhf binary" in self.errors
-
-        lean.claim("armv7l", "armhf", "ulimit -f 100")
-        self.refused("devices", "--on", "lean", saying="is full", code=3)
-        # Nothing but a failure to start shows that this system has 32 bits.
-        lean.claim("aarch64", "armhf")
-        self.assertTrue(uploads())
-        lean.claim("armv7l", "armhf")
-        self.assertFalse(uploads())
-        for stored in (lean.home / ".cache/malibench").glob("malibench-*"):
-            stored.write_bytes(bytes(stored.stat().st_size))
-        self.assertTrue(uploads())
-        lean.remove("md5sum")
-        self.assertTrue(uploads())
-        lean.remove("dd")
-        self.refused("devices", "--on", "lean", saying="lean lacks dd", code=3)
-
     def test_what_the_user_set_up_for_logging_in_is_left_out(self):
         with (self.folder / "ssh_config").open("a") as config:
             config.write("""RemoteCommand tmux attach
@@ -221,7 +207,7 @@ class Remote(OwnKernelTest):
     def test_what_a_board_sends_is_not_trusted(self):
         self.board.claim("armv7l", "armhf", "export MALIBENCH_RUN_UNDER=liar")
         for reply in ["[[[", '{"result": {"devices": 7}}', '{"error": 5}', '{"error": "x"}']:
-            script = f"[ $2 = agent ] || exit 0; printf '\\033[2J' >&2; echo @malibench ready; read l; echo '@malibench {reply}'; cat"
+            script = f"[ $2 = agent ] || {{ echo ${{1##*-}}; exit; }}; printf '\\033[2J' >&2; echo @malibench ready; read l; echo '@malibench {reply}'; cat"
             self.board.program("liar", script)
             self.refused("devices", "--on", "xu4", saying="cannot be read", code=3)
             self.assertNotIn("\033", self.errors)

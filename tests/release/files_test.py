@@ -99,6 +99,17 @@ class OldFiles(ReleaseTest):
                         self.assertIn(finding, " ".join(words))
                 self.assertEqual("--resume" in self.errors, file in INTERRUPTED)
 
+    def test_release_0_1_gains_no_finding_on_divergence_that_it_withheld(self):
+        run = Results(V0_1 / "quick.json")
+        run.own["findings"] = [one for one in run.own["findings"] if "branch" not in one]
+        uniform = run.rows["branch/uniform"]["real_time"]
+        for name, row in run.rows.items():
+            if name.startswith(("branch/two-way", "branch/uniform")):
+                time = uniform * (2 if name.endswith("run:2") else 1)
+                row.update(real_time=time, round_times=[time], noise=0.001)
+        (self.folder / "withheld.json").write_text(json.dumps(run.json))
+        self.assertNotIn("Divergence is free", self.shown("withheld.json"))
+
     def test_every_round_is_exported(self):
         for file in FILES:
             with self.subTest(label(file)):

@@ -25,7 +25,7 @@ cc_library(
     visibility = ["//tests:__subpackages__"],
     deps = [
         ":board",
-        "//bench/measure",
+        "//bench/timing",
     ],
 )
 
@@ -43,7 +43,8 @@ unit_test(
     deps = [
         ":board",
         ":rig",
-        "//report/analysis",
+        "//report/answers",
+        "//report/portrait",
         "//tests/support",
     ],
 )

@@ -1,12 +1,12 @@
 // The product's soak and its measure of energy, on boards whose truth is known.
-#include "report/analysis/endurance.h"
+#include "report/answers/endurance.h"
 
 #include <cmath>
 #include <functional>
 
 #include "base/text.h"
-#include "bench/measure/energy.h"
-#include "bench/measure/soaker.h"
+#include "bench/timing/energy.h"
+#include "bench/timing/soaker.h"
 #include "tests/simulation/rig.h"
 #include "tests/support/support.h"
 
@@ -23,8 +23,8 @@ constexpr double kLength = 240;
 // It notes the board's true clock at each launch, which the product may have no sensor for.
 class Watched : public simulation::Kernel {
  public:
-  explicit Watched(simulation::World& world)
-      : Kernel(world, [](const Configuration&) { return 0.004; }), board_(world.board) {}
+  explicit Watched(simulation::SimulatedRig& rig)
+      : Kernel(rig, [](const Configuration&) { return 0.004; }), board_(rig.board) {}
 
   Reading Launch(const Configuration& config) override {
     const Reading reading = Kernel::Launch(config);
@@ -44,19 +44,20 @@ class Watched : public simulation::Kernel {
   simulation::Board& board_;
 };
 
-// Runs a soak as the product does, calling `before` ahead of each stretch with the time so far.
-void Drive(simulation::World& world, Workload& kernel, Soak& soak, double length,
+// Runs a soak as the product does, calling `before` ahead of each step with the time so far.
+void Drive(simulation::SimulatedRig& rig, Workload& kernel, Soak& soak, double length,
            const std::function<void(double)>& before) {
-  Soaker soaker(world, {{&kernel}}, std::nullopt);
+  Launcher launcher(rig, /*gpu=*/true);
+  Soaker soaker(launcher, {{.workload = &kernel}}, std::nullopt);
   SoakLog log;
   for (bool is_last = false; !is_last;) {
     const double left = length - log.latest().Seconds();
     is_last = left <= 2;
     before(log.latest().Seconds());
-    const StretchReport report = soaker.Run(std::min(left, 2.0), is_last);
+    const SoakReadings report = soaker.Run({std::min(left, 2.0), is_last});
     log.Add(report.points[0], report.device_times[0]);
-    if (report.checked) log.Vouch(soak);
-    world.Sleep(0.003);
+    if (report.checked) log.SaveChecked(soak);
+    rig.Sleep(0.003);
   }
 }
 
@@ -67,12 +68,12 @@ struct Soaked {
 };
 
 Soaked SoakOn(const Scenario& scenario, double length = kLength) {
-  simulation::World world(scenario);
-  Watched kernel(world);
+  simulation::SimulatedRig rig(scenario);
+  Watched kernel(rig);
   Soak soak{.name = "case"};
   std::optional<double> start;
-  Drive(world, kernel, soak, length, [&](double seconds) {
-    if (!start && seconds > 0) start = world.Now() - seconds;
+  Drive(rig, kernel, soak, length, [&](double seconds) {
+    if (!start && seconds > 0) start = rig.Now() - seconds;
   });
   JudgeSoak(soak, std::nullopt, std::nullopt);
   return {soak,
@@ -98,8 +99,8 @@ Soak Judged(double length, const std::function<double(double)>& share) {
 // The host waits 1 ms longer than the device works, so a time tells which clock it is by.
 class Evented : public simulation::Kernel {
  public:
-  explicit Evented(simulation::World& world)
-      : Kernel(world, [](const Configuration&) { return 0.0038; }) {}
+  explicit Evented(simulation::SimulatedRig& rig)
+      : Kernel(rig, [](const Configuration&) { return 0.0038; }) {}
 
   Reading Launch(const Configuration& config) override {
     const double device = Kernel::Launch(config).device.value_or(0);
@@ -113,7 +114,7 @@ class Evented : public simulation::Kernel {
 };
 
 void ExpectAllBy(const Soak& soak, const std::string& timer) {
-  EXPECT_EQ(soak.timer, timer);
+  EXPECT_EQ(soak.timer, EnumNamed<TimerKind>(timer));
   EXPECT_GT(soak.Seconds(), 29);
   for (const SoakPoint& point : soak.series)
     EXPECT_NEAR(point.time, timer == "host" ? 5e6 : 4e6, 1e5) << point.seconds;
@@ -266,13 +267,13 @@ TEST(Soaking, TheFallIsDatedByTheClockAndNotByAnEarlierDip) {
 }
 
 TEST(Soaking, WhenEventsFailTheWholeSeriesGoesToTheHostsClock) {
-  const auto soak_with = [](const std::function<void(simulation::World&, Evented&)>& fault) {
-    simulation::World world({.seed = 1});
-    Evented kernel(world);
+  const auto soak_with = [](const std::function<void(simulation::SimulatedRig&, Evented&)>& fault) {
+    simulation::SimulatedRig rig({.seed = 1});
+    Evented kernel(rig);
     Soak soak;
     bool begun = false;
-    Drive(world, kernel, soak, 30, [&](double seconds) {
-      if (seconds > 25 && !std::exchange(begun, true)) fault(world, kernel);
+    Drive(rig, kernel, soak, 30, [&](double seconds) {
+      if (seconds > 25 && !std::exchange(begun, true)) fault(rig, kernel);
     });
     return soak;
   };
@@ -280,9 +281,9 @@ TEST(Soaking, WhenEventsFailTheWholeSeriesGoesToTheHostsClock) {
   ExpectAllBy(soak_with([](auto&, Evented& kernel) { kernel.voided = 80; }), "device");
   ExpectAllBy(soak_with([](auto&, Evented& kernel) { kernel.voided = 400; }), "host");
   ExpectAllBy(soak_with([](auto&, Evented& kernel) { kernel.event_scale = 0.025; }), "host");
-  ExpectAllBy(soak_with([](simulation::World& world, Evented& kernel) {
+  ExpectAllBy(soak_with([](simulation::SimulatedRig& rig, Evented& kernel) {
                 kernel.event_scale = 0.4;
-                world.events_hold = false;
+                rig.events_hold = false;
               }),
               "host");
 }
@@ -290,13 +291,13 @@ TEST(Soaking, WhenEventsFailTheWholeSeriesGoesToTheHostsClock) {
 TEST(Soaking, ADriverThatSkipsWorkGetsNoPointVouchedFor) {
   // From the start, from mid-soak on, and for a spell between two checks.
   for (const auto& [from, to] : {std::pair(0, 99), {27, 99}, {27, 31}}) {
-    simulation::World world({.seed = 1});
-    simulation::Kernel kernel(world, [](const Configuration&) { return 0.02; });
+    simulation::SimulatedRig rig({.seed = 1});
+    simulation::Kernel kernel(rig, [](const Configuration&) { return 0.02; });
     Soak soak;
     const auto skip = [&, from = from, to = to](double seconds) {
       kernel.unchecked_share = seconds >= from && seconds < to ? 0.025 : 1;
     };
-    EXPECT_THROW(Drive(world, kernel, soak, 60, skip), std::runtime_error) << from << " " << to;
+    EXPECT_THROW(Drive(rig, kernel, soak, 60, skip), std::runtime_error) << from << " " << to;
     EXPECT_EQ(soak.series.empty(), from == 0);
     for (const SoakPoint& point : soak.series) EXPECT_GT(point.time, 19e6) << point.seconds;
   }
@@ -307,7 +308,7 @@ TEST(Soaking, ALaterPointNeverChangesACheckedOne) {
   Soak soak;
   for (int beat = 0; beat < 4000; ++beat) {
     log.Add({{0.25 * beat + 0.125, 0.25, beat <= 3990 ? 9.0 : 1.0}}, {});
-    if (beat == 3990) log.Vouch(soak);
+    if (beat == 3990) log.SaveChecked(soak);
   }
   EXPECT_NEAR(soak.Seconds(), 997.75, 1e-6);
   EXPECT_FALSE(soak.EndsUnchecked());
@@ -328,26 +329,27 @@ TEST(Soaking, TheLongestSeriesStaysSmallAndKeepsItsMean) {
 // reading is the mean of the last second.
 TEST(Energy, IsRightThoughTheSensorJumpsOrLags) {
   for (const bool counts : {true, false}) {
-    simulation::World world({.seed = 1});
+    simulation::SimulatedRig rig({.seed = 1});
     std::optional<double> busy_from;
-    simulation::Kernel kernel(world, [&](const Configuration&) {
-      if (!busy_from) busy_from = world.Now();
+    simulation::Kernel kernel(rig, [&](const Configuration&) {
+      if (!busy_from) busy_from = rig.Now();
       return 0.01;
     });
     const auto joules_at = [&](double time) {
       return 100 + 2 * time + 8 * std::max(0.0, time - busy_from.value_or(time));
     };
     const PowerMeter meter{"a rail", counts, [&] {
-                             const double now = world.Now();
+                             const double now = rig.Now();
                              return counts ? joules_at(std::floor(4 * now) / 4)
                                            : joules_at(now) - joules_at(now - 1);
                            }};
-    const Energy energy = MeasureEnergy(world, meter, kernel, {}).value_or(Energy());
+    const Energy energy = MeasureEnergy(rig, meter, kernel, {});
     EXPECT_NEAR(energy.idle_watts, 2, 0.04);
     EXPECT_NEAR(energy.watts, 10, 0.1);
     EXPECT_NEAR(energy.joules, 0.1024, 0.002);
     EXPECT_EQ(kernel.checks, 1);
-    EXPECT_FALSE(MeasureEnergy(world, {"stuck", true, [] { return 5.0; }}, kernel, {}));
+    EXPECT_THROW(MeasureEnergy(rig, {"stuck", true, [] { return 5.0; }}, kernel, {}),
+                 EnergyUnknown);
   }
 }
 

@@ -7,7 +7,7 @@
 
 #include "base/format.h"
 #include "base/units.h"
-#include "report/analysis/plateaus.h"
+#include "report/portrait/plateaus.h"
 #include "tests/simulation/caches.h"
 #include "tests/simulation/rig.h"
 #include "tests/support/support.h"
@@ -23,15 +23,15 @@ constexpr int kBoards = 100;
 // Each footprint sits alone, so that whatever the clock does between them is in the curve.
 Curve Chase(const Caches& caches, const Scenario& scenario) {
   constexpr double kLaunchSeconds = 4e-3;
-  simulation::World world(scenario);
-  Method method(world, /*gpu=*/true, /*cool_down_seconds=*/20);
+  simulation::SimulatedRig rig(scenario);
+  simulation::Timer timer(rig, /*cool_down_seconds=*/20);
   Curve curve;
   for (uint64_t bytes = kKiB; bytes <= 256 * kMiB;) {
-    simulation::Kernel kernel(world, [](const Configuration&) { return kLaunchSeconds; });
-    const Contestant alone{.work = &kernel, .space = Shapes(), .settled = Shapes().All()[0]};
-    const Proceedings proceedings = method.Sit({alone}, {}, {}, {});
+    simulation::Kernel kernel(rig, [](const Configuration&) { return kLaunchSeconds; });
+    const PreparedTrial alone{.workload = &kernel, .space = Shapes(), .config = Shapes().All()[0]};
+    const SetTimings timings = timer.Time({alone});
     const double loads = kLaunchSeconds * 1e9 / caches.Latency(static_cast<double>(bytes));
-    if (!proceedings.throttling) curve.push_back({bytes, proceedings.timed[0].timing.time / loads});
+    if (!timings.throttling) curve.push_back({bytes, timings.trials[0].timing.time / loads});
     bytes += bytes < 4 * kKiB ? bytes : bytes / (bytes % 3 == 0 ? 3 : 2);
   }
   return curve;

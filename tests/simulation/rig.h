@@ -5,19 +5,19 @@
 #include <set>
 #include <utility>
 
-#include "bench/measure/method.h"
+#include "bench/timing/timed_set.h"
 #include "tests/simulation/board.h"
 
 namespace simulation {
 
-class World : public malibench::Surroundings {
+class SimulatedRig : public malibench::Rig {
  public:
-  explicit World(const Scenario& scenario) : board(scenario), governed_(scenario.governor) {}
+  explicit SimulatedRig(const Scenario& scenario) : board(scenario), governed_(scenario.governor) {}
 
   double Now() override { return board.Now(); }
   void Sleep(double seconds) override { board.Idle(seconds); }
   bool EventsHold() override { return events_hold; }
-  void Focus(size_t seat) override { focus = seat; }
+  void SetCurrentTrial(size_t trial_index) override { focus = trial_index; }
 
   malibench::BoardState Sense() override {
     board.Idle(0.002);
@@ -37,13 +37,33 @@ class World : public malibench::Surroundings {
   bool governed_;
 };
 
+// The product's timing of one set after another, in the steps that Measurer::Measure takes.
+class Timer {
+ public:
+  Timer(SimulatedRig& rig, double cool_down_seconds)
+      : launcher_(rig, /*gpu=*/true), throttle_(launcher_, cool_down_seconds) {}
+
+  malibench::SetTimings Time(const std::vector<malibench::PreparedTrial>& trials,
+                             const std::vector<malibench::TrialPair>& pairs = {},
+                             const malibench::SamplingLimits& limits = {}) {
+    malibench::TimedSet timed(launcher_, throttle_, trials, pairs);
+    timed.ChooseConfigurations({});
+    timed.SampleInterleaved(limits);
+    return timed.Verified();
+  }
+
+ private:
+  malibench::Launcher launcher_;
+  malibench::ThrottleMonitor throttle_;
+};
+
 // The GPU idles while each shape is built, and while an output is poisoned or read.
 class Kernel : public malibench::Workload {
  public:
   // Seconds at the top clock, without the launch floor.
   using Cost = std::function<double(const malibench::Configuration&)>;
 
-  Kernel(World& world, Cost true_cost) : cost(std::move(true_cost)), board_(world.board) {
+  Kernel(SimulatedRig& rig, Cost true_cost) : cost(std::move(true_cost)), board_(rig.board) {
     host_floor = Board::kLaunchFloor * 1e9;
   }
 

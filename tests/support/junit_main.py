@@ -9,7 +9,8 @@ from xml.etree import ElementTree
 
 def main():
     loader = unittest.TestLoader()
-    loader.testNamePatterns = [f"*{os.environ.get('TESTBRIDGE_TEST_ONLY', '')}*"]
+    chosen = os.environ.get("TESTBRIDGE_TEST_ONLY", "")  # From --test_filter, as in GoogleTest.
+    loader.testNamePatterns = [f"*{part}*" for part in chosen.split(":")]
     tests = [
         test
         for value in runpy.run_path(sys.argv[1]).values()

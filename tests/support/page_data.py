@@ -1,4 +1,4 @@
-"""What a report holds, read without a browser. report/render/page/types.js describes it."""
+"""What a report holds, read without a browser. report/html/page/types.js describes it."""
 
 import json
 import re

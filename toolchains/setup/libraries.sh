@@ -3,6 +3,8 @@
 # Each comes from Debian 12's package if there is a Debian mirror, and otherwise from its makers.
 
 LIBRARIES=$MALIBENCH_CACHE/libraries
+# Each has a function get_NAME below. Bazel learns the versions from this list.
+PINNED_LIBRARIES="benchmark-1.9.1 chartjs-3.9.1 cli11-2.1.2 fmt-9.1.0 googletest-1.12.1 json-3.11.2 opencl-2023.02.06 toml-3.3.0"
 
 # The three functions below fill $library, by way of the empty folder $stage.
 
@@ -29,6 +31,18 @@ unpack_makers() {
 # Usage: from_makers REPOSITORY TAG SHA256 LICENCE PATH...
 from_makers() {
   download "$GITHUB/$1/archive/refs/tags/$2.tar.gz" "$3" "$stage/makers.tar.gz" && unpack_makers "${@:4}"
+}
+
+# Debian's source archive is the same file as the makers'.
+get_benchmark() {
+  local mirror sha256=32131c08ee31eeff2c8968d7e874f3cb648034377dfc32a4c377fa8796d84981
+  mirror=$(debian_mirror)
+  [[ -n $mirror ]] &&
+    download "${mirror%/}/pool/main/b/benchmark/benchmark_1.9.1.orig.tar.gz" $sha256 "$stage/makers.tar.gz" ||
+    download "$GITHUB/google/benchmark/archive/refs/tags/v1.9.1.tar.gz" $sha256 "$stage/makers.tar.gz" || return 1
+  mkdir "$library/tools"
+  unpack_makers LICENSE include src
+  cp -R "$stage"/tools/{compare.py,gbench} "$library/tools"
 }
 
 get_cli11() {
@@ -96,7 +110,7 @@ install_library() {
 
 need_libraries() {
   local name
-  for name in chartjs-3.9.1 cli11-2.1.2 fmt-9.1.0 googletest-1.12.1 json-3.11.2 opencl-2023.02.06 toml-3.3.0; do
+  for name in $PINNED_LIBRARIES; do
     once "$LIBRARIES/$name" install_library "$name"
   done
 }

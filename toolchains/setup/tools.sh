@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Pinned tools and sources, kept in the user's cache folder.
+# Pinned tools, kept in the user's cache folder.
 
 BAZEL_VERSION=7.7.1
 BAZEL_HOME=$MALIBENCH_CACHE/bazel-$BAZEL_VERSION
@@ -12,8 +12,6 @@ ZIG_VERSION=0.14.1
 ZIG_HOME=$MALIBENCH_CACHE/zig-$ZIG_VERSION
 ZIG_RELEASES=https://ziglang.org/download
 ZIG_SHA256=24aeeec8af16c381934a6cd7d95c807a8cb2cf7df9fa40d359aa884195c4716c
-BENCHMARK_SHA256=32131c08ee31eeff2c8968d7e874f3cb648034377dfc32a4c377fa8796d84981
-DISTDIR=$MALIBENCH_CACHE/distdir
 
 # Usage: from_conda_forge FOLDER PACKAGE=VERSION
 # Fails if there is no conda client, or if it cannot install the package.
@@ -44,19 +42,6 @@ install_bazel() {
 }
 
 need_bazel() { once "$BAZEL_HOME" install_bazel; }
-
-# Debian's source archive is the same file as the makers'.
-download_benchmark() {
-  say "downloading Google Benchmark 1.9.1 into $DISTDIR"
-  local mirror file=$DISTDIR/v1.9.1.tar.gz
-  mirror=$(debian_mirror)
-  [[ -n $mirror ]] &&
-    download "${mirror%/}/pool/main/b/benchmark/benchmark_1.9.1.orig.tar.gz" "$BENCHMARK_SHA256" "$file" && return
-  download "$GITHUB/google/benchmark/archive/refs/tags/v1.9.1.tar.gz" "$BENCHMARK_SHA256" "$file" ||
-    die "cannot download Google Benchmark 1.9.1. Check the network."
-}
-
-need_benchmark() { once "$DISTDIR" download_benchmark; }
 
 install_zig() {
   from_conda_forge "$ZIG_HOME" "zig=$ZIG_VERSION" && return

@@ -1,0 +1,84 @@
+#include "bench/check/diagnostics.h"
+
+#include <tuple>
+
+#include "base/format.h"
+#include "base/terminal.h"
+#include "bench/check/build_list.h"
+#include "bench/session/boards.h"
+#include "kernels/probes/probes.h"
+
+namespace malibench {
+namespace {
+
+Diagnosis::Results RunProbes(Session& session) {
+  std::vector<ProbeResult> probes;
+  for (const Probe& probe : Probes()) {
+    try {
+      probes.push_back(session.Ask(ProbeRequest{probe.name}));
+    } catch (const WorkerDied& death) {
+      probes.push_back(
+          {probe.name, ProbeResult::Status::kFailed, ProbeResult::Fault::kError, death.what()});
+    }
+    if (probes.back().fault == ProbeResult::Fault::kError) session.Renew();
+  }
+  return probes;
+}
+
+Diagnosis::Results RunBuilds(Session& session, const Settings& settings) {
+  const std::vector<ListedBuild> listed = ListBuilds(settings.selection, session.device());
+  std::vector<BuildResult> builds;
+  for (const auto& [program, named] : listed) {
+    ShowStatus(
+        Format("[{}/{}] {} {}", builds.size() + 1, listed.size(), named.kernel, named.options));
+    BuildResult& build = builds.emplace_back(named);
+    if (named.status == BuildResult::Status::kUnsupported) continue;
+    try {
+      build = session.Ask(BuildRequest{*program.source, named.options, named.kernel});
+      std::tie(build.file, build.kernel, build.options, build.seed) =
+          std::tie(named.file, named.kernel, named.options, named.seed);
+      if (const auto lack = program.LackShownBy(build.reason, session.device())) {
+        build.status = BuildResult::Status::kUnsupported;
+        build.reason = *lack;
+      }
+    } catch (const WorkerDied& death) {
+      build.reason = death.what();
+    }
+  }
+  return builds;
+}
+
+}  // namespace
+
+ExitCode DiagnoseEach(const Targets& targets, const Settings& settings, const ShowDiagnoses& show,
+                      const std::function<void(Session&, Diagnosis&)>& diagnose) {
+  return OnEachMachine(
+      targets.boards, settings.environment, [&](Machine& machine, const std::string& board) {
+        const std::vector<FoundDevice> devices =
+            ChooseDevices(DiscoverOn(machine, settings), targets.device.value_or(""));
+        std::vector<Diagnosis> diagnoses;
+        for (const FoundDevice& found : devices) {
+          Session session(machine, found, settings);
+          diagnose(session, diagnoses.emplace_back(Diagnosis{board, found.device.Title()}));
+          show(diagnoses.back());
+        }
+        return std::ranges::all_of(diagnoses, &Diagnosis::Passed) ? ExitCode::kOk
+                                                                  : ExitCode::kFailed;
+      });
+}
+
+ExitCode CheckDrivers(const Targets& targets, const Settings& settings, const ShowDiagnoses& show) {
+  return DiagnoseEach(targets, settings, show, [&](Session& session, Diagnosis& diagnosis) {
+    diagnosis.results = RunProbes(session);
+  });
+}
+
+ExitCode CompileKernels(const Targets& targets, const Settings& settings,
+                        const ShowDiagnoses& show) {
+  return DiagnoseEach(targets, settings, show, [&](Session& session, Diagnosis& diagnosis) {
+    session.Validate();
+    diagnosis.results = RunBuilds(session, settings);
+  });
+}
+
+}  // namespace malibench

@@ -1,0 +1,107 @@
+#include "bench/check/user_kernel.h"
+
+#include <algorithm>
+
+#include "base/format.h"
+#include "base/lists.h"
+#include "base/process.h"
+#include "base/terminal.h"
+#include "bench/session/environment.h"
+#include "bench/session/session.h"
+#include "manifest/draft.h"
+
+namespace malibench {
+namespace {
+
+// The limits of its roofline follow it.
+const Case& CheckedCase(const Session& session) {
+  return *FindBy(session.cases(), false, &Case::is_limit);
+}
+
+// Returns whether the optimised build ran, so that its outputs are at hand.
+bool AddProbes(Session& session, const std::string& prefix, std::vector<ProbeResult>& probes) {
+  session.Validate();
+  for (const bool optimised : {false, true}) {
+    session.Renew();
+    try {
+      probes.push_back(session.Ask(KernelCheckRequest{CheckedCase(session).name(), optimised}));
+    } catch (const WorkerDied& death) {
+      probes.push_back({.fault = ProbeResult::Fault::kError, .detail = death.what()});
+    }
+    probes.back().name = prefix + (optimised ? kOptimisedProbe : kUnoptimisedProbe);
+  }
+  return probes.back().fault != ProbeResult::Fault::kError;
+}
+
+ProbeResult Agreement(Session& board, Session& desk) {
+  try {
+    for (uint32_t index = 0;; ++index) {
+      const std::string piece = board.Ask(PieceRequest{index}).payload;
+      if (piece.empty()) return {kAgreementProbe, ProbeResult::Status::kPassed};
+      const std::string difference = desk.Ask(DifferenceRequest{index, piece});
+      if (!difference.empty())
+        return {kAgreementProbe, ProbeResult::Status::kFailed, ProbeResult::Fault::kValues,
+                difference};
+    }
+  } catch (const WorkerDied& death) {
+    return {kAgreementProbe, ProbeResult::Status::kFailed, ProbeResult::Fault::kError,
+            death.what()};
+  }
+}
+
+// Returns the device's title, or nothing if this machine cannot run the kernel at all.
+std::string AddDeskProbes(Session& board, bool board_ran, const Settings& settings,
+                          std::vector<ProbeResult>& probes) {
+  try {
+    const auto machine = LocalMachine();
+    // The default choice may note that there is no GPU, which would seem to be about the board.
+    std::vector<FoundDevice> devices = ChooseDevices(DiscoverOn(*machine, settings), "all");
+    std::ranges::stable_partition(
+        devices, [](const FoundDevice& one) { return one.device.type == DeviceType::kGpu; });
+    const FoundDevice& found = devices.at(0);
+    Session desk(*machine, found, settings);
+    if (AddProbes(desk, kDeskProbePrefix, probes) && board_ran)
+      probes.push_back(Agreement(board, desk));
+    return found.device.Title();
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const ConnectionLost&) {
+    throw;
+  } catch (const Error& error) {
+    Warn(Format("this machine cannot give a second opinion: {}", error.what()));
+    return "";
+  }
+}
+
+}  // namespace
+
+std::string DraftManifest(const std::string& file, const std::optional<std::string>& entry,
+                          const std::string& options, const std::string& device,
+                          const Settings& settings) {
+  AdoptVariables(settings.environment);
+  return manifest::Draft(
+      file, entry, options,
+      [&](const std::string& source, const std::string& given, const std::string& kernel) {
+        CatchInterrupts();
+        const auto machine = LocalMachine();
+        Session session(*machine, ChooseDevices(DiscoverOn(*machine, settings), device).at(0),
+                        settings);
+        return session.Require(SignatureRequest{{source, given, kernel}}, settings.timeout);
+      });
+}
+
+ExitCode CheckUserKernel(const Targets& targets, const Settings& settings,
+                         const ShowDiagnoses& show) {
+  return DiagnoseEach(targets, settings, show, [&](Session& session, Diagnosis& diagnosis) {
+    std::vector<ProbeResult> probes;
+    const bool ran = AddProbes(session, "", probes);
+    if (!diagnosis.board.empty()) diagnosis.desk = AddDeskProbes(session, ran, settings, probes);
+    diagnosis.results = probes;
+    const Case& bench_case = CheckedCase(session);
+    diagnosis.user_case = bench_case.name();
+    diagnosis.check = bench_case.SmallPlan().verification.check;
+    diagnosis.second_inputs_fault = session.check_state().second_inputs_fault;
+  });
+}
+
+}  // namespace malibench

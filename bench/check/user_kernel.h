@@ -1,0 +1,20 @@
+// `malibench init` and `malibench check --manifest`.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "bench/check/diagnostics.h"
+
+namespace malibench {
+
+// Opens a device only if the source's text does not show the signature.
+std::string DraftManifest(const std::string& file, const std::optional<std::string>& entry,
+                          const std::string& options, const std::string& device,
+                          const Settings& settings);
+
+// With a board, this machine's device runs the kernel too.
+ExitCode CheckUserKernel(const Targets& targets, const Settings& settings,
+                         const ShowDiagnoses& show);
+
+}  // namespace malibench

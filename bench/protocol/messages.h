@@ -1,0 +1,204 @@
+// All that the command line, the agent on a board and a worker say to each other. Each message
+// crosses a pipe as one frame: a line of JSON, and the bytes of its `payload` if it has one.
+//
+// A new request takes a struct here, an entry in Request, and a handler in worker.cc.
+#pragma once
+
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/json.h"
+#include "base/process.h"
+#include "model/case/trial.h"
+#include "model/device/diagnosis.h"
+#include "model/device/discovery.h"
+#include "model/device/survey.h"
+#include "model/results/run.h"
+
+namespace malibench {
+
+// The driver took its worker with it. The message says how: a signal, or a time-out.
+struct WorkerDied : std::runtime_error {
+  explicit WorkerDied(const std::string& how, uint32_t at = 0, std::string building = "")
+      : runtime_error(how), trial_index(at), program(std::move(building)) {}
+  uint32_t trial_index;  // In a set, the trial that was at work.
+  std::string program;   // The key of one that crashed the compiler.
+  NotMeasured::Cause cause = NotMeasured::kOther;
+  bool second_inputs_failed = false;  // That is no case's fault, and the message says it all.
+
+  NotMeasured AsFault() const {
+    return {NotMeasured::kFailed, what(), cause, /*driver_error=*/true};
+  }
+};
+
+// The board, or the way to it, is gone.
+struct ConnectionLost : NoDeviceError {
+  using NoDeviceError::NoDeviceError;
+};
+
+// Inside a message, names the fields that travel.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define MALIBENCH_MESSAGE_FIELDS(Type, ...)                                       \
+  friend void to_json(Json& json, const Type& self) {                             \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(MALIBENCH_WRITE_FIELD, __VA_ARGS__)) \
+  }                                                                               \
+  friend void from_json(const Json& json, Type& self) {                           \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(MALIBENCH_READ_FIELD, __VA_ARGS__))  \
+  }                                                                               \
+  static_assert(true)
+// NOLINTEND(bugprone-macro-parentheses)
+
+// Needs no open device. Refuses a name that is no quirk's.
+struct DiscoverRequest {
+  using Reply = Discovery;
+  static constexpr const char* kName = "discover";
+  QuirkOverrides quirks;
+  double longest_silence = 0;  // Of one driver, in seconds.
+  MALIBENCH_MESSAGE_FIELDS(DiscoverRequest, quirks, longest_silence);
+};
+
+// Ends the last worker and starts another, which answers the requests below.
+struct OpenRequest {
+  struct Reply {};
+  static constexpr const char* kName = "open";
+  DeviceAddress address;
+  std::string name;
+  Settings settings;
+  CheckState check_state;
+  MALIBENCH_MESSAGE_FIELDS(OpenRequest, address, name, settings, check_state);
+};
+
+// Begins a device's run, and empties the cache of programs. Refuses a size or a domain that cannot
+// work.
+struct SurveyRequest {
+  using Reply = Survey;
+  static constexpr const char* kName = "survey";
+};
+
+// Refuses a manifest that does not suit the device, or its own kernels.
+struct ValidateRequest {
+  struct Reply {};
+  static constexpr const char* kName = "validate";
+};
+
+// The time-out holds for each trial.
+struct MeasureRequest {
+  using Reply = TrialResults;
+  static constexpr const char* kName = "measure";
+  TrialSet set;
+  MALIBENCH_MESSAGE_FIELDS(MeasureRequest, set);
+};
+
+// The seconds that the worker would take to build these trials' programs.
+struct BuildCostRequest {
+  using Reply = double;
+  static constexpr const char* kName = "build-cost";
+  std::vector<Trial> trials;
+  MALIBENCH_MESSAGE_FIELDS(BuildCostRequest, trials);
+};
+
+// The machine replaces what its cache holds with these trials' programs. It passes the request on
+// to so many `builders`, each with its `part`, and ends them afterwards unless there is
+// `more_to_come`.
+struct BuildAheadRequest {
+  struct Reply {};
+  static constexpr const char* kName = "build-ahead";
+  std::vector<Trial> trials;
+  uint32_t builders = 0;
+  bool more_to_come = false;
+  uint32_t part = 0;
+  MALIBENCH_MESSAGE_FIELDS(BuildAheadRequest, trials, builders, more_to_come, part);
+};
+
+// For an agent. The reply is the file's path if the board has it whole. Otherwise it is empty, and
+// the file is to follow in frames without text, and then this request once more.
+struct StoreRequest {
+  using Reply = std::string;
+  static constexpr const char* kName = "store";
+  std::string hash;
+  uint64_t bytes = 0;
+  MALIBENCH_MESSAGE_FIELDS(StoreRequest, hash, bytes);
+};
+
+// For `check --manifest`; KernelCheck explains these three.
+struct KernelCheckRequest {
+  using Reply = ProbeResult;
+  static constexpr const char* kName = "check-kernel";
+  std::string name;
+  bool optimised = true;
+  MALIBENCH_MESSAGE_FIELDS(KernelCheckRequest, name, optimised);
+};
+
+struct PieceRequest {
+  struct Reply {
+    std::string payload;
+  };
+  static constexpr const char* kName = "piece";
+  uint32_t index = 0;
+  MALIBENCH_MESSAGE_FIELDS(PieceRequest, index);
+};
+
+struct DifferenceRequest {
+  using Reply = std::string;
+  static constexpr const char* kName = "difference";
+  uint32_t index = 0;
+  std::string payload;  // Another device's piece.
+  MALIBENCH_MESSAGE_FIELDS(DifferenceRequest, index);
+};
+
+struct ProbeRequest {
+  using Reply = ProbeResult;
+  static constexpr const char* kName = "probe";
+  std::string name;
+  MALIBENCH_MESSAGE_FIELDS(ProbeRequest, name);
+};
+
+struct BuildRequest {
+  using Reply = BuildResult;
+  static constexpr const char* kName = "build";
+  std::string payload;  // The source.
+  std::string options;
+  std::string kernel;
+  MALIBENCH_MESSAGE_FIELDS(BuildRequest, options, kernel);
+};
+
+// Refuses a source that does not build, and a driver that keeps no signatures.
+struct SignatureRequest : BuildRequest {
+  using Reply = Signature;
+  static constexpr const char* kName = "signature";
+};
+
+using Request =
+    std::variant<DiscoverRequest, OpenRequest, SurveyRequest, ValidateRequest, MeasureRequest,
+                 BuildCostRequest, BuildAheadRequest, StoreRequest, KernelCheckRequest,
+                 PieceRequest, DifferenceRequest, ProbeRequest, BuildRequest, SignatureRequest>;
+
+// Keeps apart the replies of two requests that share a reply type.
+template <typename Asked>
+struct ReplyTo {
+  typename Asked::Reply value;
+};
+
+template <typename... Asked>
+std::variant<ReplyTo<Asked>...> RepliesTo(const std::variant<Asked...>&);
+using AnyReply = decltype(RepliesTo(std::declval<Request>()));
+
+struct TimedRequest {
+  Request request;
+  double timeout_seconds = 0;
+};
+
+Frame EncodeRequest(const TimedRequest& timed);
+// Throws std::runtime_error for a request that is unknown or malformed.
+TimedRequest DecodeRequest(const Frame& frame);
+
+// What `answer` returns or throws. Only Interrupted passes through.
+Frame EncodeReply(const std::function<AnyReply()>& answer);
+// Throws what the far end threw. A board is not trusted, so anything but a well-formed reply to
+// this very request throws ConnectionLost, which names `sender`.
+AnyReply DecodeReply(const Request& request, const Frame& frame, const std::string& sender);
+
+}  // namespace malibench

@@ -1,0 +1,21 @@
+load("//toolchains:rules.bzl", "library")
+
+# Workers, the agent, ssh, and the files that go to a board.
+library(
+    name = "transport",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    visibility = [
+        "//bench/session:__pkg__",
+        "//cli:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//base",
+        "//bench/protocol",
+        "//bench/worker",
+        "//model",
+        "//platform/opencl",
+        "//platform/vendors",
+    ],
+)

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "bench/transport/transport.h"
+#include "model/case/settings.h"
+
+namespace malibench {
+
+// Finds the board's architecture, uploads that binary unless it is there, and turns the shell into
+// an agent that has `variables`. Throws NoDeviceError, with the cure.
+void StartAgent(Transport& shell, const std::string& board, const Variables& variables);
+
+}  // namespace malibench

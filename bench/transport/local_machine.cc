@@ -1,0 +1,92 @@
+#include <algorithm>
+
+#include "base/units.h"
+#include "bench/transport/machine.h"
+#include "bench/transport/worker_process.h"
+#include "platform/opencl/discovery.h"
+#include "platform/vendors/quirks.h"
+
+namespace malibench {
+namespace {
+
+class ThisMachine : public Machine {
+ public:
+  explicit ThisMachine(std::function<void()> while_waiting)
+      : while_waiting_(std::move(while_waiting)) {}
+
+  AnyReply Call(const TimedRequest& timed) override {
+    // Discovery starts processes of its own, and loads no driver into this one.
+    if (const auto* discover = std::get_if<DiscoverRequest>(&timed.request)) {
+      CheckQuirkNames(discover->quirks);
+      return ReplyTo<DiscoverRequest>{Discover(discover->quirks, discover->longest_silence)};
+    }
+    if (std::holds_alternative<OpenRequest>(timed.request)) {
+      worker_.emplace(cache_);
+      open_ = timed;
+    }
+    if (!worker_) throw WorkerDied("no device is open");
+    if (std::holds_alternative<SurveyRequest>(timed.request)) BuildAhead({}, 0);
+    if (const auto* ahead = std::get_if<BuildAheadRequest>(&timed.request)) {
+      BuildAhead(*ahead, timed.timeout_seconds);
+      return ReplyTo<BuildAheadRequest>{};
+    }
+    try {
+      worker_->Send(timed);
+      return worker_->Await(timed, while_waiting_);
+    } catch (...) {
+      worker_.reset();
+      throw;
+    }
+  }
+
+ private:
+  // In processes, since some compilers hold a lock against other threads. Nothing is timed
+  // meanwhile.
+  void BuildAhead(BuildAheadRequest request, double timeout_seconds) {
+    cache_.Clear();
+    std::map<uint32_t, TimedRequest> opens;
+    std::map<uint32_t, TimedRequest> builds;
+    for (request.part = 0; request.part < request.builders; ++request.part) {
+      if (builders_.try_emplace(request.part, cache_).second) opens[request.part] = open_;
+      builds[request.part] = {request, timeout_seconds};
+    }
+    AskBuilders(opens);
+    AskBuilders(builds);
+    if (request.more_to_come) return;
+    // A driver may take a while over each process's end, so they all end at once.
+    for (auto& builder : builders_) builder.second.Kill();
+    builders_.clear();
+  }
+
+  // One that crashes or hangs is dropped, and its program left for its trial to find out.
+  void AskBuilders(std::map<uint32_t, TimedRequest> requests) {
+    std::erase_if(requests,
+                  [&](const auto& request) { return !builders_.contains(request.first); });
+    for (const auto& [part, request] : requests) builders_.at(part).Send(request);
+    const Stopwatch since;
+    for (auto& [part, request] : requests) {
+      request.timeout_seconds = std::max(0.5, request.timeout_seconds - since.Seconds());
+      try {
+        builders_.at(part).Await(request, while_waiting_);
+      } catch (const Interrupted&) {
+        throw;
+      } catch (const std::runtime_error&) {
+        builders_.erase(part);
+      }
+    }
+  }
+
+  std::function<void()> while_waiting_;
+  ProgramCache cache_;
+  TimedRequest open_;
+  std::optional<WorkerProcess> worker_;
+  std::map<uint32_t, WorkerProcess> builders_;
+};
+
+}  // namespace
+
+std::unique_ptr<Machine> LocalMachine(std::function<void()> while_waiting) {
+  return std::make_unique<ThisMachine>(std::move(while_waiting));
+}
+
+}  // namespace malibench

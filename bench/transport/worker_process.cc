@@ -1,0 +1,93 @@
+#include "bench/transport/worker_process.h"
+
+#include <unistd.h>
+
+#include <map>
+
+#include "base/files.h"
+#include "base/format.h"
+#include "base/terminal.h"
+#include "base/waiting_clock.h"
+#include "bench/worker/worker.h"
+
+namespace malibench {
+namespace {
+
+int ServeAsWorker(LineReader requests, const Descriptor& replies, Worker worker) {
+  setpgid(0, 0);                  // Ctrl-C is for the supervisor, which must save the file first.
+  std::signal(SIGTTOU, SIG_IGN);  // That makes this a background process, which still writes.
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  while (!requests.closed()) {
+    LineReader::Await({&requests}, 1);
+    while (const auto frame = requests.PopFrame()) {
+      const Frame reply = EncodeReply([&] { return worker.Answer(DecodeRequest(*frame).request); });
+      std::fflush(nullptr);
+      WriteAll(replies.get(), reply.Encoded());
+    }
+  }
+  _exit(0);  // A driver may hang or crash in its own clean-up.
+}
+
+}  // namespace
+
+WorkerProcess::WorkerProcess(const ProgramCache& cache)
+    : child_([&] {
+        requests_.write_end.Close();
+        calls_.Activate();
+        return ServeAsWorker(LineReader(std::move(requests_.read_end)), replies_.write_end,
+                             Worker(cache, [this](size_t trial_index) {
+                               calls_.trial() = static_cast<uint32_t>(trial_index);
+                             }));
+      }),
+      reader_(std::move(replies_.read_end)) {
+  requests_.read_end.Close();
+  replies_.write_end.Close();
+}
+
+void WorkerProcess::Send(const TimedRequest& timed) {
+  calls_.trial() = 0;
+  WriteAll(requests_.write_end.get(), EncodeRequest(timed).Encoded());
+}
+
+AnyReply WorkerProcess::Await(const TimedRequest& timed,
+                              const std::function<void()>& while_waiting) {
+  const double timeout = timed.timeout_seconds;
+  // Each short wait is charged to the trial that is at work when it ends.
+  std::map<uint32_t, double> spent;
+  std::map<uint32_t, double> spent_within_limit;
+  bool stopped = false;
+  const auto died = [&](const std::string& how, NotMeasured::Cause cause,
+                        const std::string& program = "") {
+    const CallTracker::Step step = calls_.AtStep();
+    WorkerDied death(step.words + how, calls_.trial(), program);
+    death.cause = cause;
+    death.second_inputs_failed = step.excused;
+    return death;
+  };
+  for (WaitingClock wait;;) {
+    LineReader::Await({&reader_}, reader_.closed() ? 0.01 : 0.05);
+    if (const auto frame = reader_.PopFrame())
+      return DecodeReply(timed.request, *frame, "a worker");
+    if (const auto status = child_.Wait(0))
+      throw died("the driver " + DescribeExit(*status) + calls_.CallText(), NotMeasured::kOther,
+                 calls_.Building());
+    const uint32_t trial_index = calls_.trial();
+    const bool was_stopped = std::exchange(stopped, child_.IsStopped());
+    if (stopped && !was_stopped) Note("The worker is paused. The run goes on when it does.");
+    const double lap = wait.Lap();
+    if (!stopped) spent[trial_index] += lap;
+    if (spent[trial_index] >= timeout)
+      throw died(
+          Format("timed out after {:g} s{}; --timeout allows longer", timeout, calls_.CallText()),
+          NotMeasured::kTimeout);
+    const CallTracker::Step step = calls_.AtStep();
+    if (!stopped && step.limit_seconds > 0) {
+      spent_within_limit[step.limits] += lap;
+      if (spent_within_limit[step.limits] > step.limit_seconds)
+        throw died(Format("timed out after {:.0f} s", step.limit_seconds), NotMeasured::kTimeout);
+    }
+    while_waiting();
+  }
+}
+
+}  // namespace malibench

@@ -1,0 +1,18 @@
+load("//toolchains:rules.bzl", "library")
+
+library(
+    name = "tune",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    copts = ["-O3"],
+    visibility = [
+        "//bench/run:__pkg__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//base",
+        "//bench/session",
+        "//kernels/plan",
+        "//model",
+    ],
+)

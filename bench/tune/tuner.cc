@@ -1,0 +1,330 @@
+#include "bench/tune/tuner.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/format.h"
+#include "base/lists.h"
+#include "base/terminal.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "bench/tune/explorer.h"
+#include "bench/tune/finals.h"
+
+namespace malibench {
+namespace {
+
+// A space of up to this many is searched whole, unless --budget says otherwise.
+constexpr size_t kDefaultTrials = 200;
+
+// The case cannot be made ready, whatever the configuration.
+struct NotReady {
+  NotMeasured why;
+};
+
+class Tuner {
+ public:
+  Tuner(Session& session, const Run& run, const Case& bench_case,
+        const std::function<void(const Outcome&)>& save)
+      : session_(session),
+        settings_(run.settings),
+        case_(bench_case),
+        save_(save),
+        space_(bench_case.SpaceOn(run.device)),
+        explorer_(space_, settings_.seed) {
+    if (const Outcome* earlier = run.Find(bench_case.name());
+        earlier != nullptr && earlier->search) {
+      search_ = *earlier->search;
+      if (earlier->measured() != nullptr) best_ = *earlier->measured();
+    }
+    seconds_before_ = search_.seconds;
+    search_.combinations = space_.Combinations();
+    if (const auto size = explorer_.size()) search_.allowed = *size + space_.extras.size();
+  }
+
+  // Throws NotReady.
+  void Tune() {
+    CheckEarlierTrials();
+    for (const TrialRecord& trial : search_.trials) Tell(trial);
+    Explore();
+    // The finalists are built from source, as the user's own program will build them.
+    session_.BuildAhead({});
+    RetryIfNoneTakesSigns();
+    TimeFinalists();
+    search_.finished = true;
+    Save();
+  }
+
+ private:
+  double Seconds() const { return seconds_before_ + since_.Seconds(); }
+
+  size_t MostTrials() const {
+    return settings_.budget_trials.value_or(settings_.budget_seconds ? kMaxTrials : kDefaultTrials);
+  }
+
+  // The trial that leaves the whole case without a time, if there is one.
+  const TrialRecord* FatalTrial() const {
+    const auto ran_and_failed = [](const TrialRecord& trial) {
+      return trial.fault && trial.fault->status != NotMeasured::kUnsupported &&
+             trial.fault->cause != NotMeasured::kBuild &&
+             trial.fault->cause != NotMeasured::kRefused;
+    };
+    return space_.all_must_pass ? FindBy(search_.trials, true, ran_and_failed) : nullptr;
+  }
+
+  size_t TrialsLeft() const {
+    const bool late =
+        !search_.trials.empty() && Seconds() >= settings_.budget_seconds.value_or(INFINITY);
+    return late || FatalTrial() != nullptr
+               ? 0
+               : MostTrials() - std::min(MostTrials(), search_.trials.size());
+  }
+
+  // Where the first hang ends the search, there is no need to give up on it early.
+  double Timeout() const {
+    return space_.all_must_pass ? settings_.timeout : TrialTimeout(settings_, slowest_trial_);
+  }
+
+  // Each is compared with every other. In a coarse set, only the first is new.
+  TrialSet SetOf(const std::vector<Configuration>& configs, TrialSet::Sampling sampling) const {
+    const bool is_coarse = sampling == TrialSet::kCoarse;
+    TrialSet set{.sampling = sampling};
+    for (uint32_t trial_index = 0; trial_index < configs.size(); ++trial_index) {
+      set.trials.push_back({.name = case_.name(),
+                            .config = configs[trial_index],
+                            .is_checked = is_coarse && trial_index > 0});
+      if (best_ && best_->work.fitted) set.trials.back().work = best_->work.fitted->run;
+      for (uint32_t earlier = 0; earlier < trial_index; ++earlier)
+        set.pairs.push_back({earlier, trial_index, !is_coarse});
+    }
+    set.comparisons = static_cast<uint32_t>(set.pairs.size());
+    return set;
+  }
+
+  // A new worker first shows that the device and the reference still work.
+  void MakeReady() {
+    constexpr size_t kTrialsPerWorker = 150;  // A driver's memory grows with each program.
+    if (session_.sets_served() > kTrialsPerWorker) session_.Renew();
+    if (session_.sets_served() > 0) return;
+    if (const auto fault = session_.Measure(SetOf({space_.seeds[0]}, TrialSet::kNone)).FirstFault())
+      throw NotReady{fault->second};
+    session_.check_state().reference_is_steady = true;
+  }
+
+  // A driver's process may wear out, so its error counts only in a worker that has run nothing
+  // else.
+  TrialResults TimeCoarsely(const std::vector<Configuration>& configs) {
+    for (;;) {
+      MakeReady();
+      const bool was_used = session_.sets_served() > 1;
+      TrialResults results = session_.Measure(SetOf(configs, TrialSet::kCoarse), Timeout());
+      const auto fault = results.FirstFault();
+      if (!fault || !fault->second.driver_error || !was_used) return results;
+    }
+  }
+
+  void StrikeOff(const Configuration& config, const NotMeasured& fault) {
+    FindBy(search_.trials, config, &TrialRecord::config)->fault = Kept(fault);
+    if (best_ && best_->config.value_or(config) == config) best_.reset();
+  }
+
+  // Those that an earlier release measured keep their times only if they pass today's check.
+  void CheckEarlierTrials() {
+    for (const TrialRecord& trial : search_.trials) {
+      if (trial.fault || search_.check_revision == kCheckRevision) continue;
+      ShowStatus("Checking an earlier trial again");
+      const TrialResults results = TimeCoarsely({trial.config});
+      if (const auto fault = results.FirstFault()) {
+        StrikeOff(trial.config, fault->second);
+      } else if (!best_ || best_->config == trial.config) {
+        best_ = *results.outcomes.at(0).measured();
+      }
+    }
+    search_.check_revision = kCheckRevision;
+  }
+
+  bool WasTried(const Configuration& config) const {
+    return Has(search_.trials, config, &TrialRecord::config);
+  }
+
+  void Explore() {
+    while (TrialsLeft() > 0) {
+      std::vector<Configuration> next =
+          explorer_.Ask(std::clamp<size_t>(session_.builders(), 1, TrialsLeft()));
+      for (const Configuration& extra :
+           next.empty() ? space_.extras : std::vector<Configuration>()) {
+        if (!WasTried(extra)) next.push_back(extra);
+      }
+      if (next.empty()) return;
+      MakeReady();
+      if (next.size() > 1)
+        session_.BuildAhead(SetOf(next, TrialSet::kNone).trials, /*more_to_come=*/true, Timeout());
+      for (size_t i = 0; i < next.size() && (i == 0 || TrialsLeft() > 0); ++i) {
+        if (!WasTried(next[i])) Try(next[i]);
+      }
+    }
+  }
+
+  // A default that never got as far could not show that the manifest holds only without signs. If
+  // every configuration that did get there fails, they show it.
+  void RetryIfNoneTakesSigns() {
+    if (!search_.Ranking().empty()) return;
+    std::vector<Configuration> again;
+    std::erase_if(search_.trials, [&](const TrialRecord& trial) {
+      if (trial.fault->only_with_signs) again.push_back(trial.config);
+      return trial.fault->only_with_signs;
+    });
+    if (again.empty()) return;
+    session_.check_state() = {true, 1,
+                              Format("the manifest holds only for inputs {}, since every "
+                                     "configuration that runs fails on others",
+                                     case_.SmallPlan().verification.unsigned_inputs)};
+    session_.Renew();
+    for (const Configuration& config : again) Try(config);
+  }
+
+  // It takes turns with the best so far, so that a clock that has moved since cannot flatter it.
+  void Try(const Configuration& config) {
+    std::vector<TrialRecord> ranking = search_.Ranking();
+    ShowProgress(config, ranking);
+    const auto time_beside_best = [&] {
+      return ranking.empty() ? TimeCoarsely({config}) : TimeCoarsely({config, ranking[0].config});
+    };
+    MakeReady();
+    const Stopwatch stopwatch;
+    TrialResults results = time_beside_best();
+    if (const auto fault = results.FirstFault(); fault && fault->first == 1) {
+      // The best so far failed. Unless the newcomer brings down the next best too, that is its own
+      // fault.
+      const Configuration best = ranking[0].config;
+      ranking.erase(ranking.begin());
+      results = time_beside_best();
+      if (!results.FirstFault()) StrikeOff(best, fault->second);
+      if (!results.FirstFault() && !best_) best_ = *results.outcomes.rbegin()->second.measured();
+    }
+    if (const auto fault = results.FirstFault())
+      return Add({.config = config, .fault = Kept(fault->second)});
+    slowest_trial_ = std::max(slowest_trial_, stopwatch.Seconds());
+    const Measurement& measured = *results.outcomes.at(0).measured();
+    const Configuration ran = measured.config.value_or(config);
+    if (!WasTried(ran)) {
+      const double time =
+          ranking.empty() ? measured.Time() : ranking[0].time * results.Between(0, 1).ratio;
+      if (ranking.empty() || time < ranking[0].time) best_ = measured;
+      Add({ran, time, measured.times.noise});
+    }
+    if (ran != config)
+      Add({.config = config,
+           .fault = NotMeasured{NotMeasured::kUnsupported,
+                                "its group is too large here, so it runs as " + ran.Text()}});
+  }
+
+  void Add(const TrialRecord& trial) {
+    search_.trials.push_back(trial);
+    Tell(trial);
+    Save();
+  }
+
+  // Only the first of the compiler's logs is kept whole, so that the file stays small.
+  NotMeasured Kept(NotMeasured fault) const {
+    if (std::ranges::any_of(search_.trials, [](const TrialRecord& one) {
+          return one.fault && Contains(one.fault->reason, "\n");
+        }))
+      fault.reason = Excerpt(fault.reason, 700);
+    return fault;
+  }
+
+  void Tell(const TrialRecord& trial) {
+    explorer_.Tell(trial.config, trial.fault ? std::nullopt : std::optional(trial.time));
+  }
+
+  void ShowProgress(const Configuration& config, const std::vector<TrialRecord>& ranking) const {
+    const auto seconds = settings_.budget_seconds;
+    const std::string of =
+        seconds
+            ? Format(", {} left", FormatDuration(std::max(0.0, *seconds - Seconds())))
+            : Format("/{}", std::min<uint64_t>(MostTrials(), search_.allowed.value_or(UINT64_MAX)));
+    ShowStatus(Format("[{}{}{}] {} {}", search_.trials.size() + 1, of,
+                      ranking.empty() ? "" : ", best " + FormatTime(ranking[0].time), case_.name(),
+                      config.Text()));
+  }
+
+  TrialResults TimeInFull(const std::vector<Configuration>& configs) {
+    session_.Renew();
+    MakeReady();
+    return session_.Measure(SetOf(configs, TrialSet::kFull));
+  }
+
+  // A finalist that now proves wrong, or crashes, is struck off, and the others meet again.
+  void TimeFinalists() {
+    for (size_t most = SIZE_MAX; FatalTrial() == nullptr;) {
+      std::vector<Configuration> configs = FinalistsOf(search_);
+      if (configs.empty()) return;
+      configs.resize(std::min(configs.size(), most));
+      ShowStatus("Timing the finalists");
+      const TrialResults results = TimeInFull(configs);
+      const auto fault = results.FirstFault();
+      if (!fault) {
+        best_ = JudgeFinal(configs, results, search_);
+        return;
+      }
+      const Configuration& culprit = configs[fault->first];
+      // So many together may be more work than one process of the driver can take.
+      if (fault->second.driver_error && configs.size() > 2 && !TimeInFull({culprit}).FirstFault()) {
+        most = (configs.size() + 1) / 2;
+        continue;
+      }
+      StrikeOff(culprit, fault->second);
+      Save();
+    }
+  }
+
+  void Save() {
+    search_.seconds = Seconds();
+    // A group that had to shrink may lie outside the space.
+    if (search_.allowed)
+      search_.allowed = std::max<uint64_t>(*search_.allowed, search_.trials.size());
+    if (const TrialRecord* fatal = FatalTrial()) return save_({case_.id, *fatal->fault, search_});
+    if (!best_)
+      return save_({case_.id, WhyNoWinner(search_, case_.SmallPlan().verification.check), search_});
+    best_->ranking = search_.Ranking();
+    save_({case_.id, *best_, search_});
+  }
+
+  Session& session_;
+  const Settings& settings_;
+  const Case& case_;
+  const std::function<void(const Outcome&)>& save_;
+  Space space_;
+  Explorer explorer_;
+  SearchRecord search_;
+  std::optional<Measurement> best_;
+  Stopwatch since_;
+  double seconds_before_ = 0;
+  double slowest_trial_ = 0;
+};
+
+}  // namespace
+
+double TrialTimeout(const Settings& settings, double slowest_seconds) {
+  if (settings.timeout != Settings().timeout || slowest_seconds == 0) return settings.timeout;
+  return std::min(settings.timeout, std::max(20 * slowest_seconds, 20.0) + settings.cool_down);
+}
+
+bool Tune(Session& session, Run& run, const Case& bench_case,
+          const std::function<void(const Outcome&)>& save) {
+  if (session.sets_served() > 0) session.Renew();
+  try {
+    Tuner(session, run, bench_case, save).Tune();
+  } catch (const NotReady& failure) {
+    if (run.Find(bench_case.name()) != nullptr) {
+      run.stopped = "the device no longer runs what it ran before: " + failure.why.reason;
+      return false;
+    }
+    save({bench_case.id, failure.why});
+  }
+  session.Renew();
+  return true;
+}
+
+}  // namespace malibench

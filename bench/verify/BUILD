@@ -1,0 +1,18 @@
+load("//toolchains:rules.bzl", "library")
+
+# In the worker: a plan's arrays, and whether they hold what they should.
+library(
+    name = "verify",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    visibility = [
+        "//bench/execute:__pkg__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//base",
+        "//kernels/plan",
+        "//platform/opencl",
+        "//platform/sensors",
+    ],
+)

@@ -1,0 +1,40 @@
+// Holding an array's memory to what it should contain, a block at a time and in parallel.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+#include "kernels/plan/array.h"
+#include "platform/opencl/memory.h"
+
+namespace malibench {
+
+// The message names the first bad element.
+struct WrongResult : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// Calls body(first element, its bytes) for small blocks of each piece, in parallel.
+Memory::Visitor InBlocks(const ArraySpec& array, const Contents& body);
+
+// An element's bits when each of its bytes is `poison`.
+uint64_t PoisonBits(Element type, uint8_t poison);
+
+// What an output was last filled with.
+struct Poison {
+  uint8_t byte = 0;
+  std::optional<uint8_t> other;  // That of another checked launch, if there is one.
+};
+
+// Each says what is wrong, or nothing.
+std::string WhyWrong(const ArraySpec& output, Memory& memory, const Poison& poison);
+std::string WhyChanged(const ArraySpec& input, Memory& memory);
+std::string WhyStrayed(const ArraySpec& array, Memory& memory);
+
+// Whether an element is near enough to the one expected.
+bool IsNear(const ArraySpec& array, uint64_t found, uint64_t expected);
+std::string ElementText(const ArraySpec& array, uint64_t bits);
+
+}  // namespace malibench

@@ -1,0 +1,93 @@
+#include "bench/worker/kernel_check.h"
+
+#include <cstring>
+
+#include "base/format.h"
+#include "base/text.h"
+#include "bench/execute/executor.h"
+#include "model/results/outcome.h"
+
+namespace malibench {
+
+ProbeResult KernelCheck::Run(Device& device, const Case& bench_case, const CheckState& check_state,
+                             bool optimised) {
+  using Fault = ProbeResult::Fault;
+  constexpr size_t kMostPrinted = 4000;
+  pieces_.clear();
+  Plan plan = bench_case.plan({});
+  const Configuration& config = bench_case.space.seeds[0];
+  for (Step& step : plan.steps) {
+    if (auto* kernel = std::get_if<Kernel>(&step); kernel != nullptr && !optimised)
+      kernel->program.DisableOptimiser();
+  }
+  ProbeResult result{.fault = Fault::kError};
+  try {
+    Executor executor(device, plan);
+    executor.LearnExpected(check_state);
+    // What a wrong kernel prints and writes is worth having too.
+    std::exception_ptr wrong;
+    try {
+      executor.Use(config);
+    } catch (const WrongResult&) {
+      wrong = std::current_exception();
+    }
+    for (const Kernel& kernel : KernelsIn(plan.steps)) {
+      const std::string log =
+          device.BuildLog(*kernel.program.source, kernel.program.options(config));
+      if (Contains(Lower(log), "warning") && !Contains(result.warnings, log))
+        result.warnings += log;
+    }
+    executor.Poison();
+    executor.Pass();
+    result.printed = Excerpt(executor.printed(), kMostPrinted);
+    for (const Array& array : ArraysWrittenBy(plan.steps)) {
+      if (array->scratch) continue;
+      const ArraySpec kind{
+          .name = array->name, .type = array->type, .check = array->check, .lanes = array->lanes};
+      executor.MemoryOf(array).Read([&](uint64_t offset, std::span<std::byte> piece) {
+        // Pieces are cut at the same places on every device, however the memory is read.
+        for (const std::byte byte : piece) {
+          if (offset % kMiB == 0) pieces_.push_back({kind, offset / BytesOf(kind.type)});
+          pieces_.back().bytes += static_cast<char>(byte);
+          ++offset;
+        }
+      });
+    }
+    if (wrong) std::rethrow_exception(wrong);
+    executor.Verify();
+    result.status = ProbeResult::Status::kPassed;
+    result.fault = Fault::kNone;
+  } catch (const std::runtime_error& error) {
+    if (dynamic_cast<const WrongResult*>(&error) != nullptr) result.fault = Fault::kValues;
+    result.detail = error.what();
+  }
+  return result;
+}
+
+std::string KernelCheck::Piece(uint32_t index) const {
+  return index < pieces_.size() ? pieces_[index].bytes : "";
+}
+
+std::string KernelCheck::Difference(uint32_t index, const std::string& theirs) const {
+  const Kept& own = pieces_.at(index);
+  const uint32_t size = BytesOf(own.array.type);
+  if (theirs.size() != own.bytes.size())
+    throw std::runtime_error("the two devices' outputs differ in size");
+  for (size_t at = 0; at < theirs.size(); at += size) {
+    uint64_t here = 0;
+    uint64_t there = 0;
+    std::memcpy(&here, &own.bytes[at], size);
+    std::memcpy(&there, &theirs[at], size);
+    if (own.array.IsPadding(own.first + at / size) || IsNear(own.array, there, here)) continue;
+    const auto text = [&](uint64_t bits) {
+      return bits == PoisonBits(own.array.type, ThreeLaunchCheck::kLastPoison)
+                 ? "unwritten"
+                 : ElementText(own.array, bits);
+    };
+    return Format("{}[{}] is {} on the board, and {} on this machine", own.array.name,
+                  own.first + at / size, text(there), text(here));
+  }
+  return "";
+}
+
+}  // namespace malibench

@@ -1,0 +1,20 @@
+load("//toolchains:rules.bzl", "library")
+
+# Turns a user's manifest into an ordinary case.
+library(
+    name = "manifest",
+    srcs = glob(["**/*.cc"]),
+    hdrs = glob(["**/*.h"]),
+    visibility = [
+        "//bench/check:__pkg__",
+        "//bench/run:__pkg__",
+        "//kernels:__pkg__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//base",
+        "//kernels/plan",
+        "//model",
+        "@toml//:headers",
+    ],
+)

@@ -1,0 +1,27 @@
+#include "model/device/diagnosis.h"
+
+#include <algorithm>
+
+#include "base/json.h"
+#include "base/text.h"
+
+namespace malibench {
+MALIBENCH_JSON_FIELDS(ProbeResult, name, status, fault, detail, printed, warnings);
+MALIBENCH_JSON_FIELDS(BuildResult, file, kernel, options, seed, status, reason, group_limit,
+                      private_bytes, build_seconds, empty_private_bytes);
+
+bool Diagnosis::Passed() const {
+  return std::visit(
+      []<typename Result>(const std::vector<Result>& all) {
+        return std::ranges::count(all, Result::Status::kFailed, &Result::status) == 0;
+      },
+      results);
+}
+
+std::vector<std::string> FailedAttempts(const Discovery& discovery) {
+  std::vector<std::string> lines = discovery.problems;
+  if (!discovery.absent.empty()) lines.push_back("not installed: " + Join(discovery.absent, ", "));
+  return lines;
+}
+
+}  // namespace malibench

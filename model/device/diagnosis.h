@@ -1,0 +1,73 @@
+// What `check` and `compile` learn of a driver's health.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/json_fwd.h"
+#include "model/case/check_kind.h"
+#include "model/device/discovery.h"
+
+namespace malibench {
+
+struct ProbeResult {
+  enum class Status : uint8_t { kPassed, kFailed, kUnsupported };
+  enum class Fault : uint8_t { kNone, kValues, kPrintf, kTimer, kError };
+
+  std::string name;
+  Status status = Status::kFailed;
+  Fault fault = Fault::kNone;  // For a failure.
+  std::string detail;
+  std::string printed;   // By a user's kernel.
+  std::string warnings;  // The compiler's, about that kernel.
+};
+MALIBENCH_JSON(ProbeResult);
+MALIBENCH_ENUM_NAMES(ProbeResult::Status, "passed", "failed", "unsupported");
+MALIBENCH_ENUM_NAMES(ProbeResult::Fault, "", "values", "printf", "timer", "error");
+
+// The probes of a user's kernel. The last three are there only beside a board.
+inline constexpr const char* kUnoptimisedProbe = "unoptimised";
+inline constexpr const char* kOptimisedProbe = "optimised";
+inline constexpr const char* kDeskProbePrefix = "this-machine/";
+inline constexpr const char* kAgreementProbe = "same-outputs";
+
+struct BuildResult {
+  enum class Status : uint8_t { kBuilt, kFailed, kUnsupported };
+
+  std::string file;
+  std::string kernel;
+  std::string options;
+  bool seed = false;
+  Status status = Status::kFailed;
+  std::string reason;
+  std::optional<uint64_t> group_limit;
+  std::optional<uint64_t> private_bytes;
+  std::optional<double> build_seconds;
+  std::optional<uint64_t> empty_private_bytes;  // What the driver reports for an empty kernel.
+};
+MALIBENCH_JSON(BuildResult);
+MALIBENCH_ENUM_NAMES(BuildResult::Status, "built", "failed", "unsupported");
+
+struct Diagnosis {
+  using Results = std::variant<std::vector<ProbeResult>, std::vector<BuildResult>>;
+
+  std::string board;  // Empty for this machine.
+  std::string device;
+  Results results;
+  // For a user's kernel: its case, what it was held to, and this machine's device if that ran it
+  // too.
+  std::string user_case;
+  CheckKind check = CheckKind::kHost;
+  std::string desk;
+  std::string second_inputs_fault;
+
+  bool Passed() const;
+};
+
+// A line for each library, platform or device that gave nothing.
+std::vector<std::string> FailedAttempts(const Discovery& discovery);
+
+}  // namespace malibench

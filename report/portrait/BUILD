@@ -1,0 +1,21 @@
+load("//toolchains:rules.bzl", "SMALL_WHEN_PORTABLE", "library")
+
+library(
+    name = "portrait",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    copts = SMALL_WHEN_PORTABLE,
+    visibility = [
+        "//cli:__pkg__",
+        "//report/devices:__pkg__",
+        "//report/export:__pkg__",
+        "//report/html:__pkg__",
+        "//report/text:__pkg__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//base",
+        "//model",
+        "//report/answers",
+    ],
+)

@@ -1,0 +1,149 @@
+#include "report/text/driver_health.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/format.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "model/results/outcome.h"
+#include "report/answers/blame.h"
+
+namespace malibench {
+namespace {
+
+std::vector<std::string> ProbeVerdict(const std::vector<ProbeResult>& probes) {
+  using Fault = ProbeResult::Fault;
+  const auto any = [&](Fault fault, std::string_view part = "") {
+    return std::ranges::any_of(probes, [&](const ProbeResult& probe) {
+      return probe.fault == fault && Contains(probe.name, part);
+    });
+  };
+  const bool miscompile =
+      any(Fault::kValues, "/optimised/") && !any(Fault::kValues, "/unoptimised/");
+  std::vector<std::string> lines;
+  if (miscompile) {
+    lines.emplace_back(
+        "Miscompile: the optimiser gets the even/odd row branch wrong, and -cl-opt-disable cures "
+        "it.");
+  } else if (any(Fault::kValues)) {
+    lines.emplace_back("Wrong values are stored, and not through any one fault of the optimiser.");
+  }
+  if (any(Fault::kPrintf)) {
+    lines.emplace_back(
+        "printf fault: kernels store the right values, but what they print is lost or wrong. "
+        "Do not take it for the wrong branch.");
+  }
+  if (any(Fault::kTimer))
+    lines.emplace_back("The event timer cannot be trusted, so runs are timed on the host.");
+  if (any(Fault::kError)) lines.emplace_back("The driver could not run every probe.");
+  if (!lines.empty()) return lines;
+  lines.emplace_back("The driver works.");
+  if (std::ranges::any_of(probes, [](const ProbeResult& probe) {
+        return probe.status == ProbeResult::Status::kPassed && Contains(probe.detail, "callback");
+      })) {
+    lines.emplace_back(
+        "printf arrived through a callback. Your own program may print nothing until it gives its "
+        "context one too; docs/boards.md has the code.");
+  }
+  return lines;
+}
+
+Document HealthDocument(const std::string& heading, const std::vector<ProbeResult>& probes) {
+  Section section{.heading = heading, .table = {{"probe", "result", "detail"}}};
+  for (const ProbeResult& probe : probes) {
+    const bool failed = probe.status == ProbeResult::Status::kFailed;
+    section.table.push_back({probe.name, failed ? "FAILED" : NameOf(probe.status), probe.detail});
+  }
+  return {section, {"Verdict", ProbeVerdict(probes)}};
+}
+
+Document HealthDocument(const std::string& heading, const std::vector<BuildResult>& builds) {
+  using Status = BuildResult::Status;
+  const auto number = [](std::optional<uint64_t> value) {
+    return value ? std::to_string(*value) : "";
+  };
+  Section section{.heading = heading,
+                  .table = {{"kernel", "options", ">group limit", ">private bytes", ">build", ""}}};
+  Section failures{"Failures"};
+  size_t with_private = 0;
+  for (const BuildResult& build : builds) {
+    section.table.push_back({build.kernel, build.options, number(build.group_limit),
+                             number(build.private_bytes),
+                             build.build_seconds ? FormatTime(*build.build_seconds * 1e9) : "",
+                             build.status == Status::kBuilt ? "" : NameOf(build.status)});
+    if (build.status == Status::kFailed)
+      failures.lines.push_back(Format("{} {}: {}", build.kernel, build.options, build.reason));
+    with_private += build.private_bytes > build.empty_private_bytes.value_or(0) ? 1 : 0;
+  }
+  const std::string summary = Format(
+      "{} of {} built. {}", std::ranges::count(builds, Status::kBuilt, &BuildResult::status),
+      builds.size(),
+      with_private == 0
+          ? "The driver reports no more private memory for any than for an empty kernel."
+          : Format("The driver reports more private memory for {} than for an empty kernel. That "
+                   "holds arrays, or registers that spill.",
+                   with_private));
+  return {section, failures, {"Summary", {summary}}};
+}
+
+Document KernelDocument(const std::string& heading, const Diagnosis& diagnosis) {
+  const auto& probes = std::get<std::vector<ProbeResult>>(diagnosis.results);
+  Document document = {{heading,
+                        {Format("{}, at its default configuration, against {}.",
+                                diagnosis.user_case, CheckedAgainst(diagnosis.check))}}};
+  if (!diagnosis.desk.empty())
+    document[0].lines.push_back(Format("This machine's device is {}.", diagnosis.desk));
+  const auto warned = std::ranges::find_if(
+      probes, [](const ProbeResult& probe) { return !probe.warnings.empty(); });
+  if (warned != probes.end())
+    document.push_back({"The compiler's warnings", Split(Trim(warned->warnings), '\n')});
+  std::string last_printed;
+  for (const ProbeResult& probe : probes) {
+    const std::string result =
+        probe.status == ProbeResult::Status::kPassed ? "passed" : "FAILED: " + probe.detail;
+    for (const std::string& line : Split(Format("{}: {}", probe.name, Trim(result)), '\n'))
+      document[0].lines.push_back(line);
+    if (probe.printed.empty()) continue;
+    const bool again = std::exchange(last_printed, probe.printed) == probe.printed;
+    document.push_back({"Printed by " + probe.name, again ? std::vector<std::string>{"The same."}
+                                                          : Split(Trim(probe.printed), '\n')});
+  }
+  document.push_back({"Verdict", KernelVerdict(diagnosis, probes)});
+  return document;
+}
+
+Json HealthJson(const std::vector<ProbeResult>& probes) {
+  return {{"probes", probes}, {"verdict", ProbeVerdict(probes)}};
+}
+
+Json HealthJson(const std::vector<BuildResult>& builds) { return {{"kernels", builds}}; }
+
+}  // namespace
+
+Document DescribeDiagnosis(const Diagnosis& diagnosis) {
+  const std::string heading =
+      (diagnosis.board.empty() ? "" : diagnosis.board + ": ") + diagnosis.device;
+  if (!diagnosis.user_case.empty()) return KernelDocument(heading, diagnosis);
+  return std::visit([&](const auto& results) { return HealthDocument(heading, results); },
+                    diagnosis.results);
+}
+
+Json DiagnosisAsJson(const Diagnosis& diagnosis) {
+  Json json =
+      std::visit([](const auto& results) { return HealthJson(results); }, diagnosis.results);
+  if (!diagnosis.user_case.empty()) {
+    json.update({{"name", diagnosis.user_case},
+                 {"check", diagnosis.check},
+                 {"verdict", KernelVerdict(diagnosis, std::get<std::vector<ProbeResult>>(
+                                                          diagnosis.results))}});
+  }
+  if (!diagnosis.second_inputs_fault.empty())
+    json["second_inputs_fault"] = diagnosis.second_inputs_fault;
+  json["device"] = diagnosis.device;
+  json["passed"] = diagnosis.Passed();
+  if (!diagnosis.board.empty()) json["host"] = diagnosis.board;
+  return json;
+}
+
+}  // namespace malibench
