@@ -27,6 +27,7 @@ class Tuner {
   Tuner(Session& session, const Run& run, const Case& bench_case,
         const std::function<void(const Outcome&)>& save)
       : session_(session),
+        run_(run),
         settings_(run.settings),
         case_(bench_case),
         save_(save),
@@ -46,6 +47,10 @@ class Tuner {
   void Tune() {
     CheckEarlierTrials();
     for (const TrialRecord& trial : search_.trials) Tell(trial);
+    for (const Case& other : session_.cases()) {
+      if (other.PlanName() == case_.PlanName() && other.name() != case_.name())
+        AdoptTrialsOf(other);
+    }
     Explore();
     // The finalists are built from source, as the user's own program will build them.
     session_.BuildAhead({});
@@ -145,6 +150,33 @@ class Tuner {
 
   bool WasTried(const Configuration& config) const {
     return Has(search_.trials, config, &TrialRecord::config);
+  }
+
+  // It has checked the same kernel, so only a shape that may beat the best so far is timed again.
+  void AdoptTrialsOf(const Case& same_plan) {
+    const Outcome* tuned = run_.Find(same_plan.name());
+    if (tuned == nullptr || tuned->measured() == nullptr || !tuned->search ||
+        tuned->search->check_revision != kCheckRevision)
+      return;
+    const std::vector<TrialRecord> theirs = tuned->search->Ranking();
+    if (search_.trials.empty() && space_.Holds(space_.seeds[0])) Try(space_.seeds[0]);
+    for (const TrialRecord& known : theirs) {
+      if (TrialsLeft() == 0 || !space_.Holds(known.config) || WasTried(known.config)) continue;
+      const std::vector<TrialRecord> ours = search_.Ranking();
+      // The two searches met different clocks, so a shape that both have gives the scale.
+      const TrialRecord* shared = FindBy(ours, true, [&](const TrialRecord& own) {
+        return Has(theirs, own.config, &TrialRecord::config);
+      });
+      const double scale =
+          shared == nullptr
+              ? 0
+              : shared->time / FindBy(theirs, shared->config, &TrialRecord::config)->time;
+      if (shared == nullptr || scale * known.time < ours[0].time) {
+        Try(known.config);
+      } else {
+        Add({known.config, scale * known.time, known.noise});
+      }
+    }
   }
 
   void Explore() {
@@ -292,6 +324,7 @@ class Tuner {
   }
 
   Session& session_;
+  const Run& run_;
   const Settings& settings_;
   const Case& case_;
   const std::function<void(const Outcome&)>& save_;

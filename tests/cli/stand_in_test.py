@@ -1,6 +1,7 @@
 """Failures reported from real Mali drivers, played by the stand-in."""
 
 import json
+import re
 import shutil
 
 import stand_in
@@ -334,6 +335,20 @@ class SimulatedTime(stand_in.StandInTest):
         for tried in row["shapes"]:
             truth = 15.2e6 if tried["shape"] == row["shape"] else 30.2e6
             self.assertAlmostEqual(tried["time"] / truth, 1, delta=0.03)
+
+    def test_a_shape_that_another_case_of_the_plan_found_slower_is_not_timed_again(self):
+        self.simulate("steady", costs={"*": 1, "copy:1": 9, "copy:1x1x64": 3, "copy:1x1x32": 6})
+        cases = "^copy/(width:1|loads:scalar)$"
+        self.malibench("tune", "--filter", cases, "--out", "out.json", *BRIEF, *stand_in.UNSLICED)
+        again = re.findall(r"copy/loads:scalar (1x1x\d+)", self.errors)
+        # The default, the winner, and a group too large to have had a time.
+        self.assertEqual(again, ["1x1x256", "1x1x64", "1x1x512"])
+        row = self.saved_cases()["copy/loads:scalar"]
+        self.assertEqual(len(row["trials"]), row["search"]["allowed"])
+        for tried in row["shapes"]:
+            shape = tried["shape"]
+            truth = {(1, 64): 3.2e6, (1, 32): 6.2e6}.get((shape["items"], shape["group"]), 9.2e6)
+            self.assertAlmostEqual(tried["time"] / truth, 1, delta=0.05)
 
     def test_its_sensors_are_read_as_a_boards(self):
         self.simulate("governor", "heat", "sensors", costs={"*": 20})
