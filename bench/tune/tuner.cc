@@ -90,17 +90,24 @@ class Tuner {
     return space_.all_must_pass ? settings_.timeout : TrialTimeout(settings_, slowest_trial_);
   }
 
-  // Each is compared with every other. In a coarse set, only the first is new.
-  TrialSet SetOf(const std::vector<Configuration>& configs, TrialSet::Sampling sampling) const {
-    const bool is_coarse = sampling == TrialSet::kCoarse;
+  // Where one failure fails them all, quick trials need not be kept apart, and share a warm-up.
+  size_t TrialsAtOnce() const {
+    if (!space_.all_must_pass || slowest_trial_ == 0) return 1;
+    const double seconds = std::min(10.0, settings_.budget_seconds.value_or(INFINITY) - Seconds());
+    return static_cast<size_t>(std::clamp(seconds / slowest_trial_, 1.0, 16.0));
+  }
+
+  // Each is compared with every other. Those after the first `unchecked` have passed before.
+  TrialSet SetOf(const std::vector<Configuration>& configs, TrialSet::Sampling sampling,
+                 size_t unchecked = SIZE_MAX) const {
     TrialSet set{.sampling = sampling};
     for (uint32_t trial_index = 0; trial_index < configs.size(); ++trial_index) {
       set.trials.push_back({.name = case_.name(),
                             .config = configs[trial_index],
-                            .is_checked = is_coarse && trial_index > 0});
+                            .is_checked = trial_index >= unchecked});
       if (best_ && best_->work.fitted) set.trials.back().work = best_->work.fitted->run;
       for (uint32_t earlier = 0; earlier < trial_index; ++earlier)
-        set.pairs.push_back({earlier, trial_index, !is_coarse});
+        set.pairs.push_back({earlier, trial_index, sampling != TrialSet::kCoarse});
     }
     set.comparisons = static_cast<uint32_t>(set.pairs.size());
     return set;
@@ -118,13 +125,13 @@ class Tuner {
 
   // A driver's process may wear out, so its error counts only in a worker that has run nothing
   // else.
-  TrialResults TimeCoarsely(const std::vector<Configuration>& configs) {
+  TrialResults TimeCoarsely(const std::vector<Configuration>& configs, size_t unchecked = 1) {
     for (;;) {
       MakeReady();
       const bool was_used = session_.sets_served() > 1;
-      TrialResults results = session_.Measure(SetOf(configs, TrialSet::kCoarse), Timeout());
+      TrialResults results = session_.Measure(SetOf(configs, TrialSet::kCoarse, unchecked), Timeout());
       const auto fault = results.FirstFault();
-      if (!fault || !fault->second.driver_error || !was_used) return results;
+      if (!fault || !fault->second.driver_error || !was_used || unchecked > 1) return results;
     }
   }
 
@@ -159,7 +166,7 @@ class Tuner {
         tuned->search->check_revision != kCheckRevision)
       return;
     const std::vector<TrialRecord> theirs = tuned->search->Ranking();
-    if (search_.trials.empty() && space_.Holds(space_.seeds[0])) Try(space_.seeds[0]);
+    if (search_.trials.empty() && space_.Holds(space_.seeds[0])) Try({space_.seeds[0]});
     for (const TrialRecord& known : theirs) {
       if (TrialsLeft() == 0 || !space_.Holds(known.config) || WasTried(known.config)) continue;
       const std::vector<TrialRecord> ours = search_.Ranking();
@@ -172,7 +179,7 @@ class Tuner {
               ? 0
               : shared->time / FindBy(theirs, shared->config, &TrialRecord::config)->time;
       if (shared == nullptr || scale * known.time < ours[0].time) {
-        Try(known.config);
+        Try({known.config});
       } else {
         Add({known.config, scale * known.time, known.noise});
       }
@@ -181,19 +188,19 @@ class Tuner {
 
   void Explore() {
     while (TrialsLeft() > 0) {
-      std::vector<Configuration> next =
-          explorer_.Ask(std::clamp<size_t>(session_.builders(), 1, TrialsLeft()));
-      for (const Configuration& extra :
-           next.empty() ? space_.extras : std::vector<Configuration>()) {
-        if (!WasTried(extra)) next.push_back(extra);
-      }
+      std::vector<Configuration> next = explorer_.Ask(
+          std::min(std::max<size_t>(session_.builders(), TrialsAtOnce()), TrialsLeft()));
+      if (next.empty())
+        next = Filtered(space_.extras, [&](const Configuration& one) { return !WasTried(one); });
       if (next.empty()) return;
       MakeReady();
       if (next.size() > 1)
         session_.BuildAhead(SetOf(next, TrialSet::kNone).trials, /*more_to_come=*/true, Timeout());
-      for (size_t i = 0; i < next.size() && (i == 0 || TrialsLeft() > 0); ++i) {
-        if (!WasTried(next[i])) Try(next[i]);
-      }
+      do {
+        const size_t count = std::clamp<size_t>(TrialsLeft(), 1, std::min(TrialsAtOnce(), next.size()));
+        Try({next.begin(), next.begin() + static_cast<ptrdiff_t>(count)});
+        std::erase_if(next, [&](const Configuration& config) { return WasTried(config); });
+      } while (!next.empty() && TrialsLeft() > 0);
     }
   }
 
@@ -212,21 +219,28 @@ class Tuner {
                                      "configuration that runs fails on others",
                                      case_.SmallPlan().verification.unsigned_inputs)};
     session_.Renew();
-    for (const Configuration& config : again) Try(config);
+    for (const Configuration& config : again) Try({config});
   }
 
-  // It takes turns with the best so far, so that a clock that has moved since cannot flatter it.
-  void Try(const Configuration& config) {
+  // They take turns with the best so far, so that a clock that has moved since cannot flatter them.
+  // If one fails, the others are left untried.
+  void Try(const std::vector<Configuration>& configs) {
+    const auto count = static_cast<uint32_t>(configs.size());
     std::vector<TrialRecord> ranking = search_.Ranking();
-    ShowProgress(config, ranking);
+    ShowProgress(configs, ranking);
     const auto time_beside_best = [&] {
-      return ranking.empty() ? TimeCoarsely({config}) : TimeCoarsely({config, ranking[0].config});
+      std::vector<Configuration> all = configs;
+      if (!ranking.empty()) all.push_back(ranking[0].config);
+      return TimeCoarsely(all, count);
     };
     MakeReady();
     const Stopwatch stopwatch;
     TrialResults results = time_beside_best();
-    if (const auto fault = results.FirstFault(); fault && fault->first == 1) {
-      // The best so far failed. Unless the newcomer brings down the next best too, that is its own
+    // So many together may be more work than one process of the driver can take.
+    if (const auto fault = results.FirstFault(); fault && fault->second.driver_error && count > 1)
+      return Try({configs[std::min(fault->first, count - 1)]});
+    if (const auto fault = results.FirstFault(); fault && fault->first == count) {
+      // The best so far failed. Unless a newcomer brings down the next best too, that is its own
       // fault.
       const Configuration best = ranking[0].config;
       ranking.erase(ranking.begin());
@@ -235,14 +249,20 @@ class Tuner {
       if (!results.FirstFault() && !best_) best_ = *results.outcomes.rbegin()->second.measured();
     }
     if (const auto fault = results.FirstFault())
-      return Add({.config = config, .fault = Kept(fault->second)});
-    slowest_trial_ = std::max(slowest_trial_, stopwatch.Seconds());
-    const Measurement& measured = *results.outcomes.at(0).measured();
+      return Add({.config = configs[std::min(fault->first, count - 1)], .fault = Kept(fault->second)});
+    slowest_trial_ = std::max(slowest_trial_, stopwatch.Seconds() / count);
+    for (uint32_t i = 0; i < count; ++i) {
+      const Measurement& measured = *results.outcomes.at(i).measured();
+      AddMeasured(configs[i], measured,
+                  ranking.empty() ? measured.Time() : ranking[0].time * results.Between(i, count).ratio);
+    }
+  }
+
+  void AddMeasured(const Configuration& config, const Measurement& measured, double time) {
     const Configuration ran = measured.config.value_or(config);
     if (!WasTried(ran)) {
-      const double time =
-          ranking.empty() ? measured.Time() : ranking[0].time * results.Between(0, 1).ratio;
-      if (ranking.empty() || time < ranking[0].time) best_ = measured;
+      if (const auto ranking = search_.Ranking(); ranking.empty() || time < ranking[0].time)
+        best_ = measured;
       Add({ran, time, measured.times.noise});
     }
     if (ran != config)
@@ -270,7 +290,7 @@ class Tuner {
     explorer_.Tell(trial.config, trial.fault ? std::nullopt : std::optional(trial.time));
   }
 
-  void ShowProgress(const Configuration& config, const std::vector<TrialRecord>& ranking) const {
+  void ShowProgress(const std::vector<Configuration>& configs, const std::vector<TrialRecord>& ranking) const {
     const auto seconds = settings_.budget_seconds;
     const std::string of =
         seconds
@@ -278,7 +298,7 @@ class Tuner {
             : Format("/{}", std::min<uint64_t>(MostTrials(), search_.allowed.value_or(UINT64_MAX)));
     ShowStatus(Format("[{}{}{}] {} {}", search_.trials.size() + 1, of,
                       ranking.empty() ? "" : ", best " + FormatTime(ranking[0].time), case_.name(),
-                      config.Text()));
+Join(Mapped(configs, [](const Configuration& one) { return one.Text(); }), ", ")));
   }
 
   TrialResults TimeInFull(const std::vector<Configuration>& configs) {

@@ -1,5 +1,5 @@
-// The search of one case's configurations. Each trial is its own request, so a configuration that
-// is wrong, crashes or hangs need cost only itself.
+// The search of one case's configurations. Each trial is its own request wherever a configuration
+// that is wrong, crashes or hangs should cost only itself.
 #pragma once
 
 #include <functional>

@@ -268,6 +268,11 @@ class Tuning(stand_in.StandInTest):
         )
         return Results(self.folder / "out.json")
 
+    def groups_that_failed(self, results):
+        trials = results.missing["copy/width:4"]["trials"]
+        faults = ("wrong_result", "failed")
+        return [tried["shape"]["group"] for tried in trials if tried["status"] in faults]
+
     def test_one_wrong_shape_leaves_a_built_in_case_without_a_time(self):
         self.rewrite_kernels(
             "SOURCE(ELEMENT, in)[slot]);", "SOURCE(ELEMENT, in)[slot ^ (get_local_size(0) == 32)]);"
@@ -275,6 +280,7 @@ class Tuning(stand_in.StandInTest):
         results = self.tune("^copy/width:4$", code=1)
         self.assertEqual(results.rows, {})
         self.assertEqual(results.missing["copy/width:4"]["status"], "wrong_result")
+        self.assertEqual(self.groups_that_failed(results), [32])
 
     def test_so_does_one_shape_that_crashes(self):
         self.rewrite_kernels(
@@ -284,6 +290,7 @@ class Tuning(stand_in.StandInTest):
         results = self.tune("^copy/width:4$", code=1)
         self.assertEqual(results.rows, {})
         self.assertIn("signal 11", results.missing["copy/width:4"]["reason"])
+        self.assertEqual(self.groups_that_failed(results), [32])
 
     def test_a_shape_that_does_not_build_costs_only_itself(self):
         self.faults("narrow")
@@ -340,7 +347,8 @@ class SimulatedTime(stand_in.StandInTest):
         self.simulate("steady", costs={"*": 1, "copy:1": 9, "copy:1x1x64": 3, "copy:1x1x32": 6})
         cases = "^copy/(width:1|loads:scalar)$"
         self.malibench("tune", "--filter", cases, "--out", "out.json", *BRIEF, *stand_in.UNSLICED)
-        again = re.findall(r"copy/loads:scalar (1x1x\d+)", self.errors)
+        timed = re.findall(r"copy/loads:scalar (1x.*)", self.errors)
+        again = re.findall(r"\b1x1x\d+", " ".join(timed))
         # The default, the winner, and a group too large to have had a time.
         self.assertEqual(again, ["1x1x256", "1x1x64", "1x1x512"])
         row = self.saved_cases()["copy/loads:scalar"]
