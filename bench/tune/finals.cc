@@ -6,9 +6,22 @@
 #include "base/lists.h"
 
 namespace malibench {
+namespace {
+
+constexpr double kInReach = 1.25;  // Of the best, for a trial that was timed only coarsely.
+
+}  // namespace
+
+Configuration LeaderOf(const SearchRecord& search) {
+  const double reach = kInReach * search.Ranking().at(0).time;
+  return std::ranges::find_if(
+             search.trials,
+             [=](const TrialRecord& trial) { return !trial.fault && trial.time <= reach; })
+      ->config;
+}
+
 std::vector<Configuration> FinalistsOf(const SearchRecord& search) {
   constexpr size_t kMost = 6;
-  constexpr double kInReach = 1.25;
   const std::vector<TrialRecord> ranking = search.Ranking();
   std::vector<Configuration> configs;
   if (!search.trials[0].fault) configs.push_back(search.trials[0].config);

@@ -1,4 +1,4 @@
-// Choosing the configurations that meet at the end of a search, and reading the result.
+// Choosing which configurations of a search are timed again, and reading the result of its final.
 #pragma once
 
 #include <vector>
@@ -6,6 +6,10 @@
 #include "model/case/trial.h"
 
 namespace malibench {
+
+// What a new trial is timed beside: the earliest that is near the best. The best owes part of its
+// time to luck, which would add up from one best to the next. Some trial must have been measured.
+Configuration LeaderOf(const SearchRecord& search);
 
 // The best few. The default, if it was measured, is among them.
 std::vector<Configuration> FinalistsOf(const SearchRecord& search);

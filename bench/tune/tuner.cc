@@ -100,6 +100,8 @@ class Tuner {
   // Each is compared with every other. Those after the first `unchecked` have passed before.
   TrialSet SetOf(const std::vector<Configuration>& configs, TrialSet::Sampling sampling,
                  size_t unchecked = SIZE_MAX) const {
+    // The answers about a built-in case come from a later set, so its final gets no spare samples.
+    const bool asked = sampling == TrialSet::kFull && !space_.IsOfShapes();
     TrialSet set{.sampling = sampling};
     for (uint32_t trial_index = 0; trial_index < configs.size(); ++trial_index) {
       set.trials.push_back({.name = case_.name(),
@@ -107,7 +109,7 @@ class Tuner {
                             .is_checked = trial_index >= unchecked});
       if (best_ && best_->work.fitted) set.trials.back().work = best_->work.fitted->run;
       for (uint32_t earlier = 0; earlier < trial_index; ++earlier)
-        set.pairs.push_back({earlier, trial_index, sampling != TrialSet::kCoarse});
+        set.pairs.push_back({earlier, trial_index, asked});
     }
     set.comparisons = static_cast<uint32_t>(set.pairs.size());
     return set;
@@ -129,7 +131,8 @@ class Tuner {
     for (;;) {
       MakeReady();
       const bool was_used = session_.sets_served() > 1;
-      TrialResults results = session_.Measure(SetOf(configs, TrialSet::kCoarse, unchecked), Timeout());
+      TrialResults results =
+          session_.Measure(SetOf(configs, TrialSet::kCoarse, unchecked), Timeout());
       const auto fault = results.FirstFault();
       if (!fault || !fault->second.driver_error || !was_used || unchecked > 1) return results;
     }
@@ -197,7 +200,8 @@ class Tuner {
       if (next.size() > 1)
         session_.BuildAhead(SetOf(next, TrialSet::kNone).trials, /*more_to_come=*/true, Timeout());
       do {
-        const size_t count = std::clamp<size_t>(TrialsLeft(), 1, std::min(TrialsAtOnce(), next.size()));
+        const size_t count =
+            std::clamp<size_t>(TrialsLeft(), 1, std::min(TrialsAtOnce(), next.size()));
         Try({next.begin(), next.begin() + static_cast<ptrdiff_t>(count)});
         std::erase_if(next, [&](const Configuration& config) { return WasTried(config); });
       } while (!next.empty() && TrialsLeft() > 0);
@@ -222,39 +226,42 @@ class Tuner {
     for (const Configuration& config : again) Try({config});
   }
 
-  // They take turns with the best so far, so that a clock that has moved since cannot flatter them.
-  // If one fails, the others are left untried.
+  // They take turns with a leader, so that a clock that has moved since cannot flatter them. If one
+  // fails, the others are left untried.
   void Try(const std::vector<Configuration>& configs) {
     const auto count = static_cast<uint32_t>(configs.size());
     std::vector<TrialRecord> ranking = search_.Ranking();
     ShowProgress(configs, ranking);
-    const auto time_beside_best = [&] {
+    if (!ranking.empty())
+      std::swap(ranking[0], *FindBy(ranking, LeaderOf(search_), &TrialRecord::config));
+    const auto time_beside_leader = [&] {
       std::vector<Configuration> all = configs;
       if (!ranking.empty()) all.push_back(ranking[0].config);
       return TimeCoarsely(all, count);
     };
     MakeReady();
     const Stopwatch stopwatch;
-    TrialResults results = time_beside_best();
+    TrialResults results = time_beside_leader();
     // So many together may be more work than one process of the driver can take.
     if (const auto fault = results.FirstFault(); fault && fault->second.driver_error && count > 1)
       return Try({configs[std::min(fault->first, count - 1)]});
     if (const auto fault = results.FirstFault(); fault && fault->first == count) {
-      // The best so far failed. Unless a newcomer brings down the next best too, that is its own
-      // fault.
-      const Configuration best = ranking[0].config;
+      // The leader failed. Unless a newcomer brings down the next one too, that is its own fault.
+      const Configuration leader = ranking[0].config;
       ranking.erase(ranking.begin());
-      results = time_beside_best();
-      if (!results.FirstFault()) StrikeOff(best, fault->second);
+      results = time_beside_leader();
+      if (!results.FirstFault()) StrikeOff(leader, fault->second);
       if (!results.FirstFault() && !best_) best_ = *results.outcomes.rbegin()->second.measured();
     }
     if (const auto fault = results.FirstFault())
-      return Add({.config = configs[std::min(fault->first, count - 1)], .fault = Kept(fault->second)});
+      return Add(
+          {.config = configs[std::min(fault->first, count - 1)], .fault = Kept(fault->second)});
     slowest_trial_ = std::max(slowest_trial_, stopwatch.Seconds() / count);
     for (uint32_t i = 0; i < count; ++i) {
       const Measurement& measured = *results.outcomes.at(i).measured();
-      AddMeasured(configs[i], measured,
-                  ranking.empty() ? measured.Time() : ranking[0].time * results.Between(i, count).ratio);
+      AddMeasured(
+          configs[i], measured,
+          ranking.empty() ? measured.Time() : ranking[0].time * results.Between(i, count).ratio);
     }
   }
 
@@ -290,15 +297,17 @@ class Tuner {
     explorer_.Tell(trial.config, trial.fault ? std::nullopt : std::optional(trial.time));
   }
 
-  void ShowProgress(const std::vector<Configuration>& configs, const std::vector<TrialRecord>& ranking) const {
+  void ShowProgress(const std::vector<Configuration>& configs,
+                    const std::vector<TrialRecord>& ranking) const {
     const auto seconds = settings_.budget_seconds;
     const std::string of =
         seconds
             ? Format(", {} left", FormatDuration(std::max(0.0, *seconds - Seconds())))
             : Format("/{}", std::min<uint64_t>(MostTrials(), search_.allowed.value_or(UINT64_MAX)));
-    ShowStatus(Format("[{}{}{}] {} {}", search_.trials.size() + 1, of,
-                      ranking.empty() ? "" : ", best " + FormatTime(ranking[0].time), case_.name(),
-Join(Mapped(configs, [](const Configuration& one) { return one.Text(); }), ", ")));
+    ShowStatus(
+        Format("[{}{}{}] {} {}", search_.trials.size() + 1, of,
+               ranking.empty() ? "" : ", best " + FormatTime(ranking[0].time), case_.name(),
+               Join(Mapped(configs, [](const Configuration& one) { return one.Text(); }), ", ")));
   }
 
   TrialResults TimeInFull(const std::vector<Configuration>& configs) {
