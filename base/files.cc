@@ -99,4 +99,15 @@ bool WriteAll(int descriptor, std::string_view text) {
   return true;
 }
 
+TemporaryFolder::TemporaryFolder() {
+  std::string name = "/tmp/malibench-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) CannotWrite(name, std::strerror(errno));
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
 }  // namespace malibench

@@ -34,6 +34,20 @@ Descriptor NamelessFile();
 // Fewer bytes at the file's end, or after an error. The file's position stays where it is.
 std::string ReadAt(int descriptor, uint64_t offset, uint64_t count);
 
+// A folder that only its owner can read, and that goes with this object.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
 // Returns false, with errno set, if not all of `text` could be written.
 bool WriteAll(int descriptor, std::string_view text);
 

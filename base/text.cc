@@ -192,4 +192,12 @@ std::string Wrap(std::string_view text, size_t width, size_t indent) {
   return wrapped;
 }
 
+std::string FirstError(std::string_view log) {
+  constexpr size_t kLongest = 300;
+  for (const std::string& line : Split(log, '\n')) {
+    if (Contains(line, "error:")) return Excerpt(Trim(line), kLongest);
+  }
+  return Excerpt(OneLine(Trim(log)), kLongest);
+}
+
 }  // namespace malibench

@@ -38,6 +38,9 @@ std::string OneLine(std::string_view text);
 // Cuts long text short, for quoting in a message.
 std::string Excerpt(std::string_view text, size_t limit = 60);
 
+// The first line of a compiler's log that reports an error, or else the log's start, on one line.
+std::string FirstError(std::string_view log);
+
 // Lower-case letters, digits and hyphens only, for file names.
 std::string Slug(std::string_view text);
 

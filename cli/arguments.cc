@@ -94,9 +94,9 @@ ExitCode Execute(std::vector<std::string> arguments, const std::string& commit) 
   CLI::App app("Checked OpenCL benchmarks for Mali boards and desktop GPUs.", "malibench");
   app.allow_extras()->require_subcommand(0, 1)->get_formatter()->column_width(32);
   const std::vector<Command> commands = {
-      AddRun(app, commit), AddDevices(app),      AddList(app),         AddCheck(app),
-      AddCompile(app),     AddTune(app, commit), AddSoak(app, commit), AddInit(app),
-      AddShow(app),        AddCompare(app),      AddReport(app),       AddExport(app)};
+      AddRun(app, commit),  AddDevices(app),      AddList(app), AddCheck(app), AddCompile(app),
+      AddTune(app, commit), AddSoak(app, commit), AddInit(app), AddShow(app),  AddCompare(app),
+      AddReport(app),       AddExport(app),       AddSetup(app)};
   app.set_version_flag("--version", Format("malibench {} ({})", kVersion, commit));
   app.footer("Example:\n  malibench run --on odroid@xu4\n\nEach command has its own --help.");
   bool list_only = false;

@@ -1,4 +1,5 @@
 #include "base/terminal.h"
+#include "bench/check/for_mali.h"
 #include "bench/check/user_kernel.h"
 #include "bench/session/board_outputs.h"
 #include "cli/commands.h"
@@ -11,22 +12,36 @@ struct DiagnosisOptions {
   SelectionOptions selection;
   Targets targets;
   DriverOptions driver;
+  SamplingOptions sampling;
+  std::optional<std::string> target;
   bool json = false;
 };
 
-ExitCode PrintDiagnoses(const DiagnosisOptions& options, decltype(CheckDrivers) diagnose) {
+void AddForFlag(CLI::App& flags, DiagnosisOptions& options) {
+  AddText(flags, "--for", "BOARD",
+          "A Mali's limits and Mesa's compiler, with no board: xu4, rk3399, n2, rk3588, or a model "
+          "such as G52",
+          options.target);
+}
+
+ExitCode PrintDiagnoses(const DiagnosisOptions& options, decltype(CheckDrivers) diagnose,
+                        decltype(CheckForMali) diagnose_for) {
   const Targets& targets = options.targets;
-  const Settings settings =
-      WithOptions(Settings{.timeout = kDiagnosisTimeout}, options.driver, options.selection);
+  const Settings settings = WithOptions(Settings{.timeout = kDiagnosisTimeout}, options.driver,
+                                        options.selection, options.sampling);
+  if (!options.target && (settings.budget_seconds || settings.budget_trials))
+    throw InputError("--budget goes with --for. Without that, every build is made.");
   BoardOutputs outputs(targets.boards);
   bool first = true;
-  const ExitCode code = diagnose(targets, settings, [&](const Diagnosis& diagnosis) {
+  const auto show = [&](const Diagnosis& diagnosis) {
     if (options.json) {
       outputs.Add(diagnosis.board, JsonText(DiagnosisAsJson(diagnosis)));
     } else {
       Print((std::exchange(first, false) ? "" : "\n") + AsText(DescribeDiagnosis(diagnosis)));
     }
-  });
+  };
+  const ExitCode code = options.target ? diagnose_for(*options.target, targets, settings, show)
+                                       : diagnose(targets, settings, show);
   if (!options.json) return code;
   const Json all = outputs.AsJson();
   const bool as_list = targets.device == "all" || targets.boards.size() > 1 || all.size() > 1;
@@ -41,9 +56,11 @@ Command AddCompile(CLI::App& app) {
   CLI::App& flags =
       AddSubcommand(app, "compile", "Build every kernel, and launch none", "--device gpu --json");
   AddSelectionFlags(flags, options->selection);
+  AddForFlag(flags, *options);
+  AddBudgetFlag(flags, "With --for: builds, or time, for each case (60s)", options->sampling);
   AddDeviceFlags(flags, options->targets, options->driver);
   AddJsonFlag(flags, options->json);
-  return {&flags, [=] { return PrintDiagnoses(*options, CompileKernels); },
+  return {&flags, [=] { return PrintDiagnoses(*options, CompileKernels, CompileForMali); },
           [=] { return ListOptions{options->selection, options->json}; }};
 }
 
@@ -53,12 +70,14 @@ Command AddCheck(CLI::App& app) {
       app, "check", "Does this driver work? With --manifest: is it my kernel or the driver?",
       "--device all");
   AddManifestFlags(flags, options->selection);
+  AddForFlag(flags, *options);
   AddDeviceFlags(flags, options->targets, options->driver);
   AddJsonFlag(flags, options->json);
   return {&flags, [=] {
-            return PrintDiagnoses(*options, options->selection.manifest_paths.empty()
-                                                ? CheckDrivers
-                                                : CheckUserKernel);
+            return PrintDiagnoses(
+                *options,
+                options->selection.manifest_paths.empty() ? CheckDrivers : CheckUserKernel,
+                CheckForMali);
           }};
 }
 

@@ -32,6 +32,7 @@ Command AddList(CLI::App& app);
 Command AddCheck(CLI::App& app);
 Command AddCompile(CLI::App& app);
 Command AddInit(CLI::App& app);
+Command AddSetup(CLI::App& app);
 Command AddShow(CLI::App& app);
 Command AddCompare(CLI::App& app);
 Command AddReport(CLI::App& app);

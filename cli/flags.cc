@@ -18,7 +18,35 @@ std::pair<std::string, std::string> PairIn(const std::string& text, const std::s
   return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
+// A number of configurations, or a time with its unit.
+void SetBudget(SamplingOptions& sampling, const std::string& text) {
+  const auto seconds = SecondsIn(text);
+  const auto number = seconds ? seconds : ParseNumber(text);
+  if (!number || *number <= 0 || *number >= 1e6)
+    throw InputError(
+        Format("--budget takes a number of configurations or a time, such as 100, 90s, 5m or 2h, "
+               "not '{}'.",
+               Excerpt(text)));
+  if (seconds) {
+    sampling.budget_seconds = seconds;
+  } else {
+    sampling.budget_trials = WholeNumberOf("--budget", text, 1, kMaxTrials);
+  }
+}
+
 }  // namespace
+
+std::optional<double> SecondsIn(const std::string& text) {
+  const size_t unit = text.empty() ? std::string::npos : std::string_view("smh").find(text.back());
+  const auto number =
+      unit == std::string::npos ? std::nullopt : ParseNumber(text.substr(0, text.size() - 1));
+  return number ? std::optional(*number * std::pow(60, unit)) : std::nullopt;
+}
+
+void AddBudgetFlag(CLI::App& command, const char* help, SamplingOptions& sampling) {
+  AddValue(command, "--budget", "100|5m", help,
+           [&sampling](const std::string& text) { SetBudget(sampling, text); });
+}
 
 CLI::App& AddSubcommand(CLI::App& app, const char* name, const char* purpose, const char* example) {
   return *app.add_subcommand(name, purpose)

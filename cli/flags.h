@@ -46,6 +46,10 @@ void AddChoice(CLI::App& command, const std::string& flag, const std::vector<std
 double NumberOf(const char* flag, const std::string& text, double least, double most);
 uint32_t WholeNumberOf(const char* flag, const std::string& text, double least, double most);
 
+// From a number with the unit s, m or h.
+std::optional<double> SecondsIn(const std::string& text);
+
+void AddBudgetFlag(CLI::App& command, const char* help, SamplingOptions& sampling);
 void AddManifestFlags(CLI::App& command, SelectionOptions& options);
 void AddSelectionFlags(CLI::App& command, SelectionOptions& options);
 void AddEnvFlag(CLI::App& command, DriverOptions& driver);

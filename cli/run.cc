@@ -31,34 +31,11 @@ void SetMinTime(SamplingOptions& sampling, const std::string& text) {
 }
 
 // "90s", "5m" or "2h". Nothing for a number without one of those units.
-std::optional<double> SecondsIn(const std::string& text) {
-  const size_t unit = text.empty() ? std::string::npos : std::string_view("smh").find(text.back());
-  const auto number =
-      unit == std::string::npos ? std::nullopt : ParseNumber(text.substr(0, text.size() - 1));
-  return number ? std::optional(*number * std::pow(60, unit)) : std::nullopt;
-}
-
 void SetSoakLength(SamplingOptions& sampling, const std::string& text) {
   sampling.soak_seconds = SecondsIn(text);
   if (sampling.soak_seconds >= 1.0 && sampling.soak_seconds <= kLongestSoakSeconds) return;
   throw InputError(Format("--for takes a time from 1s to 48h, such as 90s, 10m or 2h, not '{}'.",
                           Excerpt(text)));
-}
-
-// A number of configurations, or a time with its unit.
-void SetBudget(SamplingOptions& sampling, const std::string& text) {
-  const auto seconds = SecondsIn(text);
-  const auto number = seconds ? seconds : ParseNumber(text);
-  if (!number || *number <= 0 || *number >= 1e6)
-    throw InputError(
-        Format("--budget takes a number of configurations or a time, such as 100, 90s, 5m or 2h, "
-               "not '{}'.",
-               Excerpt(text)));
-  if (seconds) {
-    sampling.budget_seconds = seconds;
-  } else {
-    sampling.budget_trials = WholeNumberOf("--budget", text, 1, kMaxTrials);
-  }
 }
 
 void AddMeasuringFlags(CLI::App& flags, RunJob& job) {
@@ -107,11 +84,8 @@ Command MeasuringCommand(CLI::App& flags, const std::string& commit, Purpose pur
   AddMeasuringFlags(flags, options->job);
   AddJsonFlag(flags, options->json);
   if (tune) {
-    AddValue(flags, "--budget", "100|5m",
-             "Configurations, or time, for each case (200 for a manifest)",
-             [&sampling = options->job.sampling](const std::string& text) {
-               SetBudget(sampling, text);
-             });
+    AddBudgetFlag(flags, "Configurations, or time, for each case (200 for a manifest)",
+                  options->job.sampling);
   }
   if (!tune)
     AddText(flags, "--from", "TUNED.json", "Time the winners of this tuning", options->job.from);

@@ -8,6 +8,7 @@ library(
     copts = ["-ftree-vectorize"],
     visibility = [
         "//bench/check:__pkg__",
+        "//bench/oclgrind:__pkg__",
         "//bench/run:__pkg__",
         "//kernels:__pkg__",
         "//tests:__subpackages__",

@@ -91,7 +91,12 @@ void ReadImage(Declared& declared, const Names& names) {
 void ReadBuffer(Declared& declared, const Names& names, FileSet& files,
                 const Configuration& standard, uint64_t known) {
   const Entry& entry = declared.entry;
-  entry.Allow(ArrayKeys({"count", "value", "local", "null", "cast"}), "an argument");
+  entry.Allow(ArrayKeys({"count", "value", "local", "null", "cast", "read_padding"}),
+              "an argument");
+  if (const Entry* padding = entry.Find("read_padding"))
+    declared.array.read_padding =
+        WithinLimit(*padding, static_cast<double>(names.OfSizes(*padding).CountAt({})) *
+                                  declared.type.stored_lanes());
   declared.array.type = declared.type.element;
   declared.array.lanes = declared.type.lanes;
   const auto in_file = entry.Find("count") != nullptr ? std::nullopt
@@ -181,9 +186,10 @@ Declared ReadOne(const Entry& entry, const std::vector<Declared>& earlier, const
   if (entry.Find("same_as") != nullptr) return ReadAlias(entry, earlier, names);
   Declared declared{.entry = entry};
   // A misspelt key must be named before what it fails to give is missed.
-  entry.Allow(ArrayKeys({"count", "value", "local", "same_as", "null", "format", "width", "height",
-                         "depth", "filter", "address", "normalized", "fields", "cast"}),
-              "an argument");
+  entry.Allow(
+      ArrayKeys({"count", "value", "local", "same_as", "null", "format", "width", "height", "depth",
+                 "filter", "address", "normalized", "fields", "cast", "read_padding"}),
+      "an argument");
   if (entry.IsSet("null")) {
     ReadNull(declared);
     return declared;
@@ -347,7 +353,7 @@ void RefuseRaces(const std::vector<Declared>& declared, const std::vector<size_t
       const View a = one.view.value_or(View{0, UINT64_MAX});
       const View b = other.view.value_or(View{0, UINT64_MAX});
       if (memory_of(places[i]) != memory_of(places[j]) || other.entry.IsSet("elementwise") ||
-          a.offset + a.bytes <= b.offset || b.offset + b.bytes <= a.offset)
+          !a.Overlaps(b))
         continue;
       (one.same_as ? *one.entry.Find("same_as") : one.entry)
           .Refuse(Format("'{}' is both a gathered input and an output, {}{}",

@@ -13,6 +13,7 @@
 #include "manifest/pipeline.h"
 #include "manifest/plan_arrays.h"
 #include "manifest/source/kernel_text.h"
+#include "manifest/source/local_names.h"
 
 namespace malibench::manifest {
 namespace {
@@ -154,6 +155,22 @@ std::vector<std::string> UnusedParameters(const LaunchContext& context) {
   return warnings;
 }
 
+std::vector<std::string> ReadAllowedRaces(const Entry& manifest, const Pipeline& pipeline,
+                                          const std::vector<Declared>& declared) {
+  const Entry* list = manifest.Find("allow_races");
+  if (list == nullptr) return {};
+  std::vector<std::string> known = Mapped(declared, &Declared::name);
+  known.emplace_back("local");
+  for (const DeclaredLaunch& launch : pipeline.launches)
+    Append(known, LocalNames(*launch.kernel.program.source));
+  return Mapped(list->Items(), [&](const Entry& name) {
+    if (!Has(known, name.Text()))
+      name.Refuse(Format("no argument or local array is named '{}'.{}", Excerpt(name.text),
+                         DidYouMean(name.text, known)));
+    return name.text;
+  });
+}
+
 // All that a case's plan is made from.
 struct Declaration {
   Plan MakePlan() const {
@@ -269,6 +286,7 @@ Case ReadCase(const CaseId& id, const Entry& manifest, const Names& names, FileS
            .reference_repeats = declaration.reference.repeats,
            .space = bench_case.space,
            .unsigned_inputs = UnsignedInputs(widest),
+           .allowed_races = ReadAllowedRaces(manifest, declaration.own, widest),
            .advice_if_wrong =
                "'malibench check --manifest' tells a fault of the kernel from one of the driver"},
       .sizes = SizesOf(names, widest),

@@ -12,6 +12,15 @@ filegroup(
     srcs = glob(["setup/*.sh"]),
 )
 
+filegroup(
+    name = "desk_tool_scripts",
+    srcs = [
+        "setup/common.sh",
+        "setup/packages.sh",
+        "setup/roots.sh",
+    ],
+)
+
 # Without this, the host's own compiler builds: sanitizers need it, and a first run needs no zig.
 constraint_setting(name = "runtime")
 

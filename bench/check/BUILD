@@ -1,21 +1,35 @@
-load("//toolchains:rules.bzl", "SMALL_WHEN_PORTABLE", "library")
+load("//toolchains:rules.bzl", "SMALL_WHEN_PORTABLE", "embedded_files", "library")
 
-# `check`, `compile` and `init`, which time nothing.
+embedded_files(
+    name = "setup_scripts",
+    files = ["//toolchains:desk_tool_scripts"],
+    function = "SetupScript",
+    header = "setup_scripts.h",
+)
+
+# `check`, `compile`, `init` and `setup`, which time nothing.
 library(
     name = "check",
     srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["setup_scripts.h"],
+    ),
     copts = SMALL_WHEN_PORTABLE,
     visibility = [
         "//cli:__pkg__",
         "//tests:__subpackages__",
     ],
     deps = [
+        ":setup_scripts",
         "//base",
+        "//bench/oclgrind",
         "//bench/session",
+        "//bench/transport",
         "//kernels",
         "//kernels/plan",
         "//manifest",
         "//model",
+        "//platform/vendors",
     ],
 )

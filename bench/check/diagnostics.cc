@@ -1,12 +1,9 @@
 #include "bench/check/diagnostics.h"
 
-#include <tuple>
-
-#include "base/format.h"
-#include "base/terminal.h"
 #include "bench/check/build_list.h"
 #include "bench/session/boards.h"
 #include "kernels/probes/probes.h"
+#include "platform/vendors/mesa_compiler.h"
 
 namespace malibench {
 namespace {
@@ -28,21 +25,14 @@ Diagnosis::Results RunProbes(Session& session) {
 Diagnosis::Results RunBuilds(Session& session, const Settings& settings) {
   const std::vector<ListedBuild> listed = ListBuilds(settings.selection, session.device());
   std::vector<BuildResult> builds;
-  for (const auto& [program, named] : listed) {
-    ShowStatus(
-        Format("[{}/{}] {} {}", builds.size() + 1, listed.size(), named.kernel, named.options));
-    BuildResult& build = builds.emplace_back(named);
-    if (named.status == BuildResult::Status::kUnsupported) continue;
-    try {
-      build = session.Ask(BuildRequest{*program.source, named.options, named.kernel});
-      std::tie(build.file, build.kernel, build.options, build.seed) =
-          std::tie(named.file, named.kernel, named.options, named.seed);
-      if (const auto lack = program.LackShownBy(build.reason, session.device())) {
-        build.status = BuildResult::Status::kUnsupported;
-        build.reason = *lack;
-      }
-    } catch (const WorkerDied& death) {
-      build.reason = death.what();
+  for (const ListedBuild& one : listed) {
+    ShowBuilding(one, builds.size(), listed.size());
+    BuildResult& build = builds.emplace_back(one.result);
+    if (build.status == BuildResult::Status::kUnsupported) continue;
+    build = BuildListed(one, [&](const BuildRequest& request) { return session.Ask(request); });
+    if (const auto lack = one.program.LackShownBy(build.reason, session.device())) {
+      build.status = BuildResult::Status::kUnsupported;
+      build.reason = *lack;
     }
   }
   return builds;
@@ -78,10 +68,13 @@ ExitCode CheckDrivers(const Targets& targets, const Settings& settings, const Sh
 
 ExitCode CompileKernels(const Targets& targets, const Settings& settings,
                         const ShowDiagnoses& show) {
-  return DiagnoseEach(targets, settings, show, [&](Session& session, size_t, Diagnosis& diagnosis) {
-    session.Validate();
-    diagnosis.results = RunBuilds(session, settings);
-  });
+  Settings with_figures = settings;
+  with_figures.environment.merge(MesaStatisticsVariables());
+  return DiagnoseEach(targets, with_figures, show,
+                      [&](Session& session, size_t, Diagnosis& diagnosis) {
+                        session.Validate();
+                        diagnosis.results = RunBuilds(session, settings);
+                      });
 }
 
 }  // namespace malibench

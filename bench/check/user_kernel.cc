@@ -6,6 +6,7 @@
 #include "base/lists.h"
 #include "base/process.h"
 #include "base/terminal.h"
+#include "bench/oclgrind/oclgrind.h"
 #include "bench/session/environment.h"
 #include "bench/session/session.h"
 #include "manifest/draft/draft.h"
@@ -49,16 +50,13 @@ std::string AddDeskProbes(Session& board, const std::string& name, bool board_ra
                           const Settings& settings, std::vector<ProbeResult>& probes) {
   try {
     const auto machine = LocalMachine();
-    // The default choice may note that there is no GPU, which would seem to be about the board.
-    std::vector<FoundDevice> devices = ChooseDevices(DiscoverOn(*machine, settings), "all");
-    std::ranges::stable_partition(
-        devices, [](const FoundDevice& one) { return one.device.type == DeviceType::kGpu; });
-    const FoundDevice& found = devices.at(0);
-    Session desk(*machine, found, settings);
+    const std::optional<FoundDevice> found = DeskDevice(*machine, settings);
+    if (!found) throw NoDeviceError("it has no usable OpenCL device.");
+    Session desk(*machine, *found, settings);
     desk.Validate();
     if (AddProbes(desk, name, kDeskProbePrefix, probes) && board_ran)
       probes.push_back(Agreement(board, desk));
-    return found.device.Title();
+    return found->device.Title();
   } catch (const Interrupted&) {
     throw;
   } catch (const ConnectionLost&) {
@@ -70,6 +68,18 @@ std::string AddDeskProbes(Session& board, const std::string& name, bool board_ra
 }
 
 }  // namespace
+
+std::optional<FoundDevice> DeskDevice(Machine& machine, const Settings& settings,
+                                      const std::optional<std::string>& wanted) {
+  const Discovery discovery = DiscoverOn(machine, settings);
+  if (wanted && *wanted != "all") return ChooseDevices(discovery, *wanted).at(0);
+  // The default choice may note that there is no GPU, which would seem to be about the board.
+  std::vector<FoundDevice> devices =
+      Filtered(discovery.devices, [](const FoundDevice& one) { return one.unusable.empty(); });
+  std::ranges::stable_partition(
+      devices, [](const FoundDevice& one) { return one.device.type == DeviceType::kGpu; });
+  return devices.empty() ? std::nullopt : std::optional(devices[0]);
+}
 
 std::string DraftManifest(const std::string& file, const std::vector<std::string>& entries,
                           const std::string& options, const std::string& device,
@@ -96,6 +106,10 @@ ExitCode CheckUserKernel(const Targets& targets, const Settings& settings,
     const bool ran = AddProbes(session, name, "", probes);
     if (!diagnosis.board.empty())
       diagnosis.desk = AddDeskProbes(session, name, ran, settings, probes);
+    ShowStatus("Running " + name + " in Oclgrind");
+    Simulator simulator(settings);
+    diagnosis.oclgrind = CheckWithOclgrind(simulator, &session, cases[place],
+                                           cases[place].space.seeds[0], kOclgrindCheckSeconds);
     diagnosis.results = probes;
     diagnosis.user_case = name;
     diagnosis.check = cases[place].SmallPlan().verification.check;

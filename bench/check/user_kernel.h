@@ -13,6 +13,10 @@ std::string DraftManifest(const std::string& file, const std::vector<std::string
                           const std::string& options, const std::string& device,
                           const Settings& settings);
 
+// The device that gives this machine's opinion: the one that is wanted, or a GPU, or any.
+std::optional<FoundDevice> DeskDevice(Machine& machine, const Settings& settings,
+                                      const std::optional<std::string>& wanted = {});
+
 // With a board, this machine's device runs the kernel too.
 ExitCode CheckUserKernel(const Targets& targets, const Settings& settings,
                          const ShowDiagnoses& show);

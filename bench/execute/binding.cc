@@ -20,11 +20,16 @@ const BuiltKernel& BuildKernel(Device& device, const Kernel& kernel, const Confi
 
 std::vector<KernelArgument> ArgumentsOf(const Kernel& kernel, const Configuration& config,
                                         const std::map<Array, std::shared_ptr<Memory>>& memory) {
+  return ArgumentsOf(kernel, config, [&](const ArrayUse& use) {
+    Memory& whole = *memory.at(use.array);
+    return use.view ? whole.ViewOf(*use.view) : whole.handle();
+  });
+}
+
+std::vector<KernelArgument> ArgumentsOf(const Kernel& kernel, const Configuration& config,
+                                        const std::function<cl_mem(const ArrayUse&)>& handle_for) {
   return Mapped(kernel.arguments, [&](const Argument& argument) -> KernelArgument {
-    if (const auto* use = std::get_if<ArrayUse>(&argument)) {
-      Memory& whole = *memory.at(use->array);
-      return use->view ? whole.ViewOf(*use->view) : whole.handle();
-    }
+    if (const auto* use = std::get_if<ArrayUse>(&argument)) return handle_for(*use);
     if (const auto* scalar = std::get_if<Scalar>(&argument)) return scalar->bytes(config);
     if (const auto* sampler = std::get_if<ImageSampler>(&argument)) return *sampler;
     if (const auto* local = std::get_if<LocalMemory>(&argument)) return local->bytes(config);

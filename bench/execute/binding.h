@@ -11,6 +11,8 @@ const BuiltKernel& BuildKernel(Device& device, const Kernel& kernel, const Confi
                                const std::string& more_options);
 
 std::vector<KernelArgument> ArgumentsOf(const Kernel& kernel, const Configuration& config,
+                                        const std::function<cl_mem(const ArrayUse&)>& handle_for);
+std::vector<KernelArgument> ArgumentsOf(const Kernel& kernel, const Configuration& config,
                                         const std::map<Array, std::shared_ptr<Memory>>& memory);
 
 // For one group. Throws Unsupported if the device has less.

@@ -31,10 +31,6 @@ namespace {
 
 }  // namespace
 
-std::string LaunchName(const Kernel& kernel) {
-  return Format("launch {} ({})", kernel.place + 1, kernel.name);
-}
-
 std::string ExactLauncher::Within(const Kernel& kernel) const {
   return plan_.IsPipeline() ? Format("in {}, ", LaunchName(kernel)) : "";
 }
@@ -62,30 +58,22 @@ void ExactLauncher::RequireRoom(const BoundLaunch& launch, const Configuration& 
 
 BoundPass ExactLauncher::Bind(const std::vector<Step>& steps, const CountOf& repeats,
                               const Configuration& config) {
-  const uint64_t count = repeats ? repeats(config) : 1;
-  BoundPass pass{config, arrays_.LayoutFor(config, count)};
+  BoundPass pass{config, arrays_.LayoutFor(config, repeats ? repeats(config) : 1)};
   std::map<const Kernel*, const BuiltKernel*> built;
-  for (uint64_t step = 0; step < count; ++step) {
-    const Configuration now = repeats ? config.With(kStep, static_cast<int64_t>(step)) : config;
-    for (const Step& one : steps) {
-      const Kernel& kernel = std::get<Kernel>(one);
-      if (!config.Includes(kernel.variant) || (kernel.when && !kernel.when(now))) continue;
-      try {
-        if (const auto lack = kernel.program.LackOf(device_.profile().info))
-          throw Unsupported(*lack);
-        if (!built.contains(&kernel))
-          built[&kernel] = &BuildKernel(device_, kernel, config, options_);
-        const auto& memory = step % 2 == 0 ? pass.layout->memory : pass.layout->swapped;
-        pass.launches.push_back(
-            {&kernel, step, built[&kernel], ArgumentsOf(kernel, now, memory), kernel.range(now)});
-        RequireRoom(pass.launches.back(), now);
-      } catch (const Unsupported& lack) {
-        throw Unsupported(Within(kernel) + lack.what());
-      }
+  for (const PlannedLaunch& launch : LaunchesOf(steps, repeats, config)) {
+    const Kernel& kernel = *launch.kernel;
+    try {
+      if (const auto lack = kernel.program.LackOf(device_.profile().info)) throw Unsupported(*lack);
+      if (!built.contains(&kernel))
+        built[&kernel] = &BuildKernel(device_, kernel, config, options_);
+      pass.launches.push_back({&kernel, launch.step, built[&kernel],
+                               ArgumentsOf(kernel, launch.values, pass.layout->InStep(launch.step)),
+                               kernel.range(launch.values)});
+      RequireRoom(pass.launches.back(), launch.values);
+    } catch (const Unsupported& lack) {
+      throw Unsupported(Within(kernel) + lack.what());
     }
   }
-  if (pass.launches.empty())
-    throw InputError("'when' is false for every launch, so nothing would run. Change one.");
   return pass;
 }
 

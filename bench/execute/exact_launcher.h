@@ -27,9 +27,6 @@ struct BoundPass {
   std::vector<BoundLaunch> launches;  // Never empty.
 };
 
-// "launch 2 (sum_partials)".
-std::string LaunchName(const Kernel& kernel);
-
 class ExactLauncher {
  public:
   enum Events : uint8_t { kOnEach, kOnFirstAndLast };

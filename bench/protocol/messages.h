@@ -65,7 +65,7 @@ struct OpenRequest {
   struct Reply {};
   static constexpr const char* kName = "open";
   DeviceAddress address;
-  std::string name;
+  std::string name;  // Empty if any device there will do.
   Settings settings;
   CheckStates check_states;
   MALIBENCH_MESSAGE_FIELDS(OpenRequest, address, name, settings, check_states);
@@ -129,7 +129,8 @@ struct KernelCheckRequest {
   static constexpr const char* kName = "check-kernel";
   std::string name;
   bool optimised = true;
-  MALIBENCH_MESSAGE_FIELDS(KernelCheckRequest, name, optimised);
+  bool flushes_denormals = false;
+  MALIBENCH_MESSAGE_FIELDS(KernelCheckRequest, name, optimised, flushes_denormals);
 };
 
 struct PieceRequest {
@@ -147,6 +148,63 @@ struct DifferenceRequest {
   uint32_t index = 0;
   std::string payload;  // Another device's piece.
   MALIBENCH_MESSAGE_FIELDS(DifferenceRequest, index);
+};
+
+struct LaunchAddress {
+  std::string name;  // Of the case.
+  Configuration config;
+  uint32_t launch = 0;  // Among those of one pass.
+  MALIBENCH_MESSAGE_FIELDS(LaunchAddress, name, config, launch);
+};
+
+// For Oclgrind; sampled_launch.h explains these four. This one's reply is a number of bytes, which
+// the next gives.
+struct ArraysBeforeRequest {
+  using Reply = uint64_t;
+  static constexpr const char* kName = "arrays-before";
+  LaunchAddress address;
+  MALIBENCH_MESSAGE_FIELDS(ArraysBeforeRequest, address);
+};
+
+struct ArraysPieceRequest {
+  using Reply = PieceRequest::Reply;
+  static constexpr const char* kName = "arrays-piece";
+  static constexpr uint64_t kBytes = 4 * kMiB;
+  uint64_t offset = 0;
+  MALIBENCH_MESSAGE_FIELDS(ArraysPieceRequest, offset);
+};
+
+struct SampleBuffer {
+  std::string name;
+  uint64_t address = 0;
+  uint32_t element_bytes = 1;
+  uint64_t bytes = 0;
+  uint64_t allocated = 0;  // More with padding, and fewer if it was cut short.
+  bool is_view = false;
+  MALIBENCH_MESSAGE_FIELDS(SampleBuffer, name, address, element_bytes, bytes, allocated, is_view);
+};
+
+struct SampleLayout {
+  uint64_t groups = 0;  // Of the whole launch.
+  std::vector<SampleBuffer> buffers;
+  MALIBENCH_MESSAGE_FIELDS(SampleLayout, groups, buffers);
+};
+
+struct PrepareSampleRequest {
+  using Reply = SampleLayout;
+  static constexpr const char* kName = "prepare-sample";
+  LaunchAddress address;
+  std::string arrays_file;             // What came before it. Empty for the first launch.
+  std::optional<uint64_t> most_bytes;  // Each plain buffer is cut short at this.
+  MALIBENCH_MESSAGE_FIELDS(PrepareSampleRequest, address, arrays_file, most_bytes);
+};
+
+struct RunSampleRequest {
+  struct Reply {};
+  static constexpr const char* kName = "run-sample";
+  uint64_t groups = 0;
+  bool in_order = false;  // The first so many, not those that matter most.
+  MALIBENCH_MESSAGE_FIELDS(RunSampleRequest, groups, in_order);
 };
 
 struct ProbeRequest {
@@ -171,10 +229,11 @@ struct SignatureRequest : BuildRequest {
   static constexpr const char* kName = "signature";
 };
 
-using Request =
-    std::variant<DiscoverRequest, OpenRequest, SurveyRequest, ValidateRequest, MeasureRequest,
-                 BuildCostRequest, BuildAheadRequest, StoreRequest, KernelCheckRequest,
-                 PieceRequest, DifferenceRequest, ProbeRequest, BuildRequest, SignatureRequest>;
+using Request = std::variant<DiscoverRequest, OpenRequest, SurveyRequest, ValidateRequest,
+                             MeasureRequest, BuildCostRequest, BuildAheadRequest, StoreRequest,
+                             KernelCheckRequest, PieceRequest, DifferenceRequest,
+                             ArraysBeforeRequest, ArraysPieceRequest, PrepareSampleRequest,
+                             RunSampleRequest, ProbeRequest, BuildRequest, SignatureRequest>;
 
 // Keeps apart the replies of two requests that share a reply type.
 template <typename Asked>

@@ -40,6 +40,7 @@ void CheckOutcome(const Outcome& outcome) {
   Demand(measured->times.medians.size() == 1 && measured->times.host_medians.size() <= 1,
          "number of rounds");
   Demand(measured->contrasts.empty(), "contrast");
+  Demand(!measured->oclgrind, "report of Oclgrind");
   Demand(measured->times.iterations > 0, "number of iterations");
   const auto& fitted = measured->work.fitted;
   Demand(!fitted || (fitted->run > 0 && fitted->nominal > 0), "amount of work");
@@ -116,12 +117,17 @@ void CheckAnswer(const StoreRequest& /*asked*/, const std::string& path) {
   Demand(path.empty() || path.starts_with('/'), "path");
 }
 
+void CheckAnswer(const ArraysBeforeRequest& /*asked*/, const uint64_t& bytes) {
+  Demand(bytes <= kGiB, "size of arrays");
+}
+
 void CheckAnswer(const ProbeRequest& asked, const ProbeResult& probe) {
   Demand(probe.name == asked.name, "probe's name");
 }
 
 void CheckAnswer(const BuildRequest& /*asked*/, const BuildResult& build) {
   DemandWithin(build.build_seconds, 0, 1e9, "time");
+  if (build.mali) DemandWithin(build.mali->occupancy, 0, 1, "occupancy");
 }
 
 }  // namespace

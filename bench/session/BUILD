@@ -8,6 +8,7 @@ library(
     copts = SMALL_WHEN_PORTABLE,
     visibility = [
         "//bench/check:__pkg__",
+        "//bench/oclgrind:__pkg__",
         "//bench/run:__pkg__",
         "//bench/tune:__pkg__",
         "//cli:__pkg__",

@@ -6,6 +6,7 @@ library(
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
     visibility = [
+        "//bench/check:__pkg__",
         "//bench/session:__pkg__",
         "//cli:__subpackages__",
         "//tests:__subpackages__",

@@ -121,22 +121,6 @@ void BuildBinary(const char* builder, const std::string& architecture) {
                           architecture, builder, DescribeExit(*status)));
 }
 
-std::string BinaryFor(const std::string& architecture) {
-  if (const char* builder = std::getenv("MALIBENCH_BOARD_BUILDER"))
-    BuildBinary(builder, architecture);
-  const char* chosen = std::getenv("MALIBENCH_BOARD_BINARIES");
-  const std::filesystem::path folder =
-      chosen != nullptr ? chosen : std::filesystem::read_symlink("/proc/self/exe").parent_path();
-  const std::filesystem::path file = folder / ("malibench-" + architecture);
-  if (!std::filesystem::exists(file)) {
-    throw InputError(
-        Format("there is no {} to upload. Use an installed malibench, or './bazelw run //:board -- "
-               "USER@HOST'.",
-               file.string()));
-  }
-  return ReadFile(file, 256 * kMiB);
-}
-
 void Expect(const std::string& wanted, const std::string& answer, const std::string& board) {
   if (answer == wanted) return;
   const std::string word = answer.substr(0, answer.find(' '));
@@ -156,6 +140,22 @@ void Expect(const std::string& wanted, const std::string& answer, const std::str
 
 }  // namespace
 
+std::filesystem::path BinaryFor(const std::string& architecture) {
+  if (const char* builder = std::getenv("MALIBENCH_BOARD_BUILDER"))
+    BuildBinary(builder, architecture);
+  const char* chosen = std::getenv("MALIBENCH_BOARD_BINARIES");
+  const std::filesystem::path folder =
+      chosen != nullptr ? chosen : std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  const std::filesystem::path file = folder / ("malibench-" + architecture);
+  if (!std::filesystem::exists(file)) {
+    throw InputError(
+        Format("there is no {} to upload. Use an installed malibench, or './bazelw run //:board -- "
+               "USER@HOST'.",
+               file.string()));
+  }
+  return file;
+}
+
 void StartAgent(Transport& shell, const std::string& board, const Variables& variables) {
   const auto ask = [&](std::string_view script) {
     constexpr double kTimeoutSeconds = 120;  // The user may be typing a password.
@@ -167,7 +167,7 @@ void StartAgent(Transport& shell, const std::string& board, const Variables& var
   // Only our own are set for the upload, whose tools a driver's PATH or libraries might break.
   const std::string system = ask(Exports(variables, "MALIBENCH_") + kIdentify);
   const auto start = [&](const std::string& architecture) {
-    const std::string binary = BinaryFor(architecture);
+    const std::string binary = ReadFile(BinaryFor(architecture), 256 * kMiB);
     std::string answer =
         ask(Format("bytes={} hash={}{}{}", binary.size(), HashOf(binary), kSweep, kUpload));
     if (answer == "send") {

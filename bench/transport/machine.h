@@ -34,6 +34,10 @@ std::unique_ptr<Machine> LocalMachine(std::function<void()> while_waiting = [] {
 std::unique_ptr<Machine> RemoteMachine(std::unique_ptr<Transport> transport,
                                        const std::string& board, const Variables& variables = {});
 
+// Starts a malibench as an agent, with those variables. Throws ConnectionLost.
+std::unique_ptr<Machine> AgentOnThisMachine(std::vector<std::string> command,
+                                            const Variables& variables);
+
 // The far end of a RemoteMachine: serves requests from stdin until the desk goes away.
 void ServeAsAgent();
 

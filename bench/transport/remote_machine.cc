@@ -1,6 +1,8 @@
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/files.h"
 #include "base/format.h"
@@ -8,15 +10,15 @@
 #include "base/units.h"
 #include "bench/transport/deploy.h"
 #include "bench/transport/machine.h"
+#include "bench/transport/process_transport.h"
 
 namespace malibench {
 namespace {
 
 class Board : public Machine {
  public:
-  Board(std::unique_ptr<Transport> transport, std::string name, const Variables& variables)
-      : transport_(std::move(transport)), name_(std::move(name)) {
-    StartAgent(*transport_, name_, variables);
+  Board(std::unique_ptr<Transport> to_agent, std::string name)
+      : transport_(std::move(to_agent)), name_(std::move(name)) {
     transport_->SetHeartbeat(true);
   }
 
@@ -65,11 +67,35 @@ class Board : public Machine {
   std::string name_;
 };
 
+class LocalAgent : public Board {
+ public:
+  using Board::Board;
+  std::string SendFile(const InputFile& file) override { return file.path; }
+};
+
 }  // namespace
 
 std::unique_ptr<Machine> RemoteMachine(std::unique_ptr<Transport> transport,
                                        const std::string& board, const Variables& variables) {
-  return std::make_unique<Board>(std::move(transport), board, variables);
+  StartAgent(*transport, board, variables);
+  return std::make_unique<Board>(std::move(transport), board);
+}
+
+std::unique_ptr<Machine> AgentOnThisMachine(std::vector<std::string> command,
+                                            const Variables& variables) {
+  command.emplace_back("agent");
+  const auto exec = [=]() mutable {
+    for (const auto& [name, value] : variables) setenv(name.c_str(), value.c_str(), 1);
+    execvp(command[0].c_str(), ArgumentVector(command).data());
+    WriteAll(STDERR_FILENO, Format("cannot run {}: {}\n", command[0], std::strerror(errno)));
+    return 1;
+  };
+  const auto why_lost = [](bool /*answered*/, const std::string& errors) {
+    return errors.empty() ? "its process ended" : Split(Trim(errors), '\n').back();
+  };
+  auto transport = ProcessTransport({exec, why_lost, /*is_local_agent=*/true});
+  if (!transport->Receive(60)) throw ConnectionLost("it does not answer");
+  return std::make_unique<LocalAgent>(std::move(transport), "its agent");
 }
 
 }  // namespace malibench

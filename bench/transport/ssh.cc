@@ -1,18 +1,16 @@
 #include "bench/transport/ssh.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
 
+#include "base/error.h"
 #include "base/files.h"
 #include "base/format.h"
 #include "base/process.h"
-#include "base/terminal.h"
 #include "base/text.h"
-#include "base/waiting_clock.h"
-#include "bench/protocol/messages.h"
+#include "bench/transport/process_transport.h"
 
 namespace malibench {
 namespace {
@@ -53,105 +51,6 @@ std::string WhyNoLogin(const std::string& board, const std::string& errors) {
   return Format("cannot reach {0}. Check that it is on, and that 'ssh {0} sh' works.", board);
 }
 
-class SshShell : public Transport {
- public:
-  explicit SshShell(const std::string& board);
-  ~SshShell() override;
-
-  void Send(std::string_view bytes) override;
-  void SetHeartbeat(bool on) override;
-  std::optional<Frame> Receive(double seconds) override;
-
- private:
-  [[noreturn]] void Lost();
-  void PassOnErrors();
-
-  std::string board_;
-  Pipe input_;
-  Pipe output_;
-  Pipe errors_;
-  Child ssh_;
-  LineReader output_reader_;
-  LineReader error_reader_;
-  // A process and not a thread, since the desk goes on to fork workers.
-  std::optional<Child> heart_;
-  std::string recent_errors_;
-  bool answered_ = false;
-};
-
-SshShell::SshShell(const std::string& board)
-    : board_(board),
-      ssh_([this] {
-        dup2(input_.read_end.get(), STDIN_FILENO);
-        dup2(output_.write_end.get(), STDOUT_FILENO);
-        dup2(errors_.write_end.get(), STDERR_FILENO);
-        return ExecSsh(board_);
-      }),
-      output_reader_(std::move(output_.read_end)),
-      error_reader_(std::move(errors_.read_end)) {
-  fcntl(input_.write_end.get(), F_SETPIPE_SZ, kMiB);  // ssh then wakes less often for a large file.
-  input_.read_end.Close();
-  output_.write_end.Close();
-  errors_.write_end.Close();
-}
-
-SshShell::~SshShell() {
-  heart_.reset();            // It holds the pipe open too.
-  input_.write_end.Close();  // Tells the agent to stop its worker and leave.
-  ssh_.Wait(3);
-}
-
-void SshShell::Send(std::string_view bytes) {
-  const bool beating = heart_.has_value();
-  heart_.reset();  // A beat would cut a long line in two.
-  if (!WriteAll(input_.write_end.get(), bytes)) Lost();
-  SetHeartbeat(beating);
-}
-
-void SshShell::SetHeartbeat(bool on) {
-  if (!on) return heart_.reset();
-  heart_.emplace([this] {
-    do {
-      sleep(2);
-    } while (WriteAll(input_.write_end.get(), "\n"));
-    return 0;
-  });
-}
-
-void SshShell::PassOnErrors() {
-  constexpr size_t kKept = 4096;
-  while (const auto line = error_reader_.Pop()) {
-    Note(Excerpt(Trim(*line), 1000));
-    recent_errors_ += *line + "\n";
-    if (recent_errors_.size() > kKept) recent_errors_.erase(0, recent_errors_.size() - kKept);
-  }
-}
-
-void SshShell::Lost() {
-  for (const Stopwatch stopwatch; !error_reader_.closed() && stopwatch.Seconds() < 1;) {
-    LineReader::Await({&error_reader_}, 1);
-  }
-  ThrowIfInterrupted();
-  PassOnErrors();
-  throw ConnectionLost(answered_ ? Format("the connection to {} was lost.", board_)
-                                 : WhyNoLogin(board_, recent_errors_));
-}
-
-std::optional<Frame> SshShell::Receive(double seconds) {
-  for (WaitingClock clock;;) {
-    PassOnErrors();
-    while (auto frame = output_reader_.PopFrame()) {
-      if (!frame->text.starts_with(kAgentMark)) continue;
-      answered_ = true;
-      frame->text.erase(0, kAgentMark.size());
-      return frame;
-    }
-    if (output_reader_.closed()) Lost();
-    if (clock.Seconds() >= seconds) return std::nullopt;
-    LineReader::Await({&output_reader_, &error_reader_}, seconds);
-  }
-}
-
 }  // namespace
 
 void CheckBoardAddress(const std::string& board) {
@@ -168,7 +67,12 @@ void CheckBoardAddress(const std::string& board) {
 
 std::unique_ptr<Transport> SshTransport(const std::string& board) {
   CheckBoardAddress(board);
-  return std::make_unique<SshShell>(board);
+  return ProcessTransport({.exec = [board] { return ExecSsh(board); },
+                           .why_lost =
+                               [board](bool answered, const std::string& errors) {
+                                 return answered ? Format("the connection to {} was lost.", board)
+                                                 : WhyNoLogin(board, errors);
+                               }});
 }
 
 }  // namespace malibench

@@ -11,6 +11,7 @@ library(
     ],
     deps = [
         "//base",
+        "//bench/oclgrind",
         "//bench/session",
         "//kernels/plan",
         "//model",

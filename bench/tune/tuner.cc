@@ -10,6 +10,7 @@
 #include "base/units.h"
 #include "bench/tune/across_sizes.h"
 #include "bench/tune/explorer.h"
+#include "bench/tune/finalist_check.h"
 #include "bench/tune/finals.h"
 
 namespace malibench {
@@ -360,6 +361,15 @@ class Tuner {
     return session_.Measure(SetOf(configs, TrialSet::kFull));
   }
 
+  // The built-in kernels pass it in the tests.
+  bool PassOclgrind(const std::vector<Configuration>& finalists) {
+    if (space_.IsOfShapes()) return true;
+    const auto faulty = finalist_check_.Faulty(best_.value().config.value(), finalists);
+    if (faulty.empty()) finalist_check_.Mark(*best_);
+    for (const auto& [config, fault] : faulty) StrikeOff(config, fault);
+    return faulty.empty();
+  }
+
   // A finalist that now proves wrong, or crashes, is struck off, and the others meet again.
   void TimeFinalists() {
     for (size_t most = SIZE_MAX; FatalTrial() == nullptr;) {
@@ -371,7 +381,8 @@ class Tuner {
       const auto fault = results.FirstFault();
       if (!fault) {
         best_ = JudgeFinal(configs, results, search_);
-        return;
+        if (PassOclgrind(configs)) return;
+        continue;
       }
       const Configuration& culprit = configs[fault->first];
       // So many together may be more work than one process of the driver can take.
@@ -403,6 +414,7 @@ class Tuner {
   const std::function<void(const Outcome&)>& save_;
   Space space_;
   Explorer explorer_;
+  FinalistCheck finalist_check_{session_, settings_, case_};
   bool has_other_sizes_;
   size_t kept_trials_ = 0;
   SearchRecord search_;

@@ -17,6 +17,7 @@ struct Layout {
   std::map<Array, std::shared_ptr<Memory>> swapped;
   bool ends_swapped = false;
 
+  const auto& InStep(uint64_t step) const { return step % 2 == 0 ? memory : swapped; }
   Memory& After(const Array& array) const { return *(ends_swapped ? swapped : memory).at(array); }
 };
 

@@ -19,5 +19,6 @@ library(
         "//model",
         "//platform/opencl",
         "//platform/sensors",
+        "//platform/vendors",
     ],
 )

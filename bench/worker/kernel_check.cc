@@ -8,20 +8,44 @@
 #include "model/results/outcome.h"
 
 namespace malibench {
+namespace {
+
+constexpr const char* kFlushOption = "-cl-denorms-are-zero";
+
+// The option only allows it.
+bool FlushesDenormals(Device& device) {
+  Memory out(device, Storage::kBuffer, sizeof(float), 0, {}, Memory::kNone);
+  Batch batch(device);
+  batch.Launch(device.Build("kernel void tiny(global float* out, float x) { *out = x * 1e-20f; }",
+                            kFlushOption, "tiny"),
+               {out.handle(), Scalar(1e-20F).bytes({})}, Range());
+  batch.Wait();
+  bool is_zero = false;
+  out.Read([&](uint64_t /*offset*/, std::span<std::byte> piece) {
+    is_zero = BitsIn(piece, Element::kUint, 0) == 0;
+  });
+  return is_zero;
+}
+
+}  // namespace
 
 ProbeResult KernelCheck::Run(Device& device, const Case& bench_case, const CheckState& check_state,
-                             bool optimised) {
+                             const KernelCheckRequest& request) {
   using Fault = ProbeResult::Fault;
   constexpr size_t kMostPrinted = 4000;
   pieces_.clear();
   Plan plan = bench_case.plan({});
   const Configuration& config = bench_case.space.seeds[0];
   for (Step& step : plan.steps) {
-    if (auto* kernel = std::get_if<Kernel>(&step); kernel != nullptr && !optimised)
-      kernel->program.DisableOptimiser();
+    Program& program = std::get<Kernel>(step).program;
+    if (!request.optimised) program.DisableOptimiser();
+    if (request.flushes_denormals) program.AddOption(kFlushOption);
   }
   ProbeResult result{.fault = Fault::kError};
   try {
+    if (request.flushes_denormals && !FlushesDenormals(device))
+      return {.status = ProbeResult::Status::kUnsupported,
+              .detail = "this driver does not flush them when it is asked to"};
     Executor executor(device, plan);
     executor.LearnExpected(check_state);
     // What a wrong kernel prints and writes is worth having too.
@@ -60,6 +84,8 @@ ProbeResult KernelCheck::Run(Device& device, const Case& bench_case, const Check
     result.fault = Fault::kNone;
   } catch (const std::runtime_error& error) {
     if (dynamic_cast<const WrongResult*>(&error) != nullptr) result.fault = Fault::kValues;
+    if (request.flushes_denormals && dynamic_cast<const Unsupported*>(&error) != nullptr)
+      result.status = ProbeResult::Status::kUnsupported;
     result.detail = error.what();
   }
   return result;

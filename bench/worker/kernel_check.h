@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "bench/protocol/messages.h"
 #include "kernels/plan/case.h"
 #include "model/device/diagnosis.h"
 #include "platform/opencl/device.h"
@@ -13,9 +14,10 @@ namespace malibench {
 
 class KernelCheck {
  public:
-  // Runs the default configuration, and keeps what it wrote, right or wrong.
+  // Runs the default configuration, and keeps what it wrote, right or wrong. If denormals are to be
+  // flushed, a device that does not flush them or cannot run the kernel gives kUnsupported.
   ProbeResult Run(Device& device, const Case& bench_case, const CheckState& check_state,
-                  bool optimised);
+                  const KernelCheckRequest& request);
 
   // What was kept, a piece at a time. Past the last it is empty.
   std::string Piece(uint32_t index) const;

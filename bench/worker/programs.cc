@@ -1,16 +1,22 @@
 #include "bench/worker/programs.h"
 
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <set>
 
 #include "base/error.h"
+#include "base/files.h"
+#include "base/format.h"
 #include "base/lists.h"
 #include "base/text.h"
+#include "platform/vendors/mesa_compiler.h"
 
 namespace malibench {
 namespace {
+
+constexpr const char* kEmptyKernel = "kernel void empty(global int* unused) {}";
 
 // All of a small space, and of a large one the start of the climb.
 std::vector<Configuration> LikelyShapes(const Profile& profile, const Case& bench_case) {
@@ -20,6 +26,16 @@ std::vector<Configuration> LikelyShapes(const Profile& profile, const Case& benc
   std::vector<Configuration> shapes = space.seeds;
   for (const Configuration& seed : space.seeds) Append(shapes, space.Neighbours(seed));
   return shapes;
+}
+
+// What `body` writes to stderr, which then goes nowhere else.
+std::string StderrOf(const std::function<void()>& body) {
+  const Descriptor file = NamelessFile();
+  const Descriptor original(dup(STDERR_FILENO));
+  dup2(file.get(), STDERR_FILENO);
+  body();
+  dup2(original.get(), STDERR_FILENO);
+  return ReadAt(file.get(), 0, kMiB);
 }
 
 }  // namespace
@@ -83,15 +99,34 @@ BuildResult RunBuild(Device& device, const std::string& source, const std::strin
     BuildResult result{.status = BuildResult::Status::kBuilt,
                        .group_limit = built.group_limit,
                        .private_bytes = built.private_bytes,
-                       .build_seconds = built.build_seconds};
+                       .build_seconds = built.build_seconds,
+                       .local_bytes = built.local_bytes};
     // Some drivers report one and the same amount for every kernel.
     if (built.private_bytes > 0)
-      result.empty_private_bytes =
-          device.Build("kernel void empty(global int* unused) {}", "", "empty").private_bytes;
+      result.empty_private_bytes = device.Build(kEmptyKernel, "", "empty").private_bytes;
     return result;
   } catch (const ClError& error) {
     return {.reason = error.what()};
   }
+}
+
+BuildResult BuildWithStatistics(Device& device, const std::string& source,
+                                const std::string& options, const std::string& kernel) {
+  const DeviceInfo& info = device.profile().info;
+  if (!HasMesaMaliCompiler(info)) return RunBuild(device, source, options, kernel);
+  // The empty kernel's figures must not come among this one's.
+  StderrOf([&] { RunBuild(device, kEmptyKernel, "", "empty"); });
+  // A program that has been built before prints nothing, so each gets a text of its own.
+  static uint64_t serial = 0;
+  const std::string alone = Format("{}\n// {}\n", WithOnlyKernel(source, kernel), ++serial);
+  BuildResult result;
+  const std::string printed = StderrOf([&] { result = RunBuild(device, alone, options, kernel); });
+  if (result.status == BuildResult::Status::kBuilt) {
+    result.mali = ParseMesaStatistics(printed, info.name);
+  } else {
+    StderrOf([&] { result = RunBuild(device, source, options, kernel); });
+  }
+  return result;
 }
 
 }  // namespace malibench

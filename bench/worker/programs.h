@@ -28,5 +28,8 @@ uint32_t BuilderCount();
 // Only the status and what the driver says are filled in.
 BuildResult RunBuild(Device& device, const std::string& source, const std::string& options,
                      const std::string& kernel);
+// The same, with Mesa's figures where it gives them.
+BuildResult BuildWithStatistics(Device& device, const std::string& source,
+                                const std::string& options, const std::string& kernel);
 
 }  // namespace malibench

@@ -7,6 +7,7 @@
 #include "bench/worker/driver_probes.h"
 #include "bench/worker/kernel_check.h"
 #include "bench/worker/programs.h"
+#include "bench/worker/sampled_launch.h"
 #include "kernels/catalogue.h"
 #include "platform/opencl/discovery.h"
 #include "platform/opencl/signature.h"
@@ -17,10 +18,11 @@ namespace {
 std::unique_ptr<Device> OpenDevice(const OpenRequest& request, const ProgramCache& cache) {
   try {
     auto device = std::make_unique<Device>(request.address, request.settings.quirks, &cache);
-    if (device->profile().info.name != request.name)
+    if (!request.name.empty() && device->profile().info.name != request.name)
       throw std::runtime_error("another device has taken its place");
     return device;
   } catch (const std::runtime_error& error) {
+    if (request.name.empty()) throw NoDeviceError(error.what());
     Discovery failure{.devices = {FoundDevice{}}, .problems = {request.name}};
     AddAdvice(failure);
     throw NoDeviceError(
@@ -40,6 +42,8 @@ struct Worker::Handlers {
   DeviceRig rig;
   Measurer measurer;
   KernelCheck kernel_check;
+  std::string arrays_before;
+  std::optional<SampledLaunch> sample;
 
   // A reply that rests on half-written data would blame the kernel. Throws InputError.
   void RequireSameData() const {
@@ -77,7 +81,7 @@ struct Worker::Handlers {
   }
   ProbeResult Answer(const KernelCheckRequest& request) {
     return kernel_check.Run(*device, measurer.CaseOf({request.name}),
-                            rig.CheckStateOf(request.name), request.optimised);
+                            rig.CheckStateOf(request.name), request);
   }
   PieceRequest::Reply Answer(const PieceRequest& request) const {
     return {kernel_check.Piece(request.index)};
@@ -85,9 +89,23 @@ struct Worker::Handlers {
   std::string Answer(const DifferenceRequest& request) const {
     return kernel_check.Difference(request.index, request.payload);
   }
+  uint64_t Answer(const ArraysBeforeRequest& request) {
+    arrays_before = ArraysBefore(*device, measurer.CaseOf({request.address.name}), request.address);
+    return arrays_before.size();
+  }
+  PieceRequest::Reply Answer(const ArraysPieceRequest& request) const {
+    return {arrays_before.substr(static_cast<size_t>(request.offset), ArraysPieceRequest::kBytes)};
+  }
+  SampleLayout Answer(const PrepareSampleRequest& request) {
+    return sample.emplace(*device, measurer.CaseOf({request.address.name}), request).layout();
+  }
+  RunSampleRequest::Reply Answer(const RunSampleRequest& request) {
+    sample.value().Run(request);
+    return {};
+  }
   ProbeResult Answer(const ProbeRequest& request) const { return RunProbe(*device, request.name); }
   BuildResult Answer(const BuildRequest& request) const {
-    return RunBuild(*device, request.payload, request.options, request.kernel);
+    return BuildWithStatistics(*device, request.payload, request.options, request.kernel);
   }
   Signature Answer(const SignatureRequest& request) const {
     return WholeSignature(*device, request.payload, request.options, request.kernel);

@@ -10,6 +10,7 @@ library(
     visibility = [
         "//bench/check:__pkg__",
         "//bench/execute:__pkg__",
+        "//bench/oclgrind:__pkg__",
         "//bench/run:__pkg__",
         "//bench/timing:__pkg__",
         "//bench/tune:__pkg__",

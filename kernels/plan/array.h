@@ -68,6 +68,8 @@ struct ArraySpec {
   // For scratch whose size is tuned. `count` is then that of the configuration in use.
   std::function<uint64_t(const Configuration&)> count_at;
 
+  uint64_t read_padding = 0;  // So many elements beyond its end may be read, if they are not used.
+
   bool IsOutput() const { return expected || total; }
   bool IsUsedAt(const Configuration& config) const {
     return variants.empty() || std::ranges::any_of(variants, [&](const Configuration& variant) {
@@ -77,6 +79,9 @@ struct ArraySpec {
   Element TotalType() const { return IsReal(type) ? Element::kDouble : Element::kLong; }
   uint32_t stored_lanes() const { return lanes == 3 ? 4 : lanes; }
   uint64_t bytes() const { return count * BytesOf(type); }
+  uint64_t BytesAt(const Configuration& config) const {
+    return (count_at ? count_at(config) : count) * BytesOf(type);
+  }
   // A vector of three takes the room of four, and a store may leave anything in the fourth.
   bool IsPadding(uint64_t i) const { return lanes == 3 && i % 4 == 3; }
   bool IsLeftAlone(uint32_t i) const { return left_alone && left_alone(i); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "base/error.h"
 #include "base/format.h"
 #include "base/lists.h"
 #include "kernels/plan/missing_extension.h"
@@ -10,20 +11,14 @@
 namespace malibench {
 namespace {
 
-std::vector<ArrayUse> Uses(const Kernel& kernel) {
-  std::vector<ArrayUse> uses;
-  for (const Argument& argument : kernel.arguments) {
-    if (const auto* use = std::get_if<ArrayUse>(&argument)) uses.push_back(*use);
-  }
-  return uses;
-}
+std::vector<ArrayUse> UsesIn(const Kernel& kernel) { return Uses(kernel); }
 
-std::vector<ArrayUse> Uses(const HostMake& make) { return {Write(make.to)}; }
+std::vector<ArrayUse> UsesIn(const HostMake& make) { return {Write(make.to)}; }
 
-std::vector<ArrayUse> Uses(const auto& copy) { return {ReadAnywhere(copy.from), Write(copy.to)}; }
+std::vector<ArrayUse> UsesIn(const auto& copy) { return {ReadAnywhere(copy.from), Write(copy.to)}; }
 
 std::vector<ArrayUse> UsesOf(const Step& step) {
-  return std::visit([](const auto& kind) { return Uses(kind); }, step);
+  return std::visit([](const auto& kind) { return UsesIn(kind); }, step);
 }
 
 std::vector<Array> ArraysOf(const std::vector<Step>& steps, bool written_only,
@@ -123,5 +118,36 @@ std::vector<Kernel> KernelsAt(const std::vector<Step>& steps, const Configuratio
 }
 
 std::vector<Array> ArraysWrittenBy(const std::vector<Step>& steps) { return ArraysOf(steps, true); }
+
+std::vector<ArrayUse> Uses(const Kernel& kernel) {
+  std::vector<ArrayUse> uses;
+  for (const Argument& argument : kernel.arguments) {
+    if (const auto* use = std::get_if<ArrayUse>(&argument)) uses.push_back(*use);
+  }
+  return uses;
+}
+
+std::vector<Array> ArraysUsedBy(const Kernel& kernel) { return ArraysOf({kernel}, false); }
+
+std::vector<PlannedLaunch> LaunchesOf(const std::vector<Step>& steps, const CountOf& repeats,
+                                      const Configuration& config) {
+  std::vector<PlannedLaunch> launches;
+  const uint64_t count = repeats ? repeats(config) : 1;
+  for (uint64_t step = 0; step < count; ++step) {
+    const Configuration now = repeats ? config.With(kStep, static_cast<int64_t>(step)) : config;
+    for (const Step& one : steps) {
+      const Kernel& kernel = std::get<Kernel>(one);
+      if (config.Includes(kernel.variant) && (!kernel.when || kernel.when(now)))
+        launches.push_back({&kernel, step, now});
+    }
+  }
+  if (launches.empty())
+    throw InputError("'when' is false for every launch, so nothing would run. Change one.");
+  return launches;
+}
+
+std::string LaunchName(const Kernel& kernel) {
+  return Format("launch {} ({})", kernel.place + 1, kernel.name);
+}
 
 }  // namespace malibench

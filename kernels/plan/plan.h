@@ -70,11 +70,12 @@ struct Program {
   std::optional<std::string> LackOf(const DeviceInfo& device) const;
   std::optional<std::string> LackShownBy(const std::string& build_log,
                                          const DeviceInfo& device) const;
-  void DisableOptimiser() {
-    options = [own = options](const Configuration& config) {
-      return own(config) + " -cl-opt-disable";
+  void AddOption(const char* option) {
+    options = [own = options, option](const Configuration& config) {
+      return own(config) + " " + option;
     };
   }
+  void DisableOptimiser() { AddOption("-cl-opt-disable"); }
 };
 
 struct Kernel {
@@ -143,6 +144,20 @@ inline constexpr const char* kStep = "(step)";
 
 using CountOf = std::function<uint64_t(const Configuration&)>;
 
+// A kernel in one step of a pass.
+struct PlannedLaunch {
+  const Kernel* kernel = nullptr;
+  uint64_t step = 0;
+  Configuration values;  // With the step's number, for its range and its scalars.
+};
+
+// Those that a pass makes, in order. The steps must all be kernels, and must outlive the result.
+std::vector<PlannedLaunch> LaunchesOf(const std::vector<Step>& steps, const CountOf& repeats,
+                                      const Configuration& config);
+
+// "launch 2 (sum_partials)".
+std::string LaunchName(const Kernel& kernel);
+
 // How a plan's outputs are shown to be right. Each array says what it must hold.
 struct Verification {
   enum Rigour : uint8_t {
@@ -162,6 +177,7 @@ struct Verification {
   std::string expected_text;  // What one pass must print.
   // Where the second set of inputs adds negative values: words for the first, as "from 0 to 1".
   std::string unsigned_inputs;
+  std::vector<std::string> allowed_races;  // The arrays on which a race is meant.
   // Follows the message of a wrong result. Without it, that is tried again without optimisation.
   std::string advice_if_wrong;
 };
@@ -201,6 +217,9 @@ struct Plan {
   std::vector<Step> AllSteps() const;
   std::vector<Array> Arrays() const;
   std::vector<Array> ArraysAt(const Configuration& config) const;
+  std::vector<PlannedLaunch> LaunchesAt(const Configuration& config) const {
+    return LaunchesOf(steps, repeats, config);
+  }
   // It has several launches, or repeats one.
   bool IsPipeline() const;
   std::optional<std::string> LackOf(const DeviceInfo& device) const;
@@ -211,6 +230,8 @@ struct Plan {
 
 std::vector<Kernel> KernelsIn(const std::vector<Step>& steps);
 std::vector<Kernel> KernelsAt(const std::vector<Step>& steps, const Configuration& config);
+std::vector<ArrayUse> Uses(const Kernel& kernel);
+std::vector<Array> ArraysUsedBy(const Kernel& kernel);
 std::vector<Array> ArraysWrittenBy(const std::vector<Step>& steps);
 
 }  // namespace malibench

@@ -17,6 +17,10 @@ struct Range {
   Extent offset{0, 0, 0};
 
   bool operator==(const Range&) const = default;
+  Extent Groups() const {
+    const Extent group = local.value();
+    return {global[0] / group[0], global[1] / group[1], global[2] / group[2]};
+  }
   bool IsWholeGroups() const {
     return !local || (global[0] % (*local)[0] == 0 && global[1] % (*local)[1] == 0 &&
                       global[2] % (*local)[2] == 0);

@@ -51,6 +51,9 @@ struct View {
   uint32_t image_width = 0;  // Of a 2-D image. Without it the image has one dimension.
 
   auto operator<=>(const View&) const = default;
+  bool Overlaps(const View& other) const {
+    return offset < other.offset + other.bytes && other.offset < offset + bytes;
+  }
 };
 
 // Of the built-in kernels' images.

@@ -9,7 +9,9 @@
 
 #include "base/json_fwd.h"
 #include "model/case/check_kind.h"
+#include "model/case/configuration.h"
 #include "model/device/discovery.h"
+#include "model/results/oclgrind_report.h"
 
 namespace malibench {
 
@@ -28,11 +30,23 @@ MALIBENCH_JSON(ProbeResult);
 MALIBENCH_ENUM_NAMES(ProbeResult::Status, "passed", "failed", "unsupported");
 MALIBENCH_ENUM_NAMES(ProbeResult::Fault, "", "values", "printf", "timer", "error");
 
-// The probes of a user's kernel. The last three are there only beside a board.
+// The probes of a user's kernel. The third is only for --for, and the last two need a board.
 inline constexpr const char* kUnoptimisedProbe = "unoptimised";
 inline constexpr const char* kOptimisedProbe = "optimised";
+inline constexpr const char* kFlushedProbe = "denormals-flushed";
 inline constexpr const char* kDeskProbePrefix = "this-machine/";
 inline constexpr const char* kAgreementProbe = "same-outputs";
+
+// Mesa's static figures for one kernel.
+struct MaliStatistics {
+  uint32_t instructions = 0;
+  std::optional<uint32_t> registers;
+  double occupancy = 0;  // The share of a core's threads that its registers leave room for.
+  uint32_t spills = 0;
+  uint32_t fills = 0;
+  std::optional<std::string> bound_by;  // The unit with the most cycles.
+};
+MALIBENCH_JSON(MaliStatistics);
 
 struct BuildResult {
   enum class Status : uint8_t { kBuilt, kFailed, kUnsupported };
@@ -47,9 +61,24 @@ struct BuildResult {
   std::optional<uint64_t> private_bytes;
   std::optional<double> build_seconds;
   std::optional<uint64_t> empty_private_bytes;  // What the driver reports for an empty kernel.
+  std::optional<uint64_t> local_bytes;          // Without its arguments'.
+  std::optional<MaliStatistics> mali;
+  // The first case and configuration that have this build.
+  std::string name;
+  std::optional<Configuration> config;
 };
 MALIBENCH_JSON(BuildResult);
 MALIBENCH_ENUM_NAMES(BuildResult::Status, "built", "failed", "unsupported");
+
+// What --for finds. Each of its texts is a clause.
+struct TargetReport {
+  std::string model;
+  std::vector<std::string> broken_limits;
+  std::vector<std::string> doubts;       // It may break a limit that is not known for sure.
+  std::vector<std::string> not_checked;  // What, and why.
+  std::vector<BuildResult> builds;       // Of `check`, whose results are probes.
+  uint64_t builds_left = 0;              // That the budget did not reach.
+};
 
 struct Diagnosis {
   using Results = std::variant<std::vector<ProbeResult>, std::vector<BuildResult>>;
@@ -63,6 +92,8 @@ struct Diagnosis {
   CheckKind check = CheckKind::kHost;
   std::string desk;
   std::string second_inputs_fault;
+  std::optional<OclgrindReport> oclgrind;
+  std::optional<TargetReport> target;
 
   bool Passed() const;
 };

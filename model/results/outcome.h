@@ -11,6 +11,7 @@
 #include "model/case/case_id.h"
 #include "model/case/check_kind.h"
 #include "model/results/metrics.h"
+#include "model/results/oclgrind_report.h"
 #include "model/results/round_times.h"
 #include "model/results/search_record.h"
 #include "model/results/soak.h"
@@ -68,8 +69,9 @@ struct Measurement {
   std::optional<Energy> energy;
   std::optional<Configuration> config;  // Absent if it launches no kernel, as is the next.
   std::optional<Launch> launch;
-  std::vector<PipelineLaunch> launches;  // Of a pipeline, whose `launch` is the last of these.
-  std::optional<OutputError> error;      // Of a user's case.
+  std::vector<PipelineLaunch> launches;    // Of a pipeline, whose `launch` is the last of these.
+  std::optional<OutputError> error;        // Of a user's case.
+  std::optional<OclgrindReport> oclgrind;  // Of the winner of a user's tuning.
   CheckKind check = CheckKind::kHost;
   std::optional<std::string> second_inputs_fault;  // Why some inputs were not checked.
   std::vector<TrialRecord>

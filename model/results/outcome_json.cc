@@ -72,6 +72,7 @@ void ForEachPlainField(auto& measured, const auto& visit) {
   visit("energy", measured.energy);
   visit("launch", measured.launch);
   visit("error", measured.error);
+  visit("oclgrind", measured.oclgrind);
   visit("second_inputs_fault", measured.second_inputs_fault);
   visit("contrasts", measured.contrasts);
   visit("baseline", measured.baseline);

@@ -38,6 +38,8 @@ class Memory {
   cl_mem ViewOf(const View& view);
 
   void Write(const Visitor& make);
+  // In one command, as Oclgrind needs in order to know that all of it is set.
+  void WriteAtOnce(std::span<std::byte> all) { Stage(true, 0, all); }
   void Read(const Visitor& inspect);
 
   // Sets all of it, the guards too, to these eight bytes again and again.

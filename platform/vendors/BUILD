@@ -5,8 +5,10 @@ library(
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
     visibility = [
+        "//bench/check:__pkg__",
         "//bench/execute:__pkg__",
         "//bench/transport:__pkg__",
+        "//bench/worker:__pkg__",
         "//platform/opencl:__pkg__",
         "//tests:__subpackages__",
     ],
@@ -16,4 +18,11 @@ library(
         "//platform/opencl:api",
         "//platform/sensors",
     ],
+)
+
+# The stand-in driver takes these alone.
+cc_library(
+    name = "mali_profiles",
+    hdrs = ["mali_profiles.h"],
+    visibility = ["//tests/stand_in:__pkg__"],
 )

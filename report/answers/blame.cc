@@ -4,11 +4,38 @@
 #include <optional>
 
 #include "base/format.h"
+#include "base/lists.h"
 
 namespace malibench {
+namespace {
 
-std::vector<std::string> KernelVerdict(const Diagnosis& diagnosis,
+// Under --for, where the outputs are checked once or twice on the desk.
+std::vector<std::string> TargetVerdict(const Diagnosis& diagnosis,
                                        const std::vector<ProbeResult>& probes) {
+  const TargetReport& target = diagnosis.target.value();
+  const char* against = CheckedAgainst(diagnosis.check);
+  std::vector<std::string> lines;
+  if (!target.broken_limits.empty())
+    lines.push_back(Format("It breaks a limit of a {}, and will not run there.", target.model));
+  if (probes.empty()) return lines;
+  if (probes.back().status != ProbeResult::Status::kPassed) {
+    lines.push_back(Format("It fails on this machine too, so suspect the kernel, or {}.", against));
+  } else if (probes.size() == 1) {
+    lines.push_back(Format("On this machine it matches {}{}.", against,
+                           probes[0].name == kFlushedProbe ? ", even with denormals flushed" : ""));
+  } else {
+    lines.emplace_back(
+        "It is right only while denormals are kept, unless it has a race. Mesa's driver always "
+        "flushes them on a Mali. Arm's says that it keeps them, unless an option such as "
+        "-cl-denorms-are-zero is given.");
+  }
+  if (!diagnosis.second_inputs_fault.empty())
+    lines.push_back(Format("But {}.", diagnosis.second_inputs_fault));
+  return lines;
+}
+
+std::vector<std::string> OutputsVerdict(const Diagnosis& diagnosis,
+                                        const std::vector<ProbeResult>& probes) {
   using Fault = ProbeResult::Fault;
   const auto fault_of = [&](const std::string& name) -> std::optional<Fault> {
     const auto probe = std::ranges::find(probes, name, &ProbeResult::name);
@@ -21,7 +48,7 @@ std::vector<std::string> KernelVerdict(const Diagnosis& diagnosis,
   const bool right_on_desk = desk == Fault::kNone && desk_unoptimised == Fault::kNone;
   const char* against = CheckedAgainst(diagnosis.check);
   const char* unless =
-      "unless the kernel has a race or undefined behaviour, which Oclgrind can show";
+      "unless the kernel has a race or undefined behaviour that Oclgrind has not shown";
 
   if (optimised == Fault::kNone && unoptimised == Fault::kNone) {
     if (fault_of(kAgreementProbe) == Fault::kValues && diagnosis.check != CheckKind::kExpected) {
@@ -72,6 +99,29 @@ std::vector<std::string> KernelVerdict(const Diagnosis& diagnosis,
       Format("It is wrong with and without optimisation, so suspect the kernel, or {}. Another "
              "device would tell more.",
              against)};
+}
+
+}  // namespace
+
+std::vector<std::string> KernelVerdict(const Diagnosis& diagnosis,
+                                       const std::vector<ProbeResult>& probes) {
+  std::vector<std::string> lines =
+      diagnosis.target ? TargetVerdict(diagnosis, probes) : OutputsVerdict(diagnosis, probes);
+  const OclgrindReport report = diagnosis.oclgrind.value_or(OclgrindReport());
+  if (report.HasFault()) {
+    const bool is_right = !Has(probes, ProbeResult::Status::kFailed, &ProbeResult::status);
+    // With a fault in the kernel, nothing can be said against the driver.
+    if (!is_right && !diagnosis.target) lines.clear();
+    lines.emplace_back(is_right && !probes.empty()
+                           ? "But Oclgrind finds a fault in it, so it may go wrong on another "
+                             "device, or in another run."
+                           : "Oclgrind finds a fault in the kernel, so mend that first.");
+  }
+  if (!report.not_checked.empty() || (diagnosis.target && !diagnosis.target->not_checked.empty()))
+    lines.emplace_back(report.launches_run == 0
+                           ? "Races, stray accesses and unset values were not checked."
+                           : "Some things were not checked, and the result says which.");
+  return lines;
 }
 
 }  // namespace malibench

@@ -4,10 +4,13 @@
 #include <utility>
 
 #include "base/format.h"
+#include "base/lists.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "model/results/outcome.h"
 #include "report/answers/blame.h"
+#include "report/answers/cliffs.h"
+#include "report/text/desk_findings.h"
 
 namespace malibench {
 namespace {
@@ -49,7 +52,7 @@ std::vector<std::string> ProbeVerdict(const std::vector<ProbeResult>& probes) {
   return lines;
 }
 
-Document HealthDocument(const std::string& heading, const std::vector<ProbeResult>& probes) {
+Document ProbesDocument(const std::string& heading, const std::vector<ProbeResult>& probes) {
   Section section{.heading = heading, .table = {{"probe", "result", "detail"}}};
   for (const ProbeResult& probe : probes) {
     const bool failed = probe.status == ProbeResult::Status::kFailed;
@@ -58,7 +61,8 @@ Document HealthDocument(const std::string& heading, const std::vector<ProbeResul
   return {section, {"Verdict", ProbeVerdict(probes)}};
 }
 
-Document HealthDocument(const std::string& heading, const std::vector<BuildResult>& builds) {
+Document BuildsDocument(const std::string& heading, const std::vector<BuildResult>& builds,
+                        const std::string& gpu) {
   using Status = BuildResult::Status;
   const auto number = [](std::optional<uint64_t> value) {
     return value ? std::to_string(*value) : "";
@@ -84,14 +88,25 @@ Document HealthDocument(const std::string& heading, const std::vector<BuildResul
           : Format("The driver reports more private memory for {} than for an empty kernel. That "
                    "holds arrays, or registers that spill.",
                    with_private));
-  return {section, failures, {"Summary", {summary}}};
+  Document document = {section, failures};
+  Append(
+      document,
+      DescribeMaliBuilds(
+          Filtered(builds, [](const BuildResult& one) { return one.mali.has_value(); }), gpu, 0));
+  document.push_back({"Summary", {summary}});
+  return document;
+}
+
+std::string GpuOf(const Diagnosis& diagnosis) {
+  return diagnosis.target ? diagnosis.target->model : Words(diagnosis.device + " GPU")[0];
 }
 
 Document KernelDocument(const std::string& heading, const Diagnosis& diagnosis) {
   const auto& probes = std::get<std::vector<ProbeResult>>(diagnosis.results);
-  Document document = {{heading,
-                        {Format("{}, at its default configuration, against {}.",
-                                diagnosis.user_case, CheckedAgainst(diagnosis.check))}}};
+  Document document = {
+      {heading,
+       {Format("{}, at its default configuration{}.", diagnosis.user_case,
+               probes.empty() ? "" : Format(", against {}", CheckedAgainst(diagnosis.check)))}}};
   if (!diagnosis.desk.empty())
     document[0].lines.push_back(Format("This machine's device is {}.", diagnosis.desk));
   const auto warned = std::ranges::find_if(
@@ -109,6 +124,8 @@ Document KernelDocument(const std::string& heading, const Diagnosis& diagnosis) 
     document.push_back({"Printed by " + probe.name, again ? std::vector<std::string>{"The same."}
                                                           : Split(Trim(probe.printed), '\n')});
   }
+  if (diagnosis.oclgrind) document.push_back(DescribeOclgrind(*diagnosis.oclgrind));
+  if (diagnosis.target) Append(document, DescribeTarget(diagnosis, diagnosis.target->builds));
   document.push_back({"Verdict", KernelVerdict(diagnosis, probes)});
   return document;
 }
@@ -124,20 +141,37 @@ Json HealthJson(const std::vector<BuildResult>& builds) { return {{"kernels", bu
 Document DescribeDiagnosis(const Diagnosis& diagnosis) {
   const std::string heading =
       (diagnosis.board.empty() ? "" : diagnosis.board + ": ") + diagnosis.device;
-  if (!diagnosis.user_case.empty()) return KernelDocument(heading, diagnosis);
-  return std::visit([&](const auto& results) { return HealthDocument(heading, results); },
-                    diagnosis.results);
+  if (const auto* probes = std::get_if<std::vector<ProbeResult>>(&diagnosis.results))
+    return diagnosis.user_case.empty() ? ProbesDocument(heading, *probes)
+                                       : KernelDocument(heading, diagnosis);
+  const auto& builds = std::get<std::vector<BuildResult>>(diagnosis.results);
+  if (!diagnosis.target) return BuildsDocument(heading, builds, GpuOf(diagnosis));
+  Document document = {
+      {heading,
+       {diagnosis.user_case.empty() ? "The built-in kernels." : diagnosis.user_case + "."}}};
+  Append(document, DescribeTarget(diagnosis, builds));
+  return document;
 }
 
 Json DiagnosisAsJson(const Diagnosis& diagnosis) {
   Json json =
       std::visit([](const auto& results) { return HealthJson(results); }, diagnosis.results);
-  if (!diagnosis.user_case.empty()) {
-    json.update({{"name", diagnosis.user_case},
-                 {"check", diagnosis.check},
-                 {"verdict", KernelVerdict(diagnosis, std::get<std::vector<ProbeResult>>(
-                                                          diagnosis.results))}});
+  const auto* probes = std::get_if<std::vector<ProbeResult>>(&diagnosis.results);
+  if (!diagnosis.user_case.empty()) json["name"] = diagnosis.user_case;
+  if (!diagnosis.user_case.empty() && probes != nullptr)
+    json.update({{"check", diagnosis.check}, {"verdict", KernelVerdict(diagnosis, *probes)}});
+  if (diagnosis.oclgrind) json["oclgrind"] = *diagnosis.oclgrind;
+  if (const auto& target = diagnosis.target) {
+    json["for"] = {{"model", target->model},
+                   {"broken_limits", target->broken_limits},
+                   {"doubts", target->doubts},
+                   {"not_checked", target->not_checked},
+                   {"builds_left", target->builds_left}};
+    if (probes != nullptr) json["kernels"] = target->builds;
   }
+  if (const auto builds = json.value("kernels", std::vector<BuildResult>());
+      std::ranges::any_of(builds, [](const BuildResult& one) { return one.mali.has_value(); }))
+    json.update({{"advice", RegisterAdvice(builds, GpuOf(diagnosis))}, {"figures", kMesaCaveat}});
   if (!diagnosis.second_inputs_fault.empty())
     json["second_inputs_fault"] = diagnosis.second_inputs_fault;
   json["device"] = diagnosis.device;

@@ -68,6 +68,8 @@ python_test(
 ) for name in [
     "argument_kinds_test",
     "loose_match_test",
+    "mali_limits_test",
+    "oclgrind_test",
     "pipeline_test",
     "problems_test",
     "variants_test",

@@ -12,7 +12,7 @@ SHORTENINGS = {
     r" --on \S+": "",
     r" --size \S+": "",
     r" --budget \S+": "",
-    r"--for \S+": "--for 2s",
+    r"--for \d\S+": "--for 2s",
     r"--count \d+": "--count 100",
     r"--rounds \d+": "--rounds 2",
     r"N=\d+": "N=65536",

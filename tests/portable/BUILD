@@ -10,6 +10,11 @@ _TESTS = {
         "//release:malibench-arm64",
         "//toolchains:emulate",
     ],
+    "mali_compiler_test": [
+        "//examples",
+        "//release:malibench-arm64",
+        "//toolchains:emulate",
+    ],
     "other_boards_test": [
         "//release:malibench-arm64",
         "//release:malibench-armhf",

@@ -16,6 +16,7 @@ binary(
     ],
     linkshared = True,
     deps = [
+        "//platform/vendors:mali_profiles",
         "//tests/simulation:board",
         "@opencl//:headers",
     ],

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <map>
 
+#include "platform/vendors/mali_profiles.h"
 #include "tests/stand_in/stand_in.h"
 
 namespace stand_in {
@@ -35,9 +36,10 @@ std::string Version() {
 
 std::map<cl_device_info, std::string> Properties(bool second) {
   const bool xu4 = IsXu4();
-  const size_t group = xu4 ? 256 : 1024;
+  const malibench::MaliProfile& mali = xu4 ? malibench::kT628 : malibench::kG610;
+  const auto group = static_cast<size_t>(mali.group_size.value);
+  const auto image_side = static_cast<size_t>(mali.image_side.value);
   const size_t items = Fault("item-limit") ? 32 : group;
-  const cl_ulong memory = xu4 ? 2090344448 : 33327280128;
   const bool panfrost = Setting("STAND_IN_PROFILE") == "panfrost";
   const char* name = panfrost ? "Mali-T620 (Panfrost)" : xu4 ? "Mali-T628" : "Mali-LODX r0p0";
   return {
@@ -58,14 +60,16 @@ std::map<cl_device_info, std::string> Properties(bool second) {
       {CL_DEVICE_ADDRESS_BITS, Bytes<cl_uint>(64)},
       {CL_DEVICE_MAX_WORK_GROUP_SIZE, Bytes(group)},
       {CL_DEVICE_MAX_WORK_ITEM_SIZES, Bytes(std::array{items, items, items})},
-      {CL_DEVICE_GLOBAL_MEM_SIZE, Bytes(memory)},
-      {CL_DEVICE_MAX_MEM_ALLOC_SIZE, Bytes(xu4 ? memory / 4 : memory)},
+      {CL_DEVICE_GLOBAL_MEM_SIZE, Bytes<cl_ulong>(mali.memory_bytes.value)},
+      {CL_DEVICE_MAX_MEM_ALLOC_SIZE, Bytes<cl_ulong>(mali.allocation_bytes.value)},
+      {CL_DEVICE_LOCAL_MEM_SIZE, Bytes<cl_ulong>(mali.local_bytes.value)},
+      {CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, Bytes<cl_ulong>(mali.constant_bytes.value)},
       {CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, Bytes<cl_ulong>(xu4 ? 131072 : 1048576)},
       {CL_DEVICE_HOST_UNIFIED_MEMORY, Bytes<cl_bool>(CL_TRUE)},
-      {CL_DEVICE_MEM_BASE_ADDR_ALIGN, Bytes<cl_uint>(1024)},
+      {CL_DEVICE_MEM_BASE_ADDR_ALIGN, Bytes(static_cast<cl_uint>(8 * mali.alignment_bytes.value))},
       {CL_DEVICE_IMAGE_SUPPORT, Bytes<cl_bool>(Fault("no-images") ? CL_FALSE : CL_TRUE)},
-      {CL_DEVICE_IMAGE2D_MAX_WIDTH, Bytes<size_t>(65536)},
-      {CL_DEVICE_IMAGE2D_MAX_HEIGHT, Bytes<size_t>(65536)},
+      {CL_DEVICE_IMAGE2D_MAX_WIDTH, Bytes(image_side)},
+      {CL_DEVICE_IMAGE2D_MAX_HEIGHT, Bytes(image_side)},
       {CL_DEVICE_PROFILING_TIMER_RESOLUTION, Bytes<size_t>(1000)},  // A guess for the XU4.
       {CL_DEVICE_AVAILABLE, Bytes<cl_bool>(CL_TRUE)},
       {CL_DEVICE_COMPILER_AVAILABLE, Bytes<cl_bool>(CL_TRUE)},

@@ -5,7 +5,7 @@ export MALIBENCH_CACHE=${MALIBENCH_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/malibe
 # shellcheck disable=SC2034 # The other set-up scripts use it.
 GITHUB=${MALIBENCH_GITHUB:-https://github.com}
 
-say() { printf 'bazelw: %s\n' "$*" >&2; }
+say() { printf '%s: %s\n' "${SETUP_NAME:-bazelw}" "$*" >&2; }
 
 die() {
   say "$@"
@@ -14,15 +14,17 @@ die() {
 
 has() { command -v "$1" >/dev/null; }
 
+is_ready() { [[ -e $1.ready && -e $1 ]]; }
+
 # Usage: once FOLDER COMMAND...
 # Runs COMMAND to fill FOLDER, unless that has succeeded before. An interrupted attempt is redone.
 once() {
   local folder=$1
-  [[ -e $folder.ready && -e $folder ]] && return
+  is_ready "$folder" && return
   mkdir -p "$(dirname "$folder")"
   (
     flock 9
-    [[ -e $folder.ready && -e $folder ]] && exit
+    is_ready "$folder" && exit
     rm -rf "$folder" "$folder.ready"
     "${@:2}"
     touch "$folder.ready"

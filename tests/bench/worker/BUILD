@@ -8,7 +8,10 @@ _DEPS = [
 unit_test(
     name = "parts_test",
     size = "small",
-    srcs = ["parts_test.cc"],
+    srcs = [
+        "group_sample_test.cc",
+        "parts_test.cc",
+    ],
     deps = _DEPS,
 )
 

@@ -6,6 +6,7 @@ unit_test(
     srcs = glob(["*_test.cc"]),
     deps = [
         "//platform/opencl",
+        "//platform/vendors",
         "//tests/support",
     ],
 )
