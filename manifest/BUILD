@@ -10,6 +10,7 @@ library(
         "//bench/check:__pkg__",
         "//bench/oclgrind:__pkg__",
         "//bench/run:__pkg__",
+        "//bench/worker:__pkg__",
         "//kernels:__pkg__",
         "//tests:__subpackages__",
     ],

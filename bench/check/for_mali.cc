@@ -9,6 +9,7 @@
 #include "bench/check/user_kernel.h"
 #include "bench/oclgrind/oclgrind.h"
 #include "bench/session/environment.h"
+#include "manifest/source/line_numbers.h"
 
 namespace malibench {
 namespace {
@@ -16,6 +17,7 @@ namespace {
 // For builds other than the default's.
 constexpr double kCheckBudgetSeconds = 6;
 constexpr double kCompileBudgetSeconds = 60;
+constexpr double kLastBuildSeconds = 3;  // It may pass the budget by so much.
 // For a run on this machine's device, which may be a slow processor.
 constexpr double kOutputsSeconds = 12;
 
@@ -103,7 +105,7 @@ class MaliCheck {
     const auto holds = [&](const auto& ask) {
       try {
         const BuildResult build = ask(request);
-        if (log.empty()) log = build.reason;
+        if (log.empty()) log = manifest::WithUsersLines(build.reason, request.payload);
         if (build.status != BuildResult::Status::kBuilt) return false;
         const Signature signature = ask(SignatureRequest{request});
         kernel.validate(signature);
@@ -139,11 +141,11 @@ class MaliCheck {
   }
 
   // The manifest may have shown the lack of doubles already.
-  static void BreakOnce(TargetReport& report, const std::string& lack) {
+  void BreakOnce(TargetReport& report, const std::string& lack) const {
     std::erase_if(report.broken_limits, [&](const std::string& known) {
       return Contains(known, "cl_khr_fp64") && Contains(lack, "cl_khr_fp64");
     });
-    AddOnce(report.broken_limits, lack);
+    AddOnce(report.broken_limits, Replaced(lack, "the device", "a " + target_.model));
   }
 
   // A run with denormals flushed that is right shows both things at once.
@@ -208,14 +210,17 @@ class MaliCheck {
         if (!is_due && only_if_cramped &&
             (one.distance > 1 || std::ranges::none_of(builds, IsCramped)))
           break;
-        if (!is_due && since &&
-            (since->Seconds() > seconds ||
-             builds.size() >= settings_.budget_trials.value_or(UINT32_MAX))) {
+        const double left = is_due || !since ? INFINITY : seconds - since->Seconds();
+        std::optional<BuildResult> build;
+        if (is_due || (left > 0 && builds.size() < settings_.budget_trials.value_or(UINT32_MAX))) {
+          ShowBuilding(one, builds.size(), only_if_cramped ? builds.size() + 1 : listed.size());
+          build = BuildOne(one, bench_case, left + kLastBuildSeconds, report);
+        }
+        if (!build) {
           report.builds_left = listed.size() - builds.size();
           break;
         }
-        ShowBuilding(one, builds.size(), listed.size());
-        builds.push_back(BuildOne(one, bench_case, report));
+        builds.push_back(*build);
         if (!since || is_due) since.emplace();
       }
     } catch (const ToolFailed& failure) {
@@ -224,22 +229,37 @@ class MaliCheck {
     return builds;
   }
 
-  BuildResult BuildOne(const ListedBuild& listed, const Case* bench_case, TargetReport& report) {
+  // Nothing, if it was cut short by the budget and not by --timeout.
+  std::optional<BuildResult> BuildOne(const ListedBuild& listed, const Case* bench_case,
+                                      double seconds, TargetReport& report) {
     BuildResult build = listed.result;
     if (build.status == BuildResult::Status::kUnsupported) return build;
     const auto plan = bench_case != nullptr ? std::optional(bench_case->SmallPlan()) : std::nullopt;
     TargetReport own;
     if (plan) HoldToLimits(target_, *plan, *build.config, own);
+    bool timed_out = false;
     if (own.broken_limits.empty() || listed.distance == 0) {
       build = BuildListed(listed, [&](const BuildRequest& request) {
-        return Mesa().Ask(request, settings_.timeout);
+        try {
+          return Mesa().Ask(request, std::min(seconds, settings_.timeout));
+        } catch (const WorkerDied& death) {
+          timed_out = death.cause == NotMeasured::kTimeout;
+          throw;
+        }
       });
     }
+    if (timed_out && seconds < settings_.timeout) return std::nullopt;
     if (!plan) return build;
     if (build.status == BuildResult::Status::kFailed) {
       build.status = BuildResult::Status::kUnsupported;
-      build.reason =
-          "Mesa does not build it, which says nothing of Arm's driver: " + FirstError(build.reason);
+      build.reason = timed_out ? Format("Mesa's compiler took over {:g} s. Give a longer --timeout",
+                                        settings_.timeout)
+                               : "Mesa does not build it, which says nothing of Arm's driver: " +
+                                     FirstError(build.reason);
+      if (listed.distance == 0)
+        AddOnce(
+            report.not_checked,
+            Format("the registers and spills of {}, since Mesa gave no build of it", build.kernel));
     }
     for (const PlannedLaunch& launch : DistinctLaunches(*plan, *build.config)) {
       if (launch.kernel->name != build.kernel ||

@@ -24,9 +24,9 @@ class Limits {
             std::string (*text)(uint64_t) = FormatBytes) const {
     if (amount <= limit.value) return;
     // Two amounts that are close must not read alike.
-    const auto shown = text(amount) != text(limit.value) ? text : [](uint64_t bytes) {
-      return Format("{} bytes", bytes);
-    };
+    const auto shown = text == CountText || amount > limit.value + limit.value / 50
+                           ? text
+                           : [](uint64_t bytes) { return Format("{} bytes", bytes); };
     if (limit.is_least) {
       Doubt(Format("{} {}, and a {} is known to allow only {}", what, shown(amount), target_.model,
                    shown(limit.value)));

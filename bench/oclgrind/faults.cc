@@ -5,8 +5,8 @@
 #include "base/format.h"
 #include "base/lists.h"
 #include "base/text.h"
+#include "manifest/source/line_numbers.h"
 #include "manifest/source/local_names.h"
-#include "manifest/source/source.h"
 
 namespace malibench {
 namespace {

@@ -88,10 +88,11 @@ class LaunchCheck {
     }
     if (!fits) {
       const SampleResult start = SampleForRaces(arrays, seconds / 2);
-      NotChecked(start.groups_run == 0
-                     ? "races"
-                     : Format("races beyond the first {} groups", start.groups_run),
-                 TooLarge(bytes, kMostBytesForRaces));
+      NotChecked(
+          start.groups_run == 0
+              ? "races"
+              : Format("races, but for a separate run of the first {} groups", start.groups_run),
+          TooLarge(bytes, kMostBytesForRaces));
       Add(start);
       if (bytes > kMostBytes) whole = {start.layout, {}, start.groups_run};
     }
@@ -129,6 +130,10 @@ class LaunchCheck {
   }
 
   SampleResult SampleAsFarAsItCan(bool races, double seconds) {
+    if (std::ranges::any_of(Uses(kernel_), &ArrayUse::IsImage)) {
+      NotChecked("unset values", "Oclgrind takes all that is read from an image to be unset");
+      return Sample({races, false}, request_, seconds);
+    }
     try {
       return Sample({races, true}, request_, seconds);
     } catch (const CannotRun& failure) {

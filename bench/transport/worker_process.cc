@@ -56,9 +56,8 @@ AnyReply WorkerProcess::Await(const TimedRequest& timed,
   std::map<uint32_t, double> spent;
   std::map<uint32_t, double> spent_within_limit;
   bool stopped = false;
-  const auto died = [&](const std::string& how, NotMeasured::Cause cause,
-                        const std::string& program = "") {
-    const CallTracker::Step step = calls_.AtStep();
+  const auto died = [&](const CallTracker::Step& step, const std::string& how,
+                        NotMeasured::Cause cause, const std::string& program = "") {
     WorkerDied death(step.words + how, calls_.trial(), program);
     death.cause = cause;
     death.second_inputs_failed = step.excused;
@@ -69,22 +68,27 @@ AnyReply WorkerProcess::Await(const TimedRequest& timed,
     if (const auto frame = reader_.PopFrame())
       return DecodeReply(timed.request, *frame, "a worker");
     if (const auto status = child_.Wait(0))
-      throw died("the driver " + DescribeExit(*status) + calls_.CallText(), NotMeasured::kOther,
-                 calls_.Building());
+      throw died(calls_.AtStep(), "the driver " + DescribeExit(*status) + calls_.CallText(),
+                 NotMeasured::kOther, calls_.Building());
     const uint32_t trial_index = calls_.trial();
     const bool was_stopped = std::exchange(stopped, child_.IsStopped());
     if (stopped && !was_stopped) Note("The worker is paused. The run goes on when it does.");
     const double lap = wait.Lap();
     if (!stopped) spent[trial_index] += lap;
-    if (spent[trial_index] >= timeout)
+    const CallTracker::Step step = calls_.AtStep();
+    if (spent[trial_index] >= timeout) {
+      // A step that merely came last is not to blame for the time that the others took.
+      const bool is_to_blame = spent_within_limit[step.limits] > timeout / 2;
       throw died(
+          is_to_blame ? step : CallTracker::Step(),
           Format("timed out after {:g} s{}; --timeout allows longer", timeout, calls_.CallText()),
           NotMeasured::kTimeout);
-    const CallTracker::Step step = calls_.AtStep();
+    }
     if (!stopped && step.limit_seconds > 0) {
       spent_within_limit[step.limits] += lap;
       if (spent_within_limit[step.limits] > step.limit_seconds)
-        throw died(Format("timed out after {:.0f} s", step.limit_seconds), NotMeasured::kTimeout);
+        throw died(step, Format("timed out after {:.0f} s", step.limit_seconds),
+                   NotMeasured::kTimeout);
     }
     while_waiting();
   }

@@ -16,6 +16,7 @@ library(
         "//bench/timing",
         "//kernels",
         "//kernels/plan",
+        "//manifest",
         "//model",
         "//platform/opencl",
         "//platform/sensors",

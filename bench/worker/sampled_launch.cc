@@ -11,6 +11,7 @@
 #include "bench/execute/binding.h"
 #include "bench/execute/exact_launcher.h"
 #include "bench/worker/group_sample.h"
+#include "manifest/source/line_numbers.h"
 
 namespace malibench {
 namespace {
@@ -66,8 +67,12 @@ SampledLaunch::SampledLaunch(Device& device, const Case& bench_case,
 
 const BuiltKernel& SampledLaunch::Build(const std::vector<uint64_t>& places) {
   const Program& program = launch_.kernel->program;
-  return device_.Build(SamplePrelude(range_, places) + *program.source,
-                       program.options(config_) + kSampleOptions, launch_.kernel->name);
+  const std::string source = SamplePrelude(range_, places) + *program.source;
+  try {
+    return device_.Build(source, program.options(config_) + kSampleOptions, launch_.kernel->name);
+  } catch (const BuildError& error) {
+    throw std::runtime_error(manifest::WithUsersLines(error.what(), source));
+  }
 }
 
 View SampledLaunch::PartFor(const ArrayUse& use) const {

@@ -27,6 +27,8 @@ struct ArrayUse {
   Array array;
   Access access;
   std::optional<View> view;
+
+  bool IsImage() const { return array->storage == Storage::kImage || (view && view->pixel); }
 };
 inline ArrayUse Read(Array array) { return {std::move(array), ArrayUse::kRead}; }
 inline ArrayUse ReadAnywhere(Array array) { return {std::move(array), ArrayUse::kAnywhere}; }

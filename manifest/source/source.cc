@@ -345,18 +345,4 @@ std::string JoinedSource(FileSet& files, const std::vector<InputFile>& sources,
   return joiner.joined;
 }
 
-std::string LineOf(const std::string& joined, const std::string& file, size_t line) {
-  size_t now = 0;
-  bool in_file = false;
-  for (const std::string& text : Split(joined, '\n')) {
-    if (text.starts_with("#line ")) {
-      now = static_cast<size_t>(ParseCount(Words(text + " 0")[1]).value_or(0));
-      in_file = text.ends_with('"' + file + '"');
-    } else if (now++ == line && in_file) {
-      return text;
-    }
-  }
-  return "";
-}
-
 }  // namespace malibench::manifest

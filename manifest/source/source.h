@@ -16,9 +16,6 @@ std::string JoinedSource(FileSet& files, const std::vector<InputFile>& sources,
                          const std::vector<std::string>& include_folders,
                          const std::string& options = "");
 
-// That line of one of the user's files, or nothing.
-std::string LineOf(const std::string& joined, const std::string& file, size_t line);
-
 // The files that a joined source still includes.
 std::vector<std::string> MissingIncludes(const std::string& joined);
 

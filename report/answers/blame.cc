@@ -17,7 +17,12 @@ std::vector<std::string> TargetVerdict(const Diagnosis& diagnosis,
   std::vector<std::string> lines;
   if (!target.broken_limits.empty())
     lines.push_back(Format("It breaks a limit of a {}, and will not run there.", target.model));
-  if (probes.empty()) return lines;
+  if (target.broken_limits.empty() && !target.doubts.empty())
+    lines.push_back(Format("It may break a limit of a {}, as the result says.", target.model));
+  if (probes.empty()) {
+    lines.emplace_back("Its outputs were not checked.");
+    return lines;
+  }
   if (probes.back().status != ProbeResult::Status::kPassed) {
     lines.push_back(Format("It fails on this machine too, so suspect the kernel, or {}.", against));
   } else if (probes.size() == 1) {
@@ -117,10 +122,12 @@ std::vector<std::string> KernelVerdict(const Diagnosis& diagnosis,
                              "device, or in another run."
                            : "Oclgrind finds a fault in the kernel, so mend that first.");
   }
-  if (!report.not_checked.empty() || (diagnosis.target && !diagnosis.target->not_checked.empty()))
-    lines.emplace_back(report.launches_run == 0
-                           ? "Races, stray accesses and unset values were not checked."
-                           : "Some things were not checked, and the result says which.");
+  const bool skipped_oclgrind = !report.not_checked.empty() && report.launches_run == 0;
+  if (skipped_oclgrind)
+    lines.emplace_back("Races, stray accesses and unset values were not checked.");
+  if ((!skipped_oclgrind && !report.not_checked.empty()) ||
+      (diagnosis.target && !diagnosis.target->not_checked.empty()))
+    lines.emplace_back("The result lists all that was not checked.");
   return lines;
 }
 

@@ -73,21 +73,26 @@ void AddCliffs(const Builds& builds, const std::string& axis, const std::string&
   }
 }
 
-std::string OfDefault(const MaliStatistics& figures, const std::string& gpu) {
-  const std::string bound =
-      figures.bound_by ? Format(" Its busiest unit is {}.", *figures.bound_by) : "";
+std::string OfDefault(const BuildResult& build, const std::string& gpu) {
+  const MaliStatistics& figures = build.mali.value();
+  std::string more;
+  if (figures.spills == 0 && build.private_bytes > 0U)
+    more =
+        Format(" But each work-item keeps {} bytes of private arrays in memory, not in registers.",
+               *build.private_bytes);
+  if (figures.bound_by) more += Format(" Its busiest unit is {}.", *figures.bound_by);
   if (figures.spills > 0)
     return Format(
         "at its default it spills on a {}, so it keeps more values alive than the registers "
         "hold.{}",
-        gpu, bound);
+        gpu, more);
   if (figures.occupancy < 1)
     return Format(
         "at its default it does not spill on a {}, but its registers leave room for only {:.0f}% "
         "of a core's threads.{}",
-        gpu, 100 * figures.occupancy, bound);
+        gpu, 100 * figures.occupancy, more);
   return Format("at its default it does not spill on a {}, and its occupancy is full.{}", gpu,
-                bound);
+                more);
 }
 
 }  // namespace
@@ -108,7 +113,7 @@ std::vector<std::string> RegisterAdvice(const std::vector<BuildResult>& builds,
   for (const Key& key : keys) {
     const Builds& own = by_kernel[key];
     std::vector<std::string> lines;
-    if (!own[0]->config->is_shape && own[0]->seed) lines.push_back(OfDefault(*own[0]->mali, gpu));
+    if (!own[0]->config->is_shape && own[0]->seed) lines.push_back(OfDefault(*own[0], gpu));
     for (const auto& [axis, value] : own[0]->config->values) AddCliffs(own, axis, gpu, lines);
     if (own.size() > 1 &&
         std::ranges::all_of(own, [](const BuildResult* one) { return one->mali->spills > 0; }))

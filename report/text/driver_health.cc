@@ -101,6 +101,15 @@ std::string GpuOf(const Diagnosis& diagnosis) {
   return diagnosis.target ? diagnosis.target->model : Words(diagnosis.device + " GPU")[0];
 }
 
+std::vector<std::string> FirstLinesOf(const std::string& log) {
+  constexpr size_t kMost = 12;
+  std::vector<std::string> lines = Split(Trim(log), '\n');
+  if (lines.size() <= kMost) return lines;
+  lines.resize(kMost - 1);
+  lines.emplace_back("There are more, which --json shows.");
+  return lines;
+}
+
 Document KernelDocument(const std::string& heading, const Diagnosis& diagnosis) {
   const auto& probes = std::get<std::vector<ProbeResult>>(diagnosis.results);
   Document document = {
@@ -112,7 +121,7 @@ Document KernelDocument(const std::string& heading, const Diagnosis& diagnosis) 
   const auto warned = std::ranges::find_if(
       probes, [](const ProbeResult& probe) { return !probe.warnings.empty(); });
   if (warned != probes.end())
-    document.push_back({"The compiler's warnings", Split(Trim(warned->warnings), '\n')});
+    document.push_back({"The compiler's warnings", FirstLinesOf(warned->warnings)});
   std::string last_printed;
   for (const ProbeResult& probe : probes) {
     const std::string result =

@@ -3,6 +3,7 @@
 import json
 
 from own_kernel import OwnKernelTest, argument, launch, table
+from stand_in import StandInTest
 
 COPY = "out[get_global_id(0)] = in[get_global_id(0)];"
 
@@ -60,7 +61,7 @@ class Limits(OwnKernelTest):
 
     def test_double_counts_only_where_it_is_reached(self):
         self.kernel("const double x = in[get_global_id(0)]; out[get_global_id(0)] = x;")
-        self.assert_breaks("rk3588", "lacks cl_khr_fp64.*k.cl:2", spared="xu4")
+        self.assert_breaks("rk3588", "a G610 lacks cl_khr_fp64.*k.cl:2", spared="xu4")
         self.kernel(f"#ifdef cl_khr_fp64\nconst double unused = 0;\n#endif\n{COPY}")
         self.assertEqual(self.on("rk3588")["broken_limits"], [])
 
@@ -77,7 +78,7 @@ class Limits(OwnKernelTest):
                 launch("k", 1, "in out"),
             )
             self.assert_breaks("xu4", saying, spared="rk3588")
-            self.assertEqual(self.result["for"]["doubts"], [])
+            self.assertNotIn("formats", str(self.result["for"]["doubts"]))
             self.assertIn("promises only formats of 4", self.on("xu4", code=1)["doubts"][0])
 
     def test_a_source_that_builds_nowhere_fails_and_one_for_arm_alone_is_not_checked(self):
@@ -125,3 +126,14 @@ class Limits(OwnKernelTest):
         self.env["MALIBENCH_CACHE"] = str(self.folder / "cache")
         self.assertRegex(self.malibench("setup", "--dry-run"), r"Mesa for arm64.* \d+ MB")
         self.assertFalse((self.folder / "cache").exists())
+
+
+class SlowDevice(StandInTest, OwnKernelTest):
+    def test_the_end_of_the_time_is_not_blamed_on_the_inputs_that_were_running(self):
+        self.write()
+        self.faults("sluggish")
+        self.env["MALIBENCH_OCLGRIND"] = "absent.so"
+        self.env["MALIBENCH_BOARD_BINARIES"] = str(self.folder)
+        for seconds in (2, 3, 4, 5):
+            output = self.malibench("check", "--manifest=k.toml", "--for=xu4", "--timeout", seconds)
+            self.assertNotIn("holds only for inputs", " ".join(output.split()))

@@ -41,7 +41,10 @@ class Mutants(Checked):
     def test_the_examples_raise_no_alarm(self):
         for name, sizes in SMALL_EXAMPLES.items():
             with self.subTest(name):
-                self.assert_clean(self.check(*sizes, manifest=EXAMPLES / f"{name}.toml"))
+                report = self.check(*sizes, manifest=EXAMPLES / f"{name}.toml")
+                if "image2d" in (EXAMPLES / f"{name}.toml").read_text():
+                    self.assertRegex(report["not_checked"].pop(), "^unset values, .* an image")
+                self.assert_clean(report)
 
     def test_each_fault_is_found_at_its_line(self):
         every = [(name, drop) for name, right in KERNELS.items() for drop in right.drops]
@@ -87,9 +90,24 @@ class Findings(Checked):
             top='local = [64]\nallow_races = ["last"]\noptions = "-DOTHER=other=i"',
             edits=[("OTHER;", "other = i;")],
         )
-        self.assertEqual([one["meant"] for one in self.check(code=1)["faults"]], [True, False])
+        self.assertEqual(
+            {one["argument"]: one["meant"] for one in self.check(code=1)["faults"]},
+            {"last": True, "other": False},
+        )
         self.write(body, top='allow_races = ["lats"]')
         self.refused("list", "--manifest=k.toml", saying="Did you mean 'last'?")
+
+    def test_a_pixel_is_not_taken_to_be_unset(self):
+        self.write_whole(
+            "kernel void k(read_only image2d_t in, global float4* out) {"
+            "  out[get_global_id(0)] = read_imagef(in, (int2)(get_global_id(0), 0)); }",
+            table("argument", name="in", type="image2d", format="float4", width=16, height=1),
+            argument("out", "float4", count=16, output=True, expect="in[i]"),
+            launch("k", 16, "in out"),
+        )
+        report = self.check()
+        self.assertEqual(report["faults"], [])
+        self.assertRegex(report["not_checked"][0], "^unset values, .* an image")
 
     def test_a_view_ends_where_it_says(self):
         self.write_whole(

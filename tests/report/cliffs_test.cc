@@ -32,6 +32,12 @@ TEST(Cliffs, EachIsNamedOnceAndNearestTheDefault) {
                   "k: with ITEMS=4, at ROWS=2 it spills on a T628; 1 is the most that does not."));
 }
 
+TEST(Cliffs, AnArrayInMemoryIsToldThoughNothingSpills) {
+  BuildResult build = BuildAt(1, 1);
+  build.private_bytes = 512;
+  EXPECT_THAT(RegisterAdvice({build}, "G610"), ElementsAre(HasSubstr("keeps 512 bytes")));
+}
+
 TEST(Cliffs, NoneIsClaimedWhereALargerValueIsFine) {
   std::vector<BuildResult> builds = {BuildAt(1, 1), BuildAt(8, 1), BuildAt(16, 1)};
   builds[2].mali = builds[0].mali;

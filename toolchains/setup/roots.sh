@@ -104,6 +104,7 @@ need_oclgrind() {
 
 # Debian 13's emulators need no library, so one file of them is enough.
 unpack_qemu() {
+  mkdir "$1"
   unpack_debian "$1/all" "$(dpkg --print-architecture)" trixie qemu-user
   mv "$1/all/usr/bin/qemu-aarch64" "$1/"
   rm -rf "${1:?}/all"
@@ -120,9 +121,9 @@ fetch_mali_compiler() {
 
 describe_desk_tools() {
   local missing=()
-  has_oclgrind || missing+=("Oclgrind, from Debian 12: about @OG@")
-  is_ready "$MALIBENCH_CACHE/root-panfrost" || missing+=("Mesa for arm64, from Debian 13: about @MESA@")
-  has_qemu || missing+=("QEMU, to run that Mesa, from Debian 13: about @QEMU@")
+  has_oclgrind || missing+=("Oclgrind, from Debian 12: 270 MB on disk")
+  is_ready "$MALIBENCH_CACHE/root-panfrost" || missing+=("Mesa for arm64, from Debian 13: 450 MB on disk")
+  has_qemu || missing+=("QEMU, to run that Mesa, from Debian 13: 16 MB on disk, and more while it is unpacked")
   if ((${#missing[@]} == 0)); then
     echo "Nothing is left to fetch."
     return
