@@ -169,7 +169,7 @@ class Coverage(Checked):
         self.assertEqual({one["kind"] for one in report["faults"]}, {"race", "stray_read"})
         self.assertRegex(
             report["not_checked"][0],
-            r"^races beyond the first \d+ groups, since the arrays take 64",
+            r"^races, but for a separate run of the first \d+ groups, since the arrays take 64",
         )
 
     def test_a_later_launch_starts_from_what_the_earlier_ones_really_give(self):

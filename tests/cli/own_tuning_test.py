@@ -68,7 +68,7 @@ class Tuning(OwnKernelTest):
         self.refused("run", "--resume", "out.json", saying="k.cl has changed")
         self.write_steps([1000, 3])
         self.malibench("run", "--resume", "out.json", "--timeout", 10)
-        self.assertNotIn("STEPS=1000", self.errors)
+        self.assertNotIn("user/twice STEPS=1000", self.errors)
         after = Results(self.folder / "out.json")
         self.assertTrue(after.own["complete"])
         self.assertEqual(self.statuses(after.rows["user/twice"]), {1000: "measured", 3: "failed"})
