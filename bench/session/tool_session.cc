@@ -12,7 +12,7 @@ std::optional<std::filesystem::path> FetchedTool(const std::string& name) {
                                         {"HOME", ".cache/malibench"}}) {
     const char* folder = std::getenv(variable);
     if (folder == nullptr || *folder == '\0') continue;
-    const std::filesystem::path tool = std::filesystem::absolute(folder) / below / name;
+    std::filesystem::path tool = std::filesystem::absolute(folder) / below / name;
     std::error_code unreadable;
     if (std::filesystem::exists(tool, unreadable) &&
         std::filesystem::exists(tool.string() + ".ready", unreadable))

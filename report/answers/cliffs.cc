@@ -13,10 +13,10 @@ namespace {
 using Builds = std::vector<const BuildResult*>;
 
 std::string ValuesText(const Configuration& config) {
-  std::vector<std::string> parts;
-  for (const auto& [name, value] : config.values)
-    parts.push_back(Format("{}={}", name, ValueText(value)));
-  return Join(parts, " ");
+  return Join(
+      Mapped(config.values,
+             [](const auto& one) { return Format("{}={}", one.first, ValueText(one.second)); }),
+      " ");
 }
 
 // Builds that differ only in one parameter, by its value.
