@@ -12,6 +12,7 @@ namespace malibench {
 class Hasher {
  public:
   void Add(std::string_view bytes);
+  uint64_t value() const { return hash_; }
   std::string Hex() const;
 
  private:

@@ -72,7 +72,7 @@ void RemoveStaleFiles(const std::filesystem::path& folder, std::string_view pref
   for (const std::filesystem::path& file : Entries(folder, prefix)) {
     std::error_code ignored;
     if (std::filesystem::last_write_time(file, ignored) < oldest)
-      std::filesystem::remove(file, ignored);
+      std::filesystem::remove_all(file, ignored);
   }
 }
 
@@ -99,8 +99,18 @@ bool WriteAll(int descriptor, std::string_view text) {
   return true;
 }
 
-TemporaryFolder::TemporaryFolder() {
-  std::string name = "/tmp/malibench-XXXXXX";
+std::optional<std::filesystem::path> CacheFolder(const char* variable) {
+  for (const auto& [name, below] :
+       {std::pair(variable, "."), {"XDG_CACHE_HOME", "malibench"}, {"HOME", ".cache/malibench"}}) {
+    const char* folder = std::getenv(name);
+    if (folder != nullptr && *folder != '\0')
+      return (std::filesystem::absolute(folder) / below).lexically_normal();
+  }
+  return std::nullopt;
+}
+
+TemporaryFolder::TemporaryFolder(const std::string& start) {
+  std::string name = start + "XXXXXX";
   if (mkdtemp(name.data()) == nullptr) CannotWrite(name, std::strerror(errno));
   path_ = name;
 }

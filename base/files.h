@@ -34,10 +34,13 @@ Descriptor NamelessFile();
 // Fewer bytes at the file's end, or after an error. The file's position stays where it is.
 std::string ReadAt(int descriptor, uint64_t offset, uint64_t count);
 
+// The one that `variable` names, or else malibench's within the user's cache.
+std::optional<std::filesystem::path> CacheFolder(const char* variable);
+
 // A folder that only its owner can read, and that goes with this object.
 class TemporaryFolder {
  public:
-  TemporaryFolder();
+  explicit TemporaryFolder(const std::string& start = "/tmp/malibench-");  // Of its path.
   TemporaryFolder(const TemporaryFolder&) = delete;
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;
   ~TemporaryFolder();

@@ -47,6 +47,7 @@ class Child {
 
   // The wait status, or nothing if the child is still running after `seconds`.
   std::optional<int> Wait(double seconds);
+  pid_t pid() const { return pid_; }
   void Signal(int signal) const;
   // By SIGSTOP or the like, and not yet continued.
   bool IsStopped() const;

@@ -192,6 +192,11 @@ std::string Wrap(std::string_view text, size_t width, size_t indent) {
   return wrapped;
 }
 
+std::string Counted(uint64_t count, std::string_view word, std::string_view plural) {
+  if (count != 1 && !plural.empty()) return Format("{} {}", count, plural);
+  return Format("{} {}{}", count, word, count == 1 ? "" : "s");
+}
+
 std::string FirstError(std::string_view log) {
   constexpr size_t kLongest = 300;
   for (const std::string& line : Split(log, '\n')) {

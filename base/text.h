@@ -35,6 +35,9 @@ std::optional<double> ParseNumber(std::string_view text);
 std::string Printable(std::string_view text);
 std::string OneLine(std::string_view text);
 
+// "1 call", "2 calls". `plural` is for a word that takes more than an s.
+std::string Counted(uint64_t count, std::string_view word, std::string_view plural = "");
+
 // Cuts long text short, for quoting in a message.
 std::string Excerpt(std::string_view text, size_t limit = 60);
 

@@ -13,6 +13,7 @@ library(
     deps = [
         "//base",
         "//bench/check",
+        "//bench/program",
         "//bench/run",
         "//bench/session",
         "//bench/transport",

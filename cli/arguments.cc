@@ -13,6 +13,10 @@
 namespace malibench {
 namespace {
 
+bool RunsProgram(const std::string& command) {
+  return command == "profile" || command == "capture" || command == "apply";
+}
+
 // Rewrites Google Benchmark's spellings as ours.
 std::vector<std::string> Translated(const std::vector<std::string>& arguments, bool& list_only) {
   const std::map<std::string, std::string> renamed = {
@@ -59,6 +63,15 @@ std::vector<std::string> Translated(const std::vector<std::string>& arguments, b
   return ours;
 }
 
+// All that follows "--" is the program's, whatever flags it has.
+std::vector<std::string> TakeProgram(std::vector<std::string>& arguments) {
+  const auto mark = std::ranges::find(arguments, "--");
+  if (mark == arguments.end() || !RunsProgram(arguments[0])) return {};
+  std::vector<std::string> program(mark + 1, arguments.end());
+  arguments.erase(mark, arguments.end());
+  return program;
+}
+
 void RefuseLeftovers(const CLI::App& command) {
   const std::vector<std::string> leftovers = command.remaining();
   if (leftovers.empty()) return;
@@ -67,7 +80,9 @@ void RefuseLeftovers(const CLI::App& command) {
   const std::string word = leftovers[0].substr(0, leftovers[0].find('='));
   throw InputError(Format("'{0}' does not take '{1}'.{2} See 'malibench {0} --help'.",
                           command.get_name(), Excerpt(word),
-                          word.starts_with('-') ? DidYouMean(word, flags) : ""));
+                          word.starts_with('-')             ? DidYouMean(word, flags)
+                          : RunsProgram(command.get_name()) ? " Put -- before the program."
+                                                            : ""));
 }
 
 void PutCommandFirst(std::vector<std::string>& arguments, CLI::App& app) {
@@ -93,10 +108,23 @@ void PutCommandFirst(std::vector<std::string>& arguments, CLI::App& app) {
 ExitCode Execute(std::vector<std::string> arguments, const std::string& commit) {
   CLI::App app("Checked OpenCL benchmarks for Mali boards and desktop GPUs.", "malibench");
   app.allow_extras()->require_subcommand(0, 1)->get_formatter()->column_width(32);
-  const std::vector<Command> commands = {
-      AddRun(app, commit),  AddDevices(app),      AddList(app), AddCheck(app), AddCompile(app),
-      AddTune(app, commit), AddSoak(app, commit), AddInit(app), AddShow(app),  AddCompare(app),
-      AddReport(app),       AddExport(app),       AddSetup(app)};
+  const std::vector<std::string> program = TakeProgram(arguments);
+  const std::vector<Command> commands = {AddRun(app, commit),
+                                         AddDevices(app),
+                                         AddList(app),
+                                         AddCheck(app),
+                                         AddCompile(app),
+                                         AddTune(app, commit),
+                                         AddSoak(app, commit),
+                                         AddInit(app),
+                                         AddShow(app),
+                                         AddCompare(app),
+                                         AddReport(app),
+                                         AddExport(app),
+                                         AddSetup(app),
+                                         AddProfile(app, program),
+                                         AddCapture(app, program),
+                                         AddApply(app, program)};
   app.set_version_flag("--version", Format("malibench {} ({})", kVersion, commit));
   app.footer("Example:\n  malibench run --on odroid@xu4\n\nEach command has its own --help.");
   bool list_only = false;

@@ -3,6 +3,7 @@
 #include "bench/check/user_kernel.h"
 #include "bench/session/board_outputs.h"
 #include "cli/commands.h"
+#include "report/answers/capture_verdict.h"
 #include "report/text/driver_health.h"
 
 namespace malibench {
@@ -33,12 +34,21 @@ ExitCode PrintDiagnoses(const DiagnosisOptions& options, decltype(CheckDrivers) 
     throw InputError("--budget goes with --for. Without that, every build is made.");
   BoardOutputs outputs(targets.boards);
   bool first = true;
+  CaptureVerdict capture;
   const auto show = [&](const Diagnosis& diagnosis) {
+    if (diagnosis.place == 0) capture = {};
+    capture.Add(diagnosis);
+    const bool ends_capture = diagnosis.place + 1 == diagnosis.count && !capture.IsEmpty();
     if (options.json) {
-      outputs.Add(diagnosis.board, JsonText(DiagnosisAsJson(diagnosis)));
-    } else {
-      Print((std::exchange(first, false) ? "" : "\n") + AsText(DescribeDiagnosis(diagnosis)));
+      Json json = DiagnosisAsJson(diagnosis);
+      if (ends_capture) json["capture"] = capture.AsJson();
+      return outputs.Add(diagnosis.board, JsonText(json));
     }
+    Document document = DescribeDiagnosis(diagnosis);
+    if (ends_capture && diagnosis.count > 1)
+      document.push_back({"The capture", capture.Sentences()});
+    const bool has_gap = !std::exchange(first, false) && !document[0].heading.empty();
+    Print((has_gap ? "\n" : "") + AsText(document));
   };
   const ExitCode code = options.target ? diagnose_for(*options.target, targets, settings, show)
                                        : diagnose(targets, settings, show);

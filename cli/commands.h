@@ -1,5 +1,6 @@
 // The commands. Each declares its flags and its options in the file of its name, where
-// run.cc has tune and soak too, and check.cc has compile.
+// run.cc has tune and soak too, check.cc has compile, and program.cc has profile, capture and
+// apply.
 #pragma once
 
 #include <filesystem>
@@ -33,6 +34,10 @@ Command AddCheck(CLI::App& app);
 Command AddCompile(CLI::App& app);
 Command AddInit(CLI::App& app);
 Command AddSetup(CLI::App& app);
+// `program` holds what followed "--".
+Command AddProfile(CLI::App& app, const std::vector<std::string>& program);
+Command AddCapture(CLI::App& app, const std::vector<std::string>& program);
+Command AddApply(CLI::App& app, const std::vector<std::string>& program);
 Command AddShow(CLI::App& app);
 Command AddCompare(CLI::App& app);
 Command AddReport(CLI::App& app);

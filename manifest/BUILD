@@ -9,6 +9,7 @@ library(
     visibility = [
         "//bench/check:__pkg__",
         "//bench/oclgrind:__pkg__",
+        "//bench/program:__pkg__",
         "//bench/run:__pkg__",
         "//bench/worker:__pkg__",
         "//kernels:__pkg__",

@@ -188,8 +188,15 @@ Declared ReadOne(const Entry& entry, const std::vector<Declared>& earlier, const
   // A misspelt key must be named before what it fails to give is missed.
   entry.Allow(
       ArrayKeys({"count", "value", "local", "same_as", "null", "format", "width", "height", "depth",
-                 "filter", "address", "normalized", "fields", "cast", "read_padding"}),
+                 "filter", "address", "normalized", "fields", "cast", "read_padding", "hex"}),
       "an argument");
+  if (const Entry* hex = entry.Find("hex")) {
+    entry.Allow({"name", "hex"}, "an argument that is given as bytes");
+    return {.entry = entry,
+            .kind = Declared::kScalar,
+            .type = {Element::kUchar},
+            .value = ReadHex(*hex)};
+  }
   if (entry.IsSet("null")) {
     ReadNull(declared);
     return declared;

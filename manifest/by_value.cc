@@ -108,6 +108,17 @@ Scalar ReadScalar(const Entry& value, DataType type, const Names& names) {
           }};
 }
 
+Scalar ReadHex(const Entry& hex) {
+  const std::string& digits = hex.Text();
+  if (digits.empty() || digits.size() % 2 != 0 ||
+      digits.find_first_not_of("0123456789abcdefABCDEF") != std::string::npos)
+    hex.Refuse("'hex' takes two hexadecimal digits for each byte, such as \"0000803f\" for 1.0f.");
+  std::string bytes;
+  for (size_t at = 0; at < digits.size(); at += 2)
+    bytes += static_cast<char>(std::stoi(digits.substr(at, 2), nullptr, 16));
+  return {Element::kUchar, [bytes](const Configuration&) { return bytes; }};
+}
+
 Scalar ReadStruct(const Entry& list, const Names& names,
                   const std::vector<StructField>& in_source) {
   Field whole{{}, ReadFields(list, names)};

@@ -15,4 +15,7 @@ Scalar ReadScalar(const Entry& value, DataType type, const Names& names);
 Scalar ReadStruct(const Entry& list, const Names& names,
                   const std::vector<StructField>& in_source = {});
 
+// Any value, as its bytes in the order of memory.
+Scalar ReadHex(const Entry& hex);
+
 }  // namespace malibench::manifest

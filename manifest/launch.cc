@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/compiler_text.h"
 #include "base/format.h"
 #include "base/lists.h"
 #include "base/text.h"
@@ -107,6 +108,14 @@ Program ReadProgram(const Entry& table, bool is_reference, LaunchContext& contex
     context.in_sources.insert(axis.name);
   // A pipeline's program then stays the same when a parameter of another launch changes.
   if (manifest.Find("launch") == nullptr) used = names.axes();
+  if (const Entry* on_host = manifest.Find("host_parameters")) {
+    for (const Entry& name : on_host->Items()) {
+      if (!Has(names.axes(), name.Text(), &Axis::name))
+        name.Refuse(Format("no parameter is named '{}'.{}", Excerpt(name.text),
+                           DidYouMean(name.text, Mapped(names.axes(), &Axis::name))));
+      std::erase_if(used, [&](const Axis& axis) { return axis.name == name.text; });
+    }
+  }
   return {Join(shown, ", "), joined.text, WithDefinitions(used, names.TemplateOf(options).at)};
 }
 
@@ -129,19 +138,26 @@ RangeOf ReadRange(const Entry& table, const Names& names) {
       &table.Need("global", "Write the work-items, such as global = [\"W\", \"H\"]."), names, 0);
   const auto local = ReadExtent(table.Find("local"), names, global.size());
   const auto offset = ReadExtent(table.Find("offset"), names, global.size());
+  // Only a parameter's own 0 leaves the group to the driver. An expression's is likely a mistake.
+  const bool may_be_open = std::ranges::all_of(local, [&](const Formula& side) {
+    return Has(names.axes(), side.entry().text, &Axis::name);
+  });
   return [=](const Configuration& config) {
+    const bool is_open = may_be_open && std::ranges::none_of(local, [&](const Formula& side) {
+                           return side.At(config).IsTrue();
+                         });
     Range range{.dimensions = static_cast<uint32_t>(global.size())};
     Extent group{1, 1, 1};
     for (size_t i = 0; i < global.size(); ++i) {
       range.global.at(i) = global[i].CountAt(config);
       if (!offset.empty()) range.offset.at(i) = offset[i].CountAt(config, 0);
-      if (!local.empty()) group.at(i) = local[i].CountAt(config);
+      if (!is_open) group.at(i) = local[i].CountAt(config);
       if (std::max(range.global.at(i) + range.offset.at(i), group.at(i)) > kLongestSide)
         global[i].entry().Refuse(
             Format("a side of the range passes the limit of {} work-items. Make it smaller.",
                    kLongestSide));
     }
-    if (!local.empty()) range.local = group;
+    if (!is_open) range.local = group;
     return range;
   };
 }

@@ -20,11 +20,12 @@ Entry ParseManifest(const FileSet& files) {
   Entry manifest = ParseToml(TextOf(files.files()[0]), files.files()[0].name);
   if (manifest.children.empty())
     manifest.Refuse("it is empty. 'malibench init KERNEL.cl' prints a manifest to start from.");
-  manifest.Allow({"name",   "source",    "kernel",     "options",          "global",     "local",
-                  "offset", "arguments", "repeat",     "reference_repeat", "swap",       "require",
-                  "bytes",  "flops",     "sizes",      "problem",          "parameters", "argument",
-                  "launch", "reference", "allow_races"},
-                 "the top of a manifest");
+  manifest.Allow(
+      {"name",   "source",    "kernel",      "options",          "global",     "local",
+       "offset", "arguments", "repeat",      "reference_repeat", "swap",       "require",
+       "bytes",  "flops",     "sizes",       "problem",          "parameters", "argument",
+       "launch", "reference", "allow_races", "host_parameters",  "recorded"},
+      "the top of a manifest");
   return manifest;
 }
 

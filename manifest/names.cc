@@ -221,6 +221,11 @@ Template Names::TemplateOf(const Entry& entry) const {
     parts.emplace_back(
         [text = std::string(rest.substr(0, open))](const Configuration&) { return text; });
     if (open == rest.size()) break;
+    if (rest.substr(open).starts_with("{{")) {
+      parts.emplace_back([](const Configuration&) { return "{"; });
+      rest.remove_prefix(open + 2);
+      continue;
+    }
     const size_t close = rest.find('}', open);
     if (close == std::string::npos)
       entry.Refuse(Format("a {{ in '{}' is never closed. Add its }}.", entry.key));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/compiler_text.h"
 #include "base/format.h"
 #include "base/lists.h"
 #include "manifest/source/source.h"

@@ -43,7 +43,7 @@ std::string Mismatch(const Declared& declared, const KernelParameter& parameter,
               .at(sides - 1));
   }
   if (kind != declared.kind) return CureFor(kind);
-  if (declared.entry.IsSet("null")) return "";
+  if (declared.entry.IsSet("null") || declared.entry.Find("hex") != nullptr) return "";
   if (declared.output && parameter.read_only && !in_pipeline)
     return "The kernel cannot write it: take out output = true.";
   if (!declared.writable && parameter.write_only)

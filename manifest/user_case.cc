@@ -12,6 +12,7 @@
 #include "manifest/by_value.h"
 #include "manifest/pipeline.h"
 #include "manifest/plan_arrays.h"
+#include "manifest/recorded.h"
 #include "manifest/source/kernel_text.h"
 #include "manifest/source/local_names.h"
 
@@ -222,7 +223,7 @@ void ChooseCheck(Declaration& declaration) {
   };
   CheckKind& check = plan.verification.check;
   if (std::ranges::none_of(declaration.variants->at(0).declared, &Declared::IsLearnt)) {
-    check = CheckKind::kExpected;
+    check = plan.verification.recorded ? CheckKind::kRecorded : CheckKind::kExpected;
     reference = {};
   } else if (!declaration.has_reference || shares("")) {
     check = CheckKind::kConsistent;
@@ -288,7 +289,8 @@ Case ReadCase(const CaseId& id, const Entry& manifest, const Names& names, FileS
            .unsigned_inputs = UnsignedInputs(widest),
            .allowed_races = ReadAllowedRaces(manifest, declaration.own, widest),
            .advice_if_wrong =
-               "'malibench check --manifest' tells a fault of the kernel from one of the driver"},
+               "'malibench check --manifest' tells a fault of the kernel from one of the driver",
+           .recorded = ReadRecorded(declaration.own, context)},
       .sizes = SizesOf(names, widest),
       .warnings = bench_case.warnings};
   ChooseCheck(declaration);

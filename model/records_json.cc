@@ -19,7 +19,7 @@ MALIBENCH_JSON_FIELDS_WITH(DeviceInfo, "doubts", warnings, name, vendor, type, c
                            max_group_size, max_item_sizes, max_image_width, max_image_height,
                            alignment_bytes, timer_resolution_ns, clock_mhz, cache_bytes,
                            lock_step_width, extensions, local_bytes, constant_bytes, line_bytes,
-                           embedded, multiply_adds_per_clock);
+                           embedded, multiply_adds_per_clock, reported_compute_units);
 MALIBENCH_JSON_FIELDS(DriverInfo, platform, version, opencl_version);
 MALIBENCH_JSON_FIELDS(ActiveQuirk, name, reason, evidence, effect, forced);
 MALIBENCH_JSON_FIELDS(ClockState, name, mhz, max_mhz, cap_mhz, governor, pin_command);

@@ -61,7 +61,7 @@ def unit_test(name, srcs, deps, **kwargs):
     native.cc_test(name = name, deps = [name + "_cases"], **kwargs)
 
 def embedded_files(name, header, function, files, **kwargs):
-    """A library in which `function`, declared in `header`, returns each file's text by name."""
+    """A library in which `function`, declared in `header`, returns each file's bytes by name."""
     native.genrule(
         name = name + "_source",
         srcs = files,

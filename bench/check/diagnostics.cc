@@ -52,6 +52,8 @@ ExitCode DiagnoseEach(const Targets& targets, const Settings& settings, const Sh
           Session session(machine, found, settings);
           for (size_t i = 0; i < count; ++i) {
             diagnose(session, i, diagnoses.emplace_back(Diagnosis{board, found.device.Title()}));
+            diagnoses.back().place = i;
+            diagnoses.back().count = count;
             show(diagnoses.back());
           }
         }

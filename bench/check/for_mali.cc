@@ -35,13 +35,14 @@ class MaliCheck {
     CatchInterrupts();
   }
 
-  Diagnosis Check(const Case& bench_case) {
+  Diagnosis Check(const Case& bench_case, size_t cases) {
     Diagnosis diagnosis = HeldToLimits(bench_case);
+    diagnosis.recorded_launch = RecordedLaunchOf(bench_case);
     diagnosis.results = ProbeOutputs(bench_case, diagnosis);
     const bool device_ran = !diagnosis.desk.empty();
     ShowStatus("Running " + bench_case.name() + " in Oclgrind");
     diagnosis.oclgrind = CheckWithOclgrind(simulator_, device_ran ? Desk() : nullptr, bench_case,
-                                           bench_case.space.seeds[0], kOclgrindCheckSeconds);
+                                           bench_case.space.seeds[0], OclgrindSecondsOfEach(cases));
     simulator_.Stop();
     diagnosis.target->builds =
         Build(&bench_case, *diagnosis.target, kCheckBudgetSeconds, /*only_if_cramped=*/true);
@@ -158,7 +159,8 @@ class MaliCheck {
     };
     if (Desk() == nullptr) return give_up("this machine has no OpenCL device");
     try {
-      Desk()->Validate();
+      if (!is_validated_) Desk()->Validate();
+      is_validated_ = true;
     } catch (const InputError& error) {
       if (diagnosis.target->broken_limits.empty()) throw;
       return give_up(Format("this machine's device refuses it: {}", error.what()));
@@ -287,14 +289,17 @@ class MaliCheck {
   Simulator simulator_{settings_};
   std::unique_ptr<Machine> machine_;
   std::optional<Session> desk_;
+  bool is_validated_ = false;
   std::optional<ToolSession> mesa_;
 };
 
 ExitCode ShowEach(const Cases& cases, const ShowDiagnoses& show,
                   const std::function<Diagnosis(const Case&)>& diagnose) {
   bool passed = true;
-  for (const Case& bench_case : cases) {
-    const Diagnosis diagnosis = diagnose(bench_case);
+  for (size_t i = 0; i < cases.size(); ++i) {
+    Diagnosis diagnosis = diagnose(cases[i]);
+    diagnosis.place = i;
+    diagnosis.count = cases.size();
     show(diagnosis);
     passed = passed && diagnosis.Passed();
   }
@@ -309,8 +314,8 @@ ExitCode CheckForMali(const std::string& name, const Targets& targets, const Set
   if (settings.selection.manifests.empty())
     throw InputError(
         "check --for needs a --manifest. For the built-in kernels, use compile --for.");
-  return ShowEach(Select(settings.selection), show,
-                  [&](const Case& one) { return check.Check(one); });
+  const Cases cases = CasesToCheck(settings.selection);
+  return ShowEach(cases, show, [&](const Case& one) { return check.Check(one, cases.size()); });
 }
 
 ExitCode CompileForMali(const std::string& name, const Targets& targets, const Settings& settings,

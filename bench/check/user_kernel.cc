@@ -14,18 +14,24 @@
 namespace malibench {
 namespace {
 
+ProbeResult ProbeKernel(Session& session, const std::string& name, const std::string& prefix,
+                        bool optimised) {
+  ProbeResult result{.fault = ProbeResult::Fault::kError};
+  session.Renew();
+  try {
+    result = session.Ask(KernelCheckRequest{name, optimised});
+  } catch (const WorkerDied& death) {
+    result.detail = death.what();
+  }
+  result.name = prefix + (optimised ? kOptimisedProbe : kUnoptimisedProbe);
+  return result;
+}
+
 // Returns whether the optimised build ran, so that its outputs are at hand.
 bool AddProbes(Session& session, const std::string& name, const std::string& prefix,
                std::vector<ProbeResult>& probes) {
-  for (const bool optimised : {false, true}) {
-    session.Renew();
-    try {
-      probes.push_back(session.Ask(KernelCheckRequest{name, optimised}));
-    } catch (const WorkerDied& death) {
-      probes.push_back({.fault = ProbeResult::Fault::kError, .detail = death.what()});
-    }
-    probes.back().name = prefix + (optimised ? kOptimisedProbe : kUnoptimisedProbe);
-  }
+  for (const bool optimised : {false, true})
+    probes.push_back(ProbeKernel(session, name, prefix, optimised));
   return probes.back().fault != ProbeResult::Fault::kError;
 }
 
@@ -69,6 +75,18 @@ std::string AddDeskProbes(Session& board, const std::string& name, bool board_ra
 
 }  // namespace
 
+std::optional<uint64_t> RecordedLaunchOf(const Case& bench_case) {
+  const Verification verification = bench_case.SmallPlan().verification;
+  return verification.check == CheckKind::kRecorded ? std::optional(verification.recorded->launch)
+                                                    : std::nullopt;
+}
+
+Cases CasesToCheck(const Selection& selection) {
+  std::multimap<std::optional<uint64_t>, Case> by_launch;
+  for (const Case& one : Select(selection)) by_launch.emplace(RecordedLaunchOf(one), one);
+  return Mapped(by_launch, [](const auto& one) { return one.second; });
+}
+
 std::optional<FoundDevice> DeskDevice(Machine& machine, const Settings& settings,
                                       const std::optional<std::string>& wanted) {
   const Discovery discovery = DiscoverOn(machine, settings);
@@ -98,18 +116,25 @@ std::string DraftManifest(const std::string& file, const std::vector<std::string
 
 ExitCode CheckUserKernel(const Targets& targets, const Settings& settings,
                          const ShowDiagnoses& show) {
-  const Cases cases = Select(settings.selection);
+  const Cases cases = CasesToCheck(settings.selection);
   const auto diagnose = [&](Session& session, size_t place, Diagnosis& diagnosis) {
     const std::string& name = cases[place].name();
     if (place == 0) session.Validate();
     std::vector<ProbeResult> probes;
-    const bool ran = AddProbes(session, name, "", probes);
-    if (!diagnosis.board.empty())
+    diagnosis.recorded_launch = RecordedLaunchOf(cases[place]);
+    if (diagnosis.recorded_launch) {
+      // Its recording is the second opinion, and was made with the optimiser.
+      probes = {ProbeKernel(session, name, "", true)};
+      if (probes[0].fault == ProbeResult::Fault::kValues)
+        probes.push_back(ProbeKernel(session, name, "", false));
+    } else if (const bool ran = AddProbes(session, name, "", probes); !diagnosis.board.empty()) {
       diagnosis.desk = AddDeskProbes(session, name, ran, settings, probes);
+    }
     ShowStatus("Running " + name + " in Oclgrind");
     Simulator simulator(settings);
-    diagnosis.oclgrind = CheckWithOclgrind(simulator, &session, cases[place],
-                                           cases[place].space.seeds[0], kOclgrindCheckSeconds);
+    diagnosis.oclgrind =
+        CheckWithOclgrind(simulator, &session, cases[place], cases[place].space.seeds[0],
+                          OclgrindSecondsOfEach(cases.size()));
     diagnosis.results = probes;
     diagnosis.user_case = name;
     diagnosis.check = cases[place].SmallPlan().verification.check;

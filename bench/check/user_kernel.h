@@ -21,4 +21,8 @@ std::optional<FoundDevice> DeskDevice(Machine& machine, const Settings& settings
 ExitCode CheckUserKernel(const Targets& targets, const Settings& settings,
                          const ShowDiagnoses& show);
 
+// Captured launches come in the order in which their program made them.
+Cases CasesToCheck(const Selection& selection);
+std::optional<uint64_t> RecordedLaunchOf(const Case& bench_case);
+
 }  // namespace malibench

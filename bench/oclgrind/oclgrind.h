@@ -6,7 +6,10 @@
 
 namespace malibench {
 
-inline constexpr double kOclgrindCheckSeconds = 5;  // For `check`.
+// For a `check` of so many cases.
+inline double OclgrindSecondsOfEach(size_t cases) {
+  return std::clamp(30 / static_cast<double>(cases), 0.5, 5.0);
+}
 
 // A later launch of a pipeline starts from what the earlier ones leave on `device`. Without one,
 // Oclgrind must run those whole. Slow groups may take twice the seconds, and a pipeline four times.

@@ -11,6 +11,7 @@ library(
     ],
     deps = [
         "//base",
+        "//intercept:records",
         "//model",
     ],
 )

@@ -12,6 +12,7 @@
 
 #include "base/json.h"
 #include "base/process.h"
+#include "intercept/records.h"
 #include "model/case/trial.h"
 #include "model/device/diagnosis.h"
 #include "model/device/discovery.h"
@@ -57,7 +58,8 @@ struct DiscoverRequest {
   static constexpr const char* kName = "discover";
   QuirkOverrides quirks;
   double longest_silence = 0;  // Of one driver, in seconds.
-  MALIBENCH_MESSAGE_FIELDS(DiscoverRequest, quirks, longest_silence);
+  std::string library;         // If given, no other is tried.
+  MALIBENCH_MESSAGE_FIELDS(DiscoverRequest, quirks, longest_silence, library);
 };
 
 // Ends the last worker and starts another, which answers the requests below.
@@ -229,11 +231,54 @@ struct SignatureRequest : BuildRequest {
   static constexpr const char* kName = "signature";
 };
 
-using Request = std::variant<DiscoverRequest, OpenRequest, SurveyRequest, ValidateRequest,
-                             MeasureRequest, BuildCostRequest, BuildAheadRequest, StoreRequest,
-                             KernelCheckRequest, PieceRequest, DifferenceRequest,
-                             ArraysBeforeRequest, ArraysPieceRequest, PrepareSampleRequest,
-                             RunSampleRequest, ProbeRequest, BuildRequest, SignatureRequest>;
+// These three are for a user's own program, and need no open device. This one's reply has the
+// variables that load the library.
+struct StartProgramRequest {
+  using Reply = Variables;
+  static constexpr const char* kName = "start-program";
+  std::vector<std::string> command;
+  std::optional<intercept::RecordSettings> record;
+  std::optional<intercept::GroupTable> groups;
+  bool is_piped = false;  // Its input and output travel in the next request, and are not inherited.
+  bool output_to_stderr = false;
+  MALIBENCH_MESSAGE_FIELDS(StartProgramRequest, command, record, groups, is_piped,
+                           output_to_stderr);
+};
+
+// It is answered within a moment, and is asked until the program has ended.
+struct FollowProgramRequest {
+  struct Reply {
+    std::string payload;  // So many bytes of its stdout, and then its stderr.
+    uint64_t output_bytes = 0;
+    bool wants_input = false;
+    std::optional<int> wait_status;
+    double seconds = 0;  // From its start to its end.
+    MALIBENCH_MESSAGE_FIELDS(Reply, output_bytes, wants_input, wait_status, seconds);
+  };
+  static constexpr const char* kName = "follow-program";
+  std::string payload;  // For its stdin.
+  bool ends_input = false;
+  std::vector<int> signals;
+  MALIBENCH_MESSAGE_FIELDS(FollowProgramRequest, ends_input, signals);
+};
+
+// A piece of a file that the library wrote. It is empty at the file's end.
+struct RecordRequest {
+  using Reply = PieceRequest::Reply;
+  static constexpr const char* kName = "record";
+  static constexpr uint64_t kMostBytes = 4 * kMiB;
+  std::string name;
+  uint64_t offset = 0;
+  uint64_t bytes = 0;
+  MALIBENCH_MESSAGE_FIELDS(RecordRequest, name, offset, bytes);
+};
+
+using Request =
+    std::variant<DiscoverRequest, OpenRequest, SurveyRequest, ValidateRequest, MeasureRequest,
+                 BuildCostRequest, BuildAheadRequest, StoreRequest, KernelCheckRequest,
+                 PieceRequest, DifferenceRequest, ArraysBeforeRequest, ArraysPieceRequest,
+                 PrepareSampleRequest, RunSampleRequest, ProbeRequest, BuildRequest,
+                 SignatureRequest, StartProgramRequest, FollowProgramRequest, RecordRequest>;
 
 // Keeps apart the replies of two requests that share a reply type.
 template <typename Asked>

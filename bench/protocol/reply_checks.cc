@@ -121,6 +121,11 @@ void CheckAnswer(const ArraysBeforeRequest& /*asked*/, const uint64_t& bytes) {
   Demand(bytes <= kGiB, "size of arrays");
 }
 
+void CheckAnswer(const FollowProgramRequest& /*asked*/, const FollowProgramRequest::Reply& reply) {
+  Demand(reply.output_bytes <= reply.payload.size(), "length of output");
+  if (reply.wait_status) DemandWithin(reply.seconds, 1e-9, 1e9, "time");
+}
+
 void CheckAnswer(const ProbeRequest& asked, const ProbeResult& probe) {
   Demand(probe.name == asked.name, "probe's name");
 }

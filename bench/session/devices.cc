@@ -62,9 +62,9 @@ size_t ByIndexOrName(const Discovery& discovery, const std::string& wanted) {
 
 }  // namespace
 
-Discovery DiscoverOn(Machine& machine, const Settings& settings) {
+Discovery DiscoverOn(Machine& machine, const Settings& settings, const std::string& only_library) {
   const double timeout = DiscoveryTimeout(settings);
-  return machine.Ask(DiscoverRequest{settings.quirks, timeout}, timeout);
+  return machine.Ask(DiscoverRequest{settings.quirks, timeout, only_library}, timeout);
 }
 
 std::vector<FoundDevice> ChooseDevices(const Discovery& discovery, const std::string& wanted) {

@@ -17,7 +17,8 @@ struct Targets {
   std::optional<std::string> device;  // As ChooseDevices takes it, with "all" in lower case.
 };
 
-Discovery DiscoverOn(Machine& machine, const Settings& settings);
+Discovery DiscoverOn(Machine& machine, const Settings& settings,
+                     const std::string& only_library = "");
 
 // `wanted` is an index, part of a name, "gpu", "cpu", "all", or empty for the default. Throws
 // InputError, or NoDeviceError with all that was tried.

@@ -1,5 +1,6 @@
 #include "bench/session/tool_session.h"
 
+#include "base/files.h"
 #include "base/format.h"
 #include "base/text.h"
 
@@ -7,18 +8,11 @@ namespace malibench {
 
 // toolchains/setup/common.sh chooses the folder in the same way.
 std::optional<std::filesystem::path> FetchedTool(const std::string& name) {
-  for (const auto& [variable, below] : {std::pair("MALIBENCH_CACHE", ""),
-                                        {"XDG_CACHE_HOME", "malibench"},
-                                        {"HOME", ".cache/malibench"}}) {
-    const char* folder = std::getenv(variable);
-    if (folder == nullptr || *folder == '\0') continue;
-    std::filesystem::path tool = std::filesystem::absolute(folder) / below / name;
-    std::error_code unreadable;
-    if (std::filesystem::exists(tool, unreadable) &&
-        std::filesystem::exists(tool.string() + ".ready", unreadable))
-      return tool;
-    break;
-  }
+  const auto folder = CacheFolder("MALIBENCH_CACHE");
+  std::error_code unreadable;
+  if (folder && std::filesystem::exists(*folder / name, unreadable) &&
+      std::filesystem::exists(*folder / (name + ".ready"), unreadable))
+    return *folder / name;
   return std::nullopt;
 }
 

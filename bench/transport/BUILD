@@ -7,6 +7,7 @@ library(
     hdrs = glob(["*.h"]),
     visibility = [
         "//bench/check:__pkg__",
+        "//bench/program:__pkg__",
         "//bench/session:__pkg__",
         "//cli:__subpackages__",
         "//tests:__subpackages__",
@@ -15,6 +16,7 @@ library(
         "//base",
         "//bench/protocol",
         "//bench/worker",
+        "//intercept:library_file",
         "//model",
         "//platform/opencl",
         "//platform/vendors",

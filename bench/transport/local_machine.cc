@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "bench/transport/machine.h"
+#include "bench/transport/program_process.h"
 #include "bench/transport/worker_process.h"
 #include "platform/opencl/discovery.h"
 #include "platform/vendors/quirks.h"
@@ -18,8 +19,15 @@ class ThisMachine : public Machine {
     // Discovery starts processes of its own, and loads no driver into this one.
     if (const auto* discover = std::get_if<DiscoverRequest>(&timed.request)) {
       CheckQuirkNames(discover->quirks);
-      return ReplyTo<DiscoverRequest>{Discover(discover->quirks, discover->longest_silence)};
+      return ReplyTo<DiscoverRequest>{
+          Discover(discover->quirks, discover->longest_silence, discover->library)};
     }
+    if (const auto* start = std::get_if<StartProgramRequest>(&timed.request))
+      return ReplyTo<StartProgramRequest>{program_.emplace(*start).lasting_variables()};
+    if (const auto* follow = std::get_if<FollowProgramRequest>(&timed.request))
+      return ReplyTo<FollowProgramRequest>{program_.value().Follow(*follow)};
+    if (const auto* record = std::get_if<RecordRequest>(&timed.request))
+      return ReplyTo<RecordRequest>{{program_.value().ReadRecord(*record)}};
     if (std::holds_alternative<OpenRequest>(timed.request)) {
       worker_.emplace(cache_);
       open_ = timed;
@@ -79,6 +87,7 @@ class ThisMachine : public Machine {
   std::function<void()> while_waiting_;
   ProgramCache cache_;
   TimedRequest open_;
+  std::optional<ProgramProcess> program_;
   std::optional<WorkerProcess> worker_;
   std::map<uint32_t, WorkerProcess> builders_;
 };

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstring>
 
 #include "base/error.h"
@@ -33,6 +34,8 @@ int ExecSsh(const std::string& board) {
         "StdinNull=no", "ForkAfterAuthentication=no"})
     words.insert(words.end(), {"-o", option});
   words.insert(words.end(), {"--", board, "sh"});
+  // Ctrl-C must not cut the link before the board has heard of it.
+  for (const int signal : {SIGINT, SIGQUIT}) std::signal(signal, SIG_IGN);
   execvp(words[0].c_str(), ArgumentVector(words).data());
   WriteAll(STDERR_FILENO, Format("cannot run {}: {}\n", words[0], std::strerror(errno)));
   return kNoProgram;

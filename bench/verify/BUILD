@@ -8,6 +8,7 @@ library(
     copts = ["-ftree-vectorize"],
     visibility = [
         "//bench/execute:__pkg__",
+        "//bench/worker:__pkg__",
         "//tests:__subpackages__",
     ],
     deps = [

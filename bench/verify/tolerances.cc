@@ -31,8 +31,7 @@ bool IsCompared(const ArraySpec& array, uint64_t i) {
 // By more than a long sum's rounding could explain.
 bool DiffersPlainly(Element type, double a, double b) {
   if (!IsReal(type)) return std::abs(a - b) > (BytesOf(type) == 1 ? 1 : 0);
-  const double rounding = type == Element::kHalf ? 1e-2 : type == Element::kFloat ? 3e-5 : 1e-10;
-  return std::abs(a - b) > rounding * std::max(std::abs(a), std::abs(b));
+  return std::abs(a - b) > RoundingShare(type) * std::max(std::abs(a), std::abs(b));
 }
 
 // An output that a wrong kernel might give.
@@ -79,6 +78,10 @@ std::string WidestKey(const Within& within) {
 }
 
 }  // namespace
+
+double RoundingShare(Element type) {
+  return type == Element::kHalf ? 1e-2 : type == Element::kFloat ? 3e-5 : 1e-10;
+}
 
 Magnitudes MagnitudesOf(const ArraySpec& output) {
   struct Sums {

@@ -15,6 +15,9 @@ struct Magnitudes {
 
 Magnitudes MagnitudesOf(const ArraySpec& output);
 
+// The share of a real that the rounding of a long sum may take.
+double RoundingShare(Element type);
+
 // Sets the floor and the typical size in its check.
 void FitTolerances(ArraySpec& output, const Magnitudes& magnitudes);
 

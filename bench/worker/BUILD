@@ -14,6 +14,7 @@ library(
         "//bench/execute",
         "//bench/protocol",
         "//bench/timing",
+        "//bench/verify",
         "//kernels",
         "//kernels/plan",
         "//manifest",

@@ -136,6 +136,8 @@ void RemarkOnCheckAndLaunch(DeviceRig& rig, const Case& bench_case, DeviceWorklo
                             Measurement& measurement) {
   const Plan& plan = workload.executor().plan();
   measurement.check = plan.verification.check;
+  if (plan.verification.recorded)
+    measurement.recorded_program = plan.verification.recorded->program;
   if (const std::string& fault = rig.CheckStateOf(bench_case.name()).second_inputs_fault;
       !fault.empty() && plan.verification.rigour == Verification::kThreeLaunches) {
     measurement.second_inputs_fault = fault;

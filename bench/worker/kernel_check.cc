@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "bench/execute/executor.h"
+#include "bench/verify/recorded_output.h"
 #include "model/results/outcome.h"
 
 namespace malibench {
@@ -25,6 +26,37 @@ bool FlushesDenormals(Device& device) {
     is_zero = BitsIn(piece, Element::kUint, 0) == 0;
   });
   return is_zero;
+}
+
+// After a pass. Returns whether rounding explains all that differs.
+bool CompareWithRecording(const Executor& executor, const Configuration& config,
+                          ProbeResult& result) {
+  const bool uses_reals =
+      std::ranges::any_of(KernelsAt(executor.plan().steps, config), [&](const Kernel& kernel) {
+        const std::string text = *kernel.program.source + kernel.program.options(config);
+        return Contains(text, "float") || Contains(text, "half") || Contains(text, "_imagef");
+      });
+  bool is_fault = false;
+  bool inputs_are_finite = true;
+  RecordedDifference all;
+  for (const Array& array : executor.arrays()) {
+    Memory& memory = executor.MemoryOf(array);
+    if (!array->IsOutput()) {
+      is_fault = is_fault || (!array->scratch && !WhyChanged(*array, memory).empty());
+      inputs_are_finite =
+          inputs_are_finite && !(array->initial && HasNonFinite(*array, uses_reals));
+      continue;
+    }
+    if (array->match != Match::kInOrder || array->left_alone) return false;
+    const RecordedDifference one = DifferenceFromRecording(*array, memory, uses_reals);
+    is_fault = is_fault || one.is_fault || !WhyStrayed(*array, memory).empty();
+    if (all.rounding.empty()) all.rounding = one.rounding;
+    if (all.non_finite.empty()) all.non_finite = one.non_finite;
+  }
+  if (inputs_are_finite && !all.non_finite.empty())
+    result.non_finite = "makes a NaN or an infinity from finite inputs: " + all.non_finite;
+  if (!is_fault) result.rounding = all.rounding;
+  return !result.rounding.empty();
 }
 
 }  // namespace
@@ -66,7 +98,8 @@ ProbeResult KernelCheck::Run(Device& device, const Case& bench_case, const Check
     result.printed = Excerpt(executor.printed(), kMostPrinted);
     for (const Array& array : executor.arrays()) {
       // Two devices may rightly differ in any other.
-      if (!array->IsOutput() || array->match != Match::kInOrder) continue;
+      if (!array->IsOutput() || array->match != Match::kInOrder || plan.verification.recorded)
+        continue;
       const ArraySpec kind{
           .name = array->name, .type = array->type, .check = array->check, .lanes = array->lanes};
       executor.MemoryOf(array).Read([&](uint64_t offset, std::span<std::byte> piece) {
@@ -78,8 +111,11 @@ ProbeResult KernelCheck::Run(Device& device, const Case& bench_case, const Check
         }
       });
     }
-    if (wrong) std::rethrow_exception(wrong);
-    executor.Verify();
+    if (plan.verification.check != CheckKind::kRecorded ||
+        !CompareWithRecording(executor, config, result)) {
+      if (wrong) std::rethrow_exception(wrong);
+      executor.Verify();
+    }
     result.status = ProbeResult::Status::kPassed;
     result.fault = Fault::kNone;
   } catch (const std::runtime_error& error) {

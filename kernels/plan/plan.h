@@ -169,6 +169,12 @@ struct Verification {
     kThreeLaunches,
   };
 
+  // Of a captured launch.
+  struct Recorded {
+    uint64_t launch = 0;                 // Its place among the program's.
+    std::optional<std::string> program;  // As Measurement::recorded_program.
+  };
+
   CheckKind check = CheckKind::kHost;
   Rigour rigour = kOneLaunch;
   std::vector<Step> reference;  // Runs once, to show what the outputs must hold.
@@ -182,6 +188,7 @@ struct Verification {
   std::vector<std::string> allowed_races;  // The arrays on which a race is meant.
   // Follows the message of a wrong result. Without it, that is tried again without optimisation.
   std::string advice_if_wrong;
+  std::optional<Recorded> recorded;
 };
 
 struct Plan {

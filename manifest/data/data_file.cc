@@ -1,6 +1,7 @@
 #include "manifest/data/data_file.h"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -99,6 +100,11 @@ std::optional<Element> TypeInHeader(const InputFile& file) {
 }
 
 DataFile OpenDataFile(const InputFile& file, Element type) {
+  // Each stays open, and a capture may have more than the usual limit of 1,024.
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, 1 << 16));
+  setrlimit(RLIMIT_NOFILE, &files);
   const auto source = std::make_shared<Descriptor>(open(file.path.c_str(), O_RDONLY | O_CLOEXEC));
   if (source->get() < 0) throw InputError(Format("{}.", std::strerror(errno)));
   const NpyHeader layout = LayoutOf(file, *source, type);

@@ -46,6 +46,14 @@ std::string_view HeaderValue(std::string_view header, std::string_view key, std:
 
 const char* NumpyName(Element type) { return kNpyTypes.at(static_cast<size_t>(type)).second; }
 
+std::string NpyHeaderFor(Element type, uint64_t count) {
+  constexpr char kTextBytes = 118;  // The data then start at 128.
+  const std::string text = Format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({},), }}",
+                                  kNpyTypes.at(static_cast<size_t>(type)).first, count);
+  return std::string(kNpyMagic) + std::string{1, 0, kTextBytes, 0} +
+         Format("{:{}}\n", text, kTextBytes - 1);
+}
+
 NpyHeader ParseNpyHeader(std::string_view start) {
   constexpr size_t kLengthAt = 8;
   if (!start.starts_with(kNpyMagic) || start.size() < kLengthAt + 4) RefuseHeader();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "kernels/plan/element.h"
@@ -21,6 +22,9 @@ struct NpyHeader {
 
 // `start` is the file's first bytes. Throws InputError, with the cure.
 NpyHeader ParseNpyHeader(std::string_view start);
+
+// For so many values in one dimension.
+std::string NpyHeaderFor(Element type, uint64_t count);
 
 // Such as "float32".
 const char* NumpyName(Element type);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/compiler_text.h"
 #include "manifest/draft/kernel_draft.h"
 #include "manifest/draft/toml_text.h"
 #include "manifest/signature_check.h"

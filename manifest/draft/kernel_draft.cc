@@ -4,6 +4,7 @@
 #include <array>
 #include <filesystem>
 
+#include "base/compiler_text.h"
 #include "base/format.h"
 #include "base/lists.h"
 #include "base/text.h"

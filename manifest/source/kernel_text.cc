@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/compiler_text.h"
 #include "base/lists.h"
 #include "base/text.h"
 #include "manifest/expression/expression.h"

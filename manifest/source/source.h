@@ -22,12 +22,6 @@ std::vector<std::string> MissingIncludes(const std::string& joined);
 // The macros that it defines whatever the options are, so that a -D of that name is in vain.
 std::set<std::string> UnconditionalMacros(const std::string& joined);
 
-// "-D A=1" is one word, "-DA=1", and likewise -I with its folder. Quotes hold a word together.
-std::vector<std::string> OptionWords(const std::string& options);
-
-// The folders of -I options, which are taken out of `options`: a board has no such folders.
-std::vector<std::string> TakeIncludeFolders(std::string& options);
-
 // The same length and lines, with every comment blanked.
 std::string WithoutComments(const std::string& source);
 

@@ -21,6 +21,7 @@ struct DeviceInfo {
   std::string vendor;
   DeviceType type = DeviceType::kOther;
   uint32_t compute_units = 0;
+  uint32_t reported_compute_units = 0;  // Before any quirk corrects them.
   uint32_t ordinal = 0;  // Among the machine's devices of this name; the XU4 has two.
   uint64_t memory_bytes = 0;
   uint64_t max_allocation_bytes = 0;

@@ -25,6 +25,9 @@ struct ProbeResult {
   std::string detail;
   std::string printed;   // By a user's kernel.
   std::string warnings;  // The compiler's, about that kernel.
+  // These two are for a captured launch.
+  std::string rounding;    // How it differs from its recording, if rounding explains that.
+  std::string non_finite;  // "makes a NaN or an infinity from finite inputs: ...", if it does.
 };
 MALIBENCH_JSON(ProbeResult);
 MALIBENCH_ENUM_NAMES(ProbeResult::Status, "passed", "failed", "unsupported");
@@ -94,6 +97,10 @@ struct Diagnosis {
   std::string second_inputs_fault;
   std::optional<OclgrindReport> oclgrind;
   std::optional<TargetReport> target;
+  std::optional<uint64_t> recorded_launch;  // Of a captured one: its place among the program's.
+  // Among the cases that this device is given.
+  size_t place = 0;
+  size_t count = 1;
 
   bool Passed() const;
 };

@@ -73,6 +73,8 @@ struct Measurement {
   std::optional<OutputError> error;        // Of a user's case.
   std::optional<OclgrindReport> oclgrind;  // Of the winner of a user's tuning.
   CheckKind check = CheckKind::kHost;
+  // Of a captured launch that `apply` may change: the hash by which it knows the program.
+  std::optional<std::string> recorded_program;
   std::optional<std::string> second_inputs_fault;  // Why some inputs were not checked.
   std::vector<TrialRecord>
       ranking;  // The configurations that it was chosen from, the fastest first.

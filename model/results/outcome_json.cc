@@ -92,6 +92,7 @@ Measurement ReadMeasurement(const Json& row) {
   }
   ReadField(row, "shapes", measured.ranking);
   ReadField(row, "check", measured.check);
+  ReadField(row, "recorded_program", measured.recorded_program);
   ReadField(row, "launches", measured.launches);
   double time = 0;
   ReadField(row, "real_time", time);
@@ -162,6 +163,7 @@ void WriteMeasurement(Json& row, const Measurement& measured) {
   WriteConfiguration(row, measured.config);
   WriteDerived(row, measured);
   if (measured.check != CheckKind::kHost) row["check"] = measured.check;
+  if (measured.recorded_program) row["recorded_program"] = *measured.recorded_program;
   if (!measured.launches.empty()) row["launches"] = measured.launches;
   if (!measured.HasNamedParameters()) {
     for (Json& shape : row["shapes"] = measured.ranking) shape.erase("status");

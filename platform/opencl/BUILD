@@ -15,6 +15,7 @@ library(
     defines = ["CL_TARGET_OPENCL_VERSION=120"],
     linkopts = ["-ldl"],
     visibility = [
+        "//bench/program:__pkg__",
         "//platform/vendors:__pkg__",
         "//tests:__subpackages__",
     ],

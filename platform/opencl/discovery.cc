@@ -209,9 +209,11 @@ void PrepareLoader(const DeviceAddress& address) {
   setenv("OCL_ICD_FILENAMES", library.c_str(), 1);
 }
 
-Discovery Discover(const QuirkOverrides& overrides, double timeout) {
+Discovery Discover(const QuirkOverrides& overrides, double timeout,
+                   const std::string& only_library) {
   DeviceSearch search(overrides, timeout);
-  const char* chosen = std::getenv("MALIBENCH_OPENCL_LIBRARY");
+  const char* chosen =
+      !only_library.empty() ? only_library.c_str() : std::getenv("MALIBENCH_OPENCL_LIBRARY");
   if (chosen != nullptr && *chosen != '\0') {
     search.Try({chosen});
     return search.Finish();

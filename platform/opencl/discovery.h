@@ -6,8 +6,9 @@
 
 namespace malibench {
 
-// `timeout` bounds each silence of a driver, in seconds.
-Discovery Discover(const QuirkOverrides& overrides, double timeout);
+// `timeout` bounds each silence of a driver, in seconds. With `only_library`, it tries no other.
+Discovery Discover(const QuirkOverrides& overrides, double timeout,
+                   const std::string& only_library = "");
 
 void AddAdvice(Discovery& discovery);
 

@@ -46,6 +46,7 @@ DeviceInfo DeviceQuery::Info() const {
               : (type & CL_DEVICE_TYPE_GPU) != 0 ? DeviceType::kGpu
                                                  : DeviceType::kOther,
       .compute_units = narrow(CL_DEVICE_MAX_COMPUTE_UNITS),
+      .reported_compute_units = narrow(CL_DEVICE_MAX_COMPUTE_UNITS),
       .memory_bytes = Number(CL_DEVICE_GLOBAL_MEM_SIZE),
       .max_allocation_bytes = Number(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
       .shares_host_memory =

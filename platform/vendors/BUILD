@@ -7,6 +7,7 @@ library(
     visibility = [
         "//bench/check:__pkg__",
         "//bench/execute:__pkg__",
+        "//bench/program:__pkg__",
         "//bench/transport:__pkg__",
         "//bench/worker:__pkg__",
         "//platform/opencl:__pkg__",

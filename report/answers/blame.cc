@@ -26,7 +26,8 @@ std::vector<std::string> TargetVerdict(const Diagnosis& diagnosis,
   if (probes.back().status != ProbeResult::Status::kPassed) {
     lines.push_back(Format("It fails on this machine too, so suspect the kernel, or {}.", against));
   } else if (probes.size() == 1) {
-    lines.push_back(Format("On this machine it matches {}{}.", against,
+    lines.push_back(Format("On this machine it matches {}{}{}.", against,
+                           probes[0].rounding.empty() ? "" : " but for rounding",
                            probes[0].name == kFlushedProbe ? ", even with denormals flushed" : ""));
   } else {
     lines.emplace_back(
@@ -55,6 +56,13 @@ std::vector<std::string> OutputsVerdict(const Diagnosis& diagnosis,
   const char* unless =
       "unless the kernel has a race or undefined behaviour that Oclgrind has not shown";
 
+  if (diagnosis.recorded_launch && optimised == Fault::kNone)
+    return {probes[0].rounding.empty() ? "It gives the recorded output."
+                                       : "It differs from the recorded output only by rounding."};
+  if (diagnosis.recorded_launch && optimised == Fault::kValues && unoptimised != Fault::kNone)
+    return {
+        "It differs from the recorded output by more than rounding, with and without "
+        "optimisation."};
   if (optimised == Fault::kNone && unoptimised == Fault::kNone) {
     if (fault_of(kAgreementProbe) == Fault::kValues && diagnosis.check != CheckKind::kExpected) {
       return {

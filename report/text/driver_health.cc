@@ -9,6 +9,7 @@
 #include "base/units.h"
 #include "model/results/outcome.h"
 #include "report/answers/blame.h"
+#include "report/answers/capture_verdict.h"
 #include "report/answers/cliffs.h"
 #include "report/text/desk_findings.h"
 
@@ -124,8 +125,10 @@ Document KernelDocument(const std::string& heading, const Diagnosis& diagnosis) 
     document.push_back({"The compiler's warnings", FirstLinesOf(warned->warnings)});
   std::string last_printed;
   for (const ProbeResult& probe : probes) {
-    const std::string result =
+    std::string result =
         probe.status == ProbeResult::Status::kPassed ? "passed" : "FAILED: " + probe.detail;
+    if (!probe.rounding.empty()) result += Format(", but for rounding: {}", probe.rounding);
+    if (!probe.non_finite.empty()) result += Format("\nIt {}.", probe.non_finite);
     for (const std::string& line : Split(Format("{}: {}", probe.name, Trim(result)), '\n'))
       document[0].lines.push_back(line);
     if (probe.printed.empty()) continue;
@@ -139,6 +142,23 @@ Document KernelDocument(const std::string& heading, const Diagnosis& diagnosis) 
   return document;
 }
 
+// For one of many captured launches that has passed.
+Document BriefDocument(const std::string& heading, const Diagnosis& diagnosis,
+                       const ProbeResult& replay) {
+  const OclgrindReport report = diagnosis.oclgrind.value_or(OclgrindReport());
+  return {
+      {diagnosis.place == 0 ? heading : "",
+       {Format(
+           "Launch {}, {}: {}.{} Oclgrind {}.", diagnosis.recorded_launch.value(),
+           diagnosis.user_case,
+           replay.rounding.empty() ? "as recorded" : "it differs by rounding: " + replay.rounding,
+           replay.non_finite.empty() ? "" : Format(" It {}.", replay.non_finite),
+           report.launches_run == 0
+               ? "did not check it"
+               : Format("found no fault in {} of {} groups{}", report.groups_run, report.groups,
+                        report.not_checked.empty() ? "" : ", with some checks left out"))}}};
+}
+
 Json HealthJson(const std::vector<ProbeResult>& probes) {
   return {{"probes", probes}, {"verdict", ProbeVerdict(probes)}};
 }
@@ -150,6 +170,9 @@ Json HealthJson(const std::vector<BuildResult>& builds) { return {{"kernels", bu
 Document DescribeDiagnosis(const Diagnosis& diagnosis) {
   const std::string heading =
       (diagnosis.board.empty() ? "" : diagnosis.board + ": ") + diagnosis.device;
+  if (const ProbeResult* replay = ReplayOf(diagnosis);
+      replay != nullptr && diagnosis.count > 1 && !diagnosis.target && diagnosis.Passed())
+    return BriefDocument(heading, diagnosis, *replay);
   if (const auto* probes = std::get_if<std::vector<ProbeResult>>(&diagnosis.results))
     return diagnosis.user_case.empty() ? ProbesDocument(heading, *probes)
                                        : KernelDocument(heading, diagnosis);
@@ -169,6 +192,7 @@ Json DiagnosisAsJson(const Diagnosis& diagnosis) {
   if (!diagnosis.user_case.empty()) json["name"] = diagnosis.user_case;
   if (!diagnosis.user_case.empty() && probes != nullptr)
     json.update({{"check", diagnosis.check}, {"verdict", KernelVerdict(diagnosis, *probes)}});
+  if (diagnosis.recorded_launch) json["launch"] = *diagnosis.recorded_launch;
   if (diagnosis.oclgrind) json["oclgrind"] = *diagnosis.oclgrind;
   if (const auto& target = diagnosis.target) {
     json["for"] = {{"model", target->model},

@@ -3,6 +3,7 @@
 #include <array>
 #include <random>
 
+#include "base/compiler_text.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "tests/support/support.h"

@@ -24,12 +24,14 @@ struct Program {
 
 PrintfCallback callback = nullptr;
 void* callback_data = nullptr;
+std::map<cl_command_queue, cl_device_id> queue_devices;
 std::map<cl_program, Program> programs;
 std::map<cl_kernel, std::pair<std::string, Program>> kernels;
 std::map<cl_event, std::string> launches;
 std::map<cl_event, Stamps> board_stamps;
 cl_uint spin_steps = 0;
 std::set<cl_event> failed;
+std::multiset<cl_event> retained;
 bool queue_is_dead = false;
 
 bool Holds(const std::string& text, const std::string& part) {
@@ -133,11 +135,20 @@ cl_context clCreateContext(const cl_context_properties* properties, cl_uint /*co
   return REAL(clCreateContext)(nullptr, 1, &device, nullptr, nullptr, error);
 }
 
-cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id /*device*/,
+cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
                                       cl_command_queue_properties properties, cl_int* error) {
   if (Fault("no-profiling") && properties != 0)
     return Refuse<cl_command_queue>(CL_INVALID_QUEUE_PROPERTIES, error);
-  return REAL(clCreateCommandQueue)(context, RealDevice(), properties, error);
+  cl_command_queue queue = REAL(clCreateCommandQueue)(context, RealDevice(), properties, error);
+  queue_devices[queue] = device;
+  return queue;
+}
+
+cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info property, size_t room,
+                             void* out, size_t* needed) {
+  if (property == CL_QUEUE_DEVICE)
+    return Reply(static_cast<void*>(&queue_devices[queue]), sizeof(void*), room, out, needed);
+  return REAL(clGetCommandQueueInfo)(queue, property, room, out, needed);
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host,
@@ -168,7 +179,7 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
 
 cl_int clBuildProgram(cl_program program, cl_uint /*count*/, const cl_device_id* /*devices*/,
                       const char* options, void (*)(cl_program, void*), void* /*data*/) {
-  std::string all = programs[program].options = options;
+  std::string all = programs[program].options = options != nullptr ? options : "";
   if (Holds(all, "-DWIDTH=8")) MayDie("compiler");
   // With "worn-out-compiler", builds fail with no log once a process has made many programs.
   static int builds = 0;
@@ -251,8 +262,9 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   if (kernels[kernel].second.prints) {
     WithPrintf(queue, launch);
   } else if (HasBoard()) {
-    const double cost =
-        Cost({name, kernels[kernel].second.options, items, group, spin_steps}) / (shirks ? 40 : 1);
+    const double cost = Cost({name, kernels[kernel].second.options, items,
+                              local != nullptr ? group : 0, spin_steps}) /
+                        (shirks ? 40 : 1);
     const Stamps stamps = RunOnBoard(cost, [&] {
       launch();
       REAL(clFinish)(queue);
@@ -303,7 +315,13 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info property, size_
   return code;
 }
 
+cl_int clRetainEvent(cl_event event) {
+  retained.insert(event);
+  return CL_SUCCESS;
+}
+
 cl_int clReleaseEvent(cl_event event) {
+  if (!retained.extract(event).empty()) return CL_SUCCESS;
   launches.erase(event);
   board_stamps.erase(event);
   return REAL(clReleaseEvent)(event);

@@ -123,4 +123,64 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info pr
   return REAL(clGetKernelArgInfo)(kernel, index, property, room, out, needed);
 }
 
+cl_int clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem src_image, cl_mem dst_buffer,
+                                  const size_t* src_origin, const size_t* region, size_t dst_offset,
+                                  cl_uint waits, const cl_event* wait_list, cl_event* event) {
+  return REAL(clEnqueueCopyImageToBuffer)(queue, src_image, dst_buffer, src_origin, region,
+                                          dst_offset, waits, wait_list, event);
+}
+
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint waits, const cl_event* wait_list,
+                                   cl_event* event) {
+  return REAL(clEnqueueMarkerWithWaitList)(queue, waits, wait_list, event);
+}
+
+cl_int clWaitForEvents(cl_uint waits, const cl_event* wait_list) {
+  return REAL(clWaitForEvents)(waits, wait_list);
+}
+
+cl_int clFlush(cl_command_queue queue) { return REAL(clFlush)(queue); }
+
+cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info property, size_t room, void* out,
+                          size_t* needed) {
+  return REAL(clGetMemObjectInfo)(memobj, property, room, out, needed);
+}
+
+cl_int clGetImageInfo(cl_mem image, cl_image_info property, size_t room, void* out,
+                      size_t* needed) {
+  return REAL(clGetImageInfo)(image, property, room, out, needed);
+}
+
+cl_int clGetSamplerInfo(cl_sampler sampler, cl_sampler_info property, size_t room, void* out,
+                        size_t* needed) {
+  return REAL(clGetSamplerInfo)(sampler, property, room, out, needed);
+}
+
+cl_int clGetProgramInfo(cl_program program, cl_program_info property, size_t room, void* out,
+                        size_t* needed) {
+  return REAL(clGetProgramInfo)(program, property, room, out, needed);
+}
+
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint /*count*/,
+                                     const cl_device_id* /*devices*/, const size_t* lengths,
+                                     const unsigned char** binaries, cl_int* binary_status,
+                                     cl_int* error) {
+  cl_device_id device = stand_in::RealDevice();
+  return REAL(clCreateProgramWithBinary)(context, 1, &device, lengths, binaries, binary_status,
+                                         error);
+}
+
+cl_event clCreateUserEvent(cl_context context, cl_int* error) {
+  return REAL(clCreateUserEvent)(context, error);
+}
+
+cl_int clSetUserEventStatus(cl_event event, cl_int execution_status) {
+  return REAL(clSetUserEventStatus)(event, execution_status);
+}
+
+cl_int clSetEventCallback(cl_event event, cl_int command_exec_callback_type,
+                          void (*notify)(cl_event, cl_int, void*), void* data) {
+  return REAL(clSetEventCallback)(event, command_exec_callback_type, notify, data);
+}
+
 }  // extern "C"

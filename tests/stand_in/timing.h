@@ -5,6 +5,7 @@
 //   STAND_IN_SEED   for the board, which starts afresh in each process
 //   STAND_IN_COSTS  milliseconds at the top clock, such as "*=3,copy=5,copy:16=2,copy:4x1x64=1":
 //                   every kernel, one kernel, and one at a width or a shape. The most exact wins.
+//                   A kernel with no shape is 4x1xGROUP, and the driver's choice of group is 0.
 //
 // A cost is for 2^14 elements, as under --size 64KiB, and a launch pays for as many as its range
 // covers. The launch floor comes on top. By default a cost is 8, 6, 4, 3 and 2 ms at widths 1, 2,

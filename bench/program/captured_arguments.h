@@ -1,0 +1,26 @@
+// A snapshot's arguments as the [[argument]] tables of a manifest.
+#pragma once
+
+#include "bench/program/capture_folder.h"
+
+namespace malibench {
+
+// How a manifest treats the arrays, by their places in the snapshot.
+struct Outputs {
+  std::set<uint32_t> arrays;
+  // The stronger check, where the launch writes all of each and reads none. Otherwise they start as
+  // they did in the program.
+  bool start_as_poison = false;
+  std::optional<double> tolerance;  // For reals.
+};
+
+struct CapturedArguments {
+  std::vector<std::string> names;  // In the kernel's order.
+  std::string tables;
+};
+
+// Adds their data to the folder. Throws std::runtime_error for one that no manifest can hold.
+CapturedArguments CaptureArguments(const intercept::Snapshot& snapshot, const std::string& source,
+                                   const Outputs& outputs, CaptureFolder& folder);
+
+}  // namespace malibench

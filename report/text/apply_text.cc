@@ -1,0 +1,51 @@
+#include "base/format.h"
+#include "base/units.h"
+#include "report/text/program_text.h"
+
+namespace malibench {
+
+Document DescribeApplied(const AppliedGroups& applied) {
+  Section section{"Tuned groups"};
+  if (applied.rows.empty()) {
+    section.lines.emplace_back(
+        applied.launches_tuned == 0
+            ? "Nothing was changed, since the tuning has no unedited launch that began with the "
+              "driver's choice of group."
+            : "Nothing was changed, since no group was shown to be faster than the driver's "
+              "choice.");
+    return {section};
+  }
+  section.table = {{"kernel", "range", "group", ">tuned gain", ">changed", ""}};
+  uint64_t changed = 0;
+  for (const AppliedGroups::Row& row : applied.rows) {
+    changed += row.changed;
+    section.table.push_back(
+        {Excerpt(row.kernel), Format("{}", fmt::join(row.range, "x")),
+         Format("{}", fmt::join(row.group, "x")), FormatRatio(row.gain),
+         std::to_string(row.changed),
+         row.refused > 0     ? Format("the driver refused {}, which ran as asked", row.refused)
+         : row.elsewhere > 0 ? Format("{} ran on another device or driver", row.elsewhere)
+         : row.changed == 0  ? "no launch had this source, options and range"
+                             : ""});
+  }
+  section.lines.push_back(Format("malibench changed the group of {} of the program's {}.", changed,
+                                 Counted(applied.launches, "launch", "launches")));
+  if (applied.without_source > 0)
+    section.lines.push_back(
+        Format("{} came from binaries or linked programs, whose source cannot be known. Turn off "
+               "the program's cache of binaries, if it has one.",
+               applied.without_source));
+  return {section};
+}
+
+std::string VariablesText(const AppliedGroups& applied) {
+  if (applied.variables.empty()) return "";
+  std::string text = Format(
+      "These variables do the same{} without malibench. Keep the two files that they name.\n",
+      applied.board.empty() ? "" : " on " + applied.board);
+  for (const auto& [name, value] : applied.variables)
+    text += Format("  {}={}\n", name, ShellQuote(value));
+  return text;
+}
+
+}  // namespace malibench

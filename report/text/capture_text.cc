@@ -1,0 +1,124 @@
+#include "base/format.h"
+#include "base/lists.h"
+#include "base/process.h"
+#include "base/units.h"
+#include "report/answers/program_advice.h"
+#include "report/text/program_text.h"
+
+namespace malibench {
+namespace {
+
+using CapturedRow = CaptureSummary::Launch;
+
+std::optional<double> ShareKept(const CaptureSummary& capture) {
+  double kept = 0;
+  for (const CapturedRow& one : capture.launches) kept += one.manifest.empty() ? 0 : one.seconds;
+  const double all = capture.profile.KernelSeconds();
+  return all > 0 ? std::optional(kept / all) : std::nullopt;
+}
+
+Section NotCaptured(const CaptureSummary& capture) {
+  Section section{"Not captured"};
+  std::map<std::pair<std::string, std::string>, size_t> repeats;
+  size_t left_out = 0;
+  for (const CapturedRow& one : capture.launches) {
+    left_out += one.is_selected ? 0 : 1;
+    if (!one.why_not.empty()) ++repeats[{one.kernel, one.why_not}];
+  }
+  for (const CapturedRow& one : capture.launches) {
+    const size_t alike = std::exchange(repeats[{one.kernel, one.why_not}], 0);
+    if (alike > 0)
+      section.lines.push_back(Format("{}, launch {}{}: {}{}", one.kernel, one.first,
+                                     alike > 1 ? Format(" and {} more", alike - 1) : "",
+                                     one.why_not, one.why_not.ends_with('.') ? "" : "."));
+  }
+  if (left_out > 0)
+    section.lines.push_back(
+        Format("{} left out, by --kernel or --count or by the program's end.",
+               Counted(left_out, "distinct launch was", "distinct launches were")));
+  return section;
+}
+
+Section NextSteps(const CaptureSummary& capture) {
+  Section section{"Next"};
+  const CapturedRow* first = nullptr;
+  for (const CapturedRow& one : capture.launches) {
+    if (!one.manifest.empty() && !one.non_finite.empty() &&
+        (first == nullptr || one.first < first->first))
+      first = &one;
+  }
+  if (first != nullptr)
+    section.lines.push_back(Format("Launch {}, in {}, is the first of these that {}.", first->first,
+                                   first->manifest, first->non_finite));
+  const std::string options = Format(
+      "--manifest {}{}{}", ShellQuote(capture.folder),
+      capture.profile.board.empty() ? "" : " --on " + capture.profile.board,
+      capture.library.empty() ? ""
+                              : " --env MALIBENCH_OPENCL_LIBRARY=" + ShellQuote(capture.library));
+  section.lines.push_back(
+      Has(capture.launches, true, &CapturedRow::is_tunable)
+          ? Format("To look for better groups on {}: malibench tune {} --out tuned.json",
+                   capture.device, options)
+          : "The program gives each of these its group, so 'apply' would have nothing to change.");
+  section.lines.push_back(
+      Format("To compare another device, run this there: malibench check --manifest {}",
+             ShellQuote(capture.folder)));
+  return section;
+}
+
+}  // namespace
+
+Document DescribeCapture(const CaptureSummary& capture) {
+  const ProgramProfile& profile = capture.profile;
+  Section summary{
+      "The capture",
+      {Format("The program made {}, and {}.", Counted(profile.launches, "launch", "launches"),
+              DescribeExit(profile.wait_status))}};
+  if (profile.launches == 0) Append(summary.lines, ProgramAdvice(profile));
+  if (capture.Kept() == 0) return {summary, NotCaptured(capture)};
+  const auto share = ShareKept(capture);
+  summary.lines.push_back(Format(
+      "{} of its {} replayed alike and are in {}.{}", capture.Kept(),
+      Counted(capture.launches.size(), "distinct launch", "distinct launches"), capture.folder,
+      share ? Format(" They stand for {} of the kernels' time.", FormatShare(*share)) : ""));
+  summary.lines.push_back(
+      Format("The folder takes {}. It holds the program's sources and your data, so only you may "
+             "read it. Look before you share it.",
+             FormatBytes(capture.bytes)));
+  Section table{"Manifests",
+                {"These times are observed, and not checked."},
+                {{"manifest", "range", ">launches", ">time", "group"}}};
+  for (const CapturedRow& one : capture.launches) {
+    if (!one.manifest.empty())
+      table.table.push_back({one.manifest, Format("{}", fmt::join(one.range, "x")),
+                             std::to_string(one.count),
+                             one.seconds > 0 ? FormatTime(one.seconds * 1e9) : "",
+                             one.is_tunable ? "open" : "given"});
+  }
+  return {summary, table, NotCaptured(capture), NextSteps(capture)};
+}
+
+Json CaptureAsJson(const CaptureSummary& capture) {
+  Json json = {{"folder", capture.folder},
+               {"bytes", capture.bytes},
+               {"launches", capture.profile.launches},
+               {"captured", Json::array()},
+               {"not_captured", Json::array()}};
+  WriteField(json, "share_of_time", ShareKept(capture));
+  if (capture.profile.launches == 0) json["advice"] = ProgramAdvice(capture.profile);
+  for (const CapturedRow& one : capture.launches) {
+    Json row = {{"kernel", one.kernel},
+                {"launch", one.first},
+                {"launches", one.count},
+                {"seconds", one.seconds},
+                {"global_size", one.range}};
+    row.update(one.manifest.empty()
+                   ? Json{{"reason", one.is_selected ? one.why_not : "it was not selected"}}
+                   : Json{{"manifest", one.manifest}, {"tunable", one.is_tunable}});
+    if (!one.non_finite.empty()) row["non_finite"] = one.non_finite;
+    json[one.manifest.empty() ? "not_captured" : "captured"].push_back(row);
+  }
+  return json;
+}
+
+}  // namespace malibench
