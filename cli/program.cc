@@ -3,7 +3,6 @@
 
 #include <csignal>
 
-#include "base/draft_file.h"
 #include "base/exit_codes.h"
 #include "base/files.h"
 #include "base/terminal.h"
@@ -47,34 +46,36 @@ ExitCode CodeAfter(const ProgramProfile& profile) {
 
 ExitCode PrintProfile(const ProgramOptions& options, const std::vector<std::string>& command) {
   const ProgramJob job = options.Job(command);
-  std::optional<DraftFile> trace;
-  if (options.trace) {
-    ProtectInputs(*options.trace, {options.tuned.value_or(""), command[0]});
-    trace.emplace(*options.trace).RequireReplaceable();
-  }
-  const ProgramProfile profile = ProfileProgram(job, options.tuned, trace.has_value());
-  if (options.json) {
-    PrintExactly(JsonText(ProfileAsJson(profile), 1) + "\n");
-  } else {
+  ProgramProfile profile;
+  const auto run = [&] {
+    profile = ProfileProgram(job, options.tuned, options.trace.has_value());
+    if (options.json) return PrintExactly(JsonText(ProfileAsJson(profile), 1) + "\n");
     Print("\n" + AsText(DescribeProfile(profile)));
+  };
+  if (!options.trace) {
+    run();
+    return CodeAfter(profile);
   }
-  if (trace) {
-    trace->Append(TraceOf(profile.timeline));
-    trace->Replace();
-    Note("Saved " + *options.trace + ", which Perfetto opens");
-  }
+  const auto run_and_trace = [&](const WritePiece& write) {
+    write("");  // So that a file that cannot be written is refused before the program runs.
+    run();
+    write(TraceOf(profile.timeline));
+  };
+  WriteDerived(*options.trace, command, run_and_trace, "--trace");
+  Note("Saved " + *options.trace + ", which Perfetto opens");
   return CodeAfter(profile);
 }
 
 ExitCode PrintCapture(const ProgramOptions& options, const std::vector<std::string>& command) {
   const CaptureSummary capture = CaptureProgram(options.Job(command), options.capture);
-  const std::string text = AsText(DescribeCapture(capture));
   if (capture.Kept() > 0)
-    ReplaceFile(std::filesystem::path(capture.folder) / "README.txt", Printable(text));
+    ReplaceFile(std::filesystem::path(capture.folder) / "README.txt",
+                Printable(AsText(DescribeCapture(capture, SIZE_MAX))));
   if (options.json) {
     PrintExactly(JsonText(CaptureAsJson(capture), 1) + "\n");
   } else {
-    Print("\n" + text);
+    constexpr size_t kMostRows = 20;
+    Print("\n" + AsText(DescribeCapture(capture, kMostRows)));
   }
   return Worse(CodeAfter(capture.profile),
                capture.Kept() == 0 ? ExitCode::kBadInput : ExitCode::kOk);
@@ -119,7 +120,7 @@ Command AddCapture(CLI::App& app, const std::vector<std::string>& program) {
       ->required();
   AddRepeated(flags, "--kernel", "NAME", "Only these kernels; * stands for any text",
               [&capture](Text text) { capture.kernels.push_back(text); });
-  AddValue(flags, "--count", "N", "Keep so many of the costliest launches (100)",
+  AddValue(flags, "--count", "N", "Keep so many of the costliest launches (500)",
            [&capture](Text text) { capture.count = WholeNumberOf("--count", text, 1, 500); });
   AddValue(flags, "--max-size", "SIZE", "Of all the data (2GiB)",
            [&capture](Text text) { capture.most_bytes = ParseSize(text); });

@@ -49,7 +49,7 @@ cl_context WithPrintf(const Driver& driver, const cl_context_properties* propert
   cl_int code = CL_SUCCESS;
   cl_context context = create(properties, &code);
   if (error != nullptr) *error = code;
-  if (context == nullptr) recorder->LogFailure({"clCreateContext", code});
+  if (context == nullptr) recorder->LogOnce({.failed = FailedCall{"clCreateContext", code}});
   return context;
 }
 
@@ -66,9 +66,16 @@ cl_command_queue WithProfiling(const Driver& driver, const auto& create) {
 
 cl_int GetPlatforms(MALIBENCH_REAL(clGetPlatformIDs), cl_uint room, cl_platform_id* platforms,
                     cl_uint* count) {
+  cl_uint found = 0;
+  if (count == nullptr && platforms != nullptr) count = &found;
   const cl_int code = Timed<Activity::kStarting>(driver, real, room, platforms, count);
-  if (code != CL_SUCCESS && Recorder::Get() != nullptr)
-    Recorder::Get()->LogFailure({"clGetPlatformIDs", code});
+  Recorder* recorder = Recorder::Get();
+  if (recorder == nullptr) return code;
+  if (code != CL_SUCCESS) recorder->LogOnce({.failed = FailedCall{"clGetPlatformIDs", code}});
+  for (cl_uint i = 0; code == CL_SUCCESS && platforms != nullptr && i < std::min(room, *count); ++i)
+    recorder->LogOnce(
+        {.platform = PlatformRecord{
+             AskText(driver.clGetPlatformInfo, platforms[i], CL_PLATFORM_NAME), driver.path}});
   return code;
 }
 

@@ -72,7 +72,7 @@ namespace malibench::intercept {
   X(clGetProgramBuildInfo) X(clGetKernelInfo) X(clGetKernelArgInfo) X(clGetKernelWorkGroupInfo)   \
   X(clGetMemObjectInfo) X(clGetImageInfo) X(clGetSamplerInfo) X(clReleaseMemObject)               \
   X(clEnqueueMarkerWithWaitList) X(clGetEventInfo) X(clGetEventProfilingInfo) X(clRetainEvent)    \
-  X(clReleaseEvent)
+  X(clReleaseEvent) X(clGetPlatformInfo)
 // clang-format on
 
 // A function that the library lacks gives an error.

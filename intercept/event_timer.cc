@@ -8,7 +8,7 @@ namespace malibench::intercept {
 namespace {
 
 constexpr uint64_t kMostPending = 1 << 16;
-constexpr uint64_t kCommandsBetweenLooks = 64;
+constexpr uint64_t kCommandsBetweenLooks = 1024;
 
 struct Pending {
   const Driver* driver;
@@ -29,15 +29,20 @@ std::atomic<uint64_t> pending_count;
 // Returns false while it is still to run.
 bool Collect(Recorder& recorder, Pending pending) {
   const Driver& driver = *pending.driver;
-  const auto status =
-      Ask<cl_int>(driver.clGetEventInfo, pending.event, CL_EVENT_COMMAND_EXECUTION_STATUS);
-  if (status > CL_COMPLETE) return false;
   const auto stamp = [&](cl_profiling_info which) {
     return Ask<cl_ulong>(driver.clGetEventProfilingInfo, pending.event, which);
   };
+  // Only a complete command has stamps, so most need no question about their status.
+  const cl_ulong ended = stamp(CL_PROFILING_COMMAND_END);
+  const cl_int status = ended != 0 ? CL_COMPLETE
+                                   : Ask<cl_int>(driver.clGetEventInfo, pending.event,
+                                                 CL_EVENT_COMMAND_EXECUTION_STATUS);
+  if (status > CL_COMPLETE) return false;
   Span& span = pending.span;
   const cl_ulong started = status == CL_COMPLETE ? stamp(CL_PROFILING_COMMAND_START) : 0;
-  span.nanoseconds = started != 0 ? stamp(CL_PROFILING_COMMAND_END) - started : UINT64_MAX;
+  // It may have ended between the two questions.
+  span.nanoseconds =
+      started != 0 ? (ended != 0 ? ended : stamp(CL_PROFILING_COMMAND_END)) - started : UINT64_MAX;
   // Some drivers give nonsense, which would be longer than the command can have taken.
   if (const uint64_t most = Now() - span.start; span.nanoseconds <= most + most / 16) {
     if (recorder.settings.traces)
@@ -45,7 +50,7 @@ bool Collect(Recorder& recorder, Pending pending) {
                                        most - std::min(most, span.nanoseconds));
     recorder.AddTime(span);
   }
-  if (status < 0) recorder.LogFailure({"a queued command", status});
+  if (status < 0) recorder.LogOnce({.failed = FailedCall{"a queued command", status}});
   driver.clReleaseEvent(pending.event);
   --pending_count;
   return true;

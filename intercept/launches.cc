@@ -54,7 +54,7 @@ cl_int Watch(const LaunchCall& call, cl_event* event, const auto& enqueue) {
     thread_state.has_unawaited_launch = true;
     timer.Follow(Span::kLaunch, row, enqueued);
   } else {
-    recorder->LogFailure({"clEnqueueNDRangeKernel", code, kernel->name});
+    recorder->LogOnce({.failed = FailedCall{"clEnqueueNDRangeKernel", code, kernel->name}});
   }
   if (capture) capture->After(code == CL_SUCCESS);
   return code;

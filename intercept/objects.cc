@@ -1,7 +1,5 @@
 #include "intercept/objects.h"
 
-#include "base/lists.h"
-
 namespace malibench::intercept {
 namespace {
 
@@ -18,10 +16,7 @@ uint64_t NoteDevice(const Driver& driver, cl_device_id device) {
        (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU)) == CL_DEVICE_TYPE_CPU,
       Ask<cl_bool>(driver.clGetDeviceInfo, device, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE,
       driver.path};
-  static auto* const kLogged = new std::vector<uint64_t>;
-  const std::scoped_lock lock(TablesMutex());
-  if (Recorder::Get() != nullptr && AddOnce(*kLogged, record.Key()))
-    Recorder::Get()->Log({.device = record});
+  if (Recorder* recorder = Recorder::Get()) recorder->LogOnce({.device = record});
   return record.Key();
 }
 

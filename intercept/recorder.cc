@@ -70,10 +70,10 @@ void Recorder::Log(const LogLine& line) const {
   WriteAll(log.get(), JsonText(line) + "\n");
 }
 
-void Recorder::LogFailure(const FailedCall& failed) {
+void Recorder::LogOnce(const LogLine& line) {
   constexpr size_t kMost = 100;
   const std::scoped_lock lock(TablesMutex());
-  if (failures_.size() < kMost && AddOnce(failures_, JsonText(failed))) Log({.failed = failed});
+  if ((logged_.size() < kMost || line.device) && AddOnce(logged_, JsonText(line))) Log(line);
 }
 
 Tally& Recorder::TallyOf(Span::Kind kind, uint32_t index) const {

@@ -58,8 +58,8 @@ class Recorder {
   static bool Captures() { return Get() != nullptr && Get()->settings.captures; }
 
   void Log(const LogLine& line) const;
-  // A program may repeat a mistake without end, so each is logged once.
-  void LogFailure(const FailedCall& failed);
+  // For what a program may repeat without end.
+  void LogOnce(const LogLine& line);
   void AddTime(Span span);
   Tally& TallyOf(Span::Kind kind, uint32_t index) const;
 
@@ -73,7 +73,7 @@ class Recorder {
 
  private:
   Span* spans_ = nullptr;
-  std::vector<std::string> failures_;
+  std::vector<std::string> logged_;
 };
 
 // Charges its lifetime to one of the thread's activities.

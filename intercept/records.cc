@@ -21,7 +21,8 @@ MALIBENCH_JSON_FIELDS(ArgumentRecord, kind, name, type, value, bytes, array, off
 MALIBENCH_JSON_FIELDS(Snapshot, row, launch, why_not, program, options, files, arrays, arguments,
                       group_limit, side_limits);
 MALIBENCH_JSON_FIELDS(FailedCall, call, code, kernel);
-MALIBENCH_JSON_FIELDS(LogLine, device, build, row, snapshot, failed);
+MALIBENCH_JSON_FIELDS(PlatformRecord, name, library);
+MALIBENCH_JSON_FIELDS(LogLine, platform, device, build, row, snapshot, failed);
 MALIBENCH_JSON_FIELDS(GroupSize, program, kernel, device, range);
 MALIBENCH_JSON_FIELDS(GroupTable, sizes);
 

@@ -96,6 +96,12 @@ struct Span {
   uint32_t index = 0;  // Within that kind's array of the counters.
 };
 
+struct PlatformRecord {
+  std::string name;
+  std::string library;  // Through which the program reached it.
+};
+MALIBENCH_JSON(PlatformRecord);
+
 struct DeviceRecord {
   std::string name;
   std::string driver_version;
@@ -211,6 +217,7 @@ MALIBENCH_JSON(FailedCall);
 
 // It has one of these.
 struct LogLine {
+  std::optional<PlatformRecord> platform;
   std::optional<DeviceRecord> device;
   std::optional<BuildRecord> build;
   std::optional<RowRecord> row;

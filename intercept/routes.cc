@@ -125,8 +125,9 @@ RouteFor RouteNamed(const char* symbol) {
   const auto slot = library == RTLD_DEFAULT ? std::nullopt : SlotFor(library);
   void* found = RealDlsym()(library, symbol);
   if (found == nullptr) return nullptr;
-  // A program that asks whether it has OpenCL must not take our exports for that.
-  if (IsOurs(found)) return LinkedLibrary() != nullptr ? found : nullptr;
+  // A program that asks whether it has OpenCL must not take our exports for that. The search
+  // that then fails leaves dlerror its message.
+  if (IsOurs(found)) return LinkedLibrary() != nullptr ? found : RealDlsym()(RTLD_NEXT, symbol);
   return slot ? route(*slot) : found;
 }
 

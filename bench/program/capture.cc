@@ -128,13 +128,14 @@ class Capturer {
     for (const std::string& library : {std::string(), used.library}) {
       if (!discoveries_.contains(library))
         discoveries_[library] = DiscoverOn(run_.machine, settings_, library);
-      for (const FoundDevice& found : discoveries_[library].devices) {
+      const std::vector<FoundDevice>& devices = discoveries_[library].devices;
+      for (const FoundDevice& found : devices) {
         const intercept::DeviceRecord record{found.device.name, found.driver.version,
                                              found.driver.opencl_version,
                                              found.device.reported_compute_units};
         if (record.Key() != used.Key() || !found.unusable.empty()) continue;
         summary_.library = library;
-        summary_.device = found.device.Title();
+        if (devices.size() > 1) summary_.device = &found - devices.data();
         return found;
       }
     }

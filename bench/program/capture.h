@@ -9,7 +9,7 @@ namespace malibench {
 struct CaptureOptions {
   std::string folder;
   std::vector<std::string> kernels;  // Shell patterns.
-  uint32_t count = 100;
+  uint32_t count = 500;
   uint64_t most_bytes = 2 * kGiB;
   std::optional<double> tolerance;
 };

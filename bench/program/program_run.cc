@@ -102,7 +102,6 @@ std::string ProgramRun::Record(const std::string& name, uint64_t most) const {
 
 ExitCode RunProgram(const ProgramJob& job, StartProgramRequest request,
                     const std::function<ExitCode(const ProgramRun&)>& afterwards) {
-  if (job.command.empty()) throw InputError("name the program after --, as in '-- ./app'.");
   if (job.boards.size() > 1) throw InputError("a program runs on one board. Give --on once.");
   request.command = job.command;
   request.output_to_stderr = job.output_to_stderr;

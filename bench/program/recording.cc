@@ -29,6 +29,7 @@ Recording::Recording(const ProgramRun& run)
     } catch (const std::exception&) {
       continue;  // A crash or a full disk has cut it short.
     }
+    if (line.platform) platforms.push_back(*line.platform);
     if (line.device) devices[line.device->Key()] = *line.device;
     if (line.row && line.row->row < intercept::Counters::kRows) rows[line.row->row] = *line.row;
     if (line.snapshot) snapshots[line.snapshot->row] = *line.snapshot;
@@ -56,6 +57,8 @@ ProgramProfile ProfileOf(const ProgramRun& run, const Recording& recording) {
                          .launches_awaited = counters.launches_awaited,
                          .launches_changed = counters.launches_changed,
                          .saves_binaries = counters.binaries_fetched > 0};
+  for (const intercept::PlatformRecord& platform : recording.platforms)
+    AddOnce(profile.platforms, Format("'{}' through {}", platform.name, platform.library));
   for (const auto& [key, device] : recording.devices)
     profile.devices.push_back({device.name, device.is_cpu, device.shares_host_memory});
   for (uint32_t place = 0; place < intercept::Counters::kRows; ++place) {

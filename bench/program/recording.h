@@ -12,6 +12,7 @@ struct Recording {
   const intercept::Tally& TallyOf(uint32_t row) const { return counters->rows.at(row).tally; }
 
   std::unique_ptr<intercept::Counters> counters;
+  std::vector<intercept::PlatformRecord> platforms;
   std::map<uint64_t, intercept::DeviceRecord> devices;  // By their keys.
   std::map<uint32_t, intercept::RowRecord> rows;
   std::map<uint32_t, intercept::Snapshot> snapshots;  // The last attempt at each row.

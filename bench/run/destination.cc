@@ -56,14 +56,14 @@ bool HoldsResults(const std::string& out) {
 }
 
 // No command writes these, so naming one is a slip even if this command does not read it.
-void ProtectHandWritten(const std::string& out) {
+void ProtectHandWritten(const std::string& out, const char* flag) {
   const std::string start = Lower(StartOfReplaced(out));
   const std::string extension = Lower(std::filesystem::path(out).extension().string());
   const bool is_suite =
       start.starts_with('[') && start.find("\"pattern") != std::string::npos && !HoldsResults(out);
   if (is_suite || (!start.empty() && (extension == ".toml" || extension == ".cl"))) {
-    throw InputError(Format("--out {} would overwrite {}. Name another file, or remove it first.",
-                            out, is_suite ? "a Spatter suite" : "a kernel or its manifest"));
+    throw InputError(Format("{} {} would overwrite {}. Name another file, or remove it first.",
+                            flag, out, is_suite ? "a Spatter suite" : "a kernel or its manifest"));
   }
 }
 
@@ -76,17 +76,18 @@ Destination ChooseDestination(const std::optional<std::string>& out, bool severa
     throw InputError(Format(
         "--out {} cannot take several runs. Name a folder, and add --json to print them.", *out));
   }
-  ProtectHandWritten(*out);
+  ProtectHandWritten(*out, "--out");
   std::error_code error;
   return {*out, several || out->ends_with('/') || std::filesystem::is_directory(*out, error)};
 }
 
-void ProtectInputs(const std::string& out, const std::vector<std::string>& inputs) {
+void ProtectInputs(const std::string& out, const std::vector<std::string>& inputs,
+                   const char* flag) {
   for (const std::string& input : inputs) {
     std::error_code error;
     const bool may_hold_it = std::filesystem::is_directory(input, error);
     if (may_hold_it ? HoldsResults(out) : std::filesystem::equivalent(out, input, error)) {
-      throw InputError(Format("--out {} would overwrite an input. Name another file.", out));
+      throw InputError(Format("{} {} would overwrite an input. Name another file.", flag, out));
     }
   }
 }
@@ -116,15 +117,15 @@ void WriteToStream(const Descriptor& stream, const std::filesystem::path& path,
 }
 
 void WriteDerived(const std::string& out, const std::vector<std::string>& inputs,
-                  const std::function<void(const WritePiece&)>& produce) {
+                  const std::function<void(const WritePiece&)>& produce, const char* flag) {
   std::error_code error;
   if (out.empty() || out.ends_with('/') || std::filesystem::is_directory(out, error))
-    throw InputError(Format("--out takes the name of a file, not '{}'.", out));
-  ProtectInputs(out, inputs);
-  ProtectHandWritten(out);
+    throw InputError(Format("{} takes the name of a file, not '{}'.", flag, out));
+  ProtectInputs(out, inputs, flag);
+  ProtectHandWritten(out, flag);
   if (HoldsResults(out)) {
     throw InputError(Format(
-        "--out {} would overwrite a results file. Name another file, or remove it first.", out));
+        "{} {} would overwrite a results file. Name another file, or remove it first.", flag, out));
   }
   if (const std::optional<Descriptor> stream = OpenStream(out)) {
     produce([&](std::string_view piece) { WriteToStream(*stream, out, piece); });

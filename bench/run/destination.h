@@ -22,7 +22,8 @@ struct Destination {
 Destination ChooseDestination(const std::optional<std::string>& out, bool several);
 
 // Throws InputError if writing `out` could destroy one of the inputs, which may be folders.
-void ProtectInputs(const std::string& out, const std::vector<std::string>& inputs);
+void ProtectInputs(const std::string& out, const std::vector<std::string>& inputs,
+                   const char* flag = "--out");
 
 // Whether `path` is where stdout goes, by any name.
 bool IsStandardOutput(const std::filesystem::path& path);
@@ -40,6 +41,7 @@ void WriteToStream(const Descriptor& stream, const std::filesystem::path& path,
 // file is replaced whole or not at all, and never if it holds results. Throws InputError.
 using WritePiece = std::function<void(std::string_view)>;
 void WriteDerived(const std::string& out, const std::vector<std::string>& inputs,
-                  const std::function<void(const WritePiece&)>& produce);
+                  const std::function<void(const WritePiece&)>& produce,
+                  const char* flag = "--out");
 
 }  // namespace malibench

@@ -67,7 +67,7 @@ Within RoundingOf(const ArraySpec& array, bool uses_reals) {
 RecordedDifference DifferenceFromRecording(const ArraySpec& output, Memory& memory,
                                            bool uses_reals) {
   const ArraySpec array = AsItSeems(output, output.expected, uses_reals);
-  const Within rounding = RoundingOf(array, uses_reals);
+  std::optional<Within> rounding;
   const uint32_t size = BytesOf(array.type);
   RecordedDifference result;
   uint64_t differing = 0;
@@ -81,8 +81,11 @@ RecordedDifference DifferenceFromRecording(const ArraySpec& output, Memory& memo
     if (found == expected || IsNear(array, found, expected)) return;
     ++differing;
     const double recorded = NumberIn(array.type, expected);
-    result.is_fault = result.is_fault || own == recorded || !rounding.Holds(own, recorded);
-    if (std::abs(own - recorded) <= largest) return;
+    if (!rounding) rounding = RoundingOf(array, uses_reals);
+    // Two long integers may come to one double.
+    result.is_fault = result.is_fault || (!IsReal(array.type) && own == recorded) ||
+                      !rounding->Holds(own, recorded);
+    if (differing > 1 && std::abs(own - recorded) <= largest) return;
     largest = std::abs(own - recorded);
     result.rounding = Format("{}[{}] is {}, and was {}", array.name, i, ElementText(array, found),
                              ElementText(array, expected));
@@ -93,7 +96,11 @@ RecordedDifference DifferenceFromRecording(const ArraySpec& output, Memory& memo
       const uint64_t count = std::min<uint64_t>(kNumbersAtOnce, piece.size() / size - done);
       const std::vector<std::byte> expected = BytesFrom(array, array.expected, first, count);
       const auto found = piece.subspan(static_cast<size_t>(done) * size, expected.size());
-      if (!IsReal(array.type) && std::ranges::equal(found, expected)) continue;
+      if (std::memcmp(found.data(), expected.data(), found.size()) == 0 &&
+          (!IsReal(array.type) || std::ranges::all_of(NumbersIn(array.type, found), [](double one) {
+            return std::isfinite(one);
+          })))
+        continue;
       for (size_t i = 0; i < count; ++i) {
         if (!array.IsPadding(first + i))
           compare(first + i, BitsIn(found, array.type, i), BitsIn(expected, array.type, i));

@@ -34,6 +34,22 @@ double FromHalf(uint16_t bits) {
   return bits >> 15 != 0 ? -size : size;
 }
 
+template <typename Stored>
+std::vector<double> Converted(std::span<const std::byte> bytes, const auto& convert) {
+  std::vector<double> numbers(bytes.size() / sizeof(Stored));
+  for (size_t i = 0; i < numbers.size(); ++i) {
+    Stored value{};
+    std::memcpy(&value, &bytes[i * sizeof(value)], sizeof(value));
+    numbers[i] = convert(value);
+  }
+  return numbers;
+}
+
+template <typename Stored>
+std::vector<double> Widened(std::span<const std::byte> bytes) {
+  return Converted<Stored>(bytes, [](Stored value) { return static_cast<double>(value); });
+}
+
 }  // namespace
 
 uint32_t BytesOf(Element type) { return kElements.at(static_cast<size_t>(type)).second; }
@@ -41,17 +57,14 @@ uint32_t BytesOf(Element type) { return kElements.at(static_cast<size_t>(type)).
 const char* NameOf(Element type) { return kElements.at(static_cast<size_t>(type)).first; }
 
 std::vector<double> NumbersIn(Element type, std::span<const std::byte> bytes) {
-  std::vector<double> numbers(bytes.size() / BytesOf(type));
-  if (type == Element::kFloat) {
-    for (size_t i = 0; i < numbers.size(); ++i) {
-      float value = 0;
-      std::memcpy(&value, &bytes[i * sizeof(value)], sizeof(value));
-      numbers[i] = value;
-    }
-  } else {
-    for (size_t i = 0; i < numbers.size(); ++i) numbers[i] = NumberIn(type, BitsIn(bytes, type, i));
-  }
-  return numbers;
+  if (type == Element::kHalf) return Converted<uint16_t>(bytes, FromHalf);
+  // In the order of Element.
+  constexpr std::array kOfType = {Widened<int8_t>,   Widened<uint8_t>, Widened<int16_t>,
+                                  Widened<uint16_t>, Widened<int32_t>, Widened<uint32_t>,
+                                  Widened<int64_t>,  Widened<uint64_t>};
+  if (type == Element::kFloat) return Widened<float>(bytes);
+  if (type == Element::kDouble) return Widened<double>(bytes);
+  return kOfType.at(static_cast<size_t>(type))(bytes);
 }
 
 uint16_t HalfBits(double value) {

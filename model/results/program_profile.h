@@ -64,6 +64,7 @@ struct ProgramProfile {
   bool has_tuned_groups = false;
   uint64_t builds_from_source = 0;
   uint64_t builds_from_binaries = 0;
+  std::vector<std::string> platforms;  // That it was offered, each with its library.
   std::vector<Device> devices;
   std::vector<Launches> ranges;  // One for each kernel and range.
   std::vector<Transfers> transfers;
@@ -97,8 +98,8 @@ struct CaptureSummary {
   ProgramProfile profile;
   std::vector<Launch> launches;  // The costliest first.
   uint64_t bytes = 0;
-  std::string device;
-  std::string library;  // Through which alone that device is found, if it is.
+  std::optional<size_t> device;  // The index of the program's, if the machine has several.
+  std::string library;           // Through which alone that device is found, if it is.
 
   size_t Kept() const;
 };

@@ -27,9 +27,12 @@ std::string WhyNoLaunch(const ProgramProfile& profile) {
            "it, lack a library that it opens, or leave the work to a process that it did not start "
            "or whose environment it cleared.";
   if (profile.devices.empty())
-    return "The program asked for OpenCL, but made no queue and no launch, so it may have found no "
-           "device that it accepts. 'malibench devices' lists them. OpenCV takes a CPU only with "
-           "OPENCV_OPENCL_DEVICE=:CPU:.";
+    return Format(
+        "The program asked for OpenCL, but made no queue and no launch, so it may have found no "
+        "device that it accepts. It was offered {}. 'malibench devices' lists what this machine "
+        "has. OpenCV takes another library from OPENCV_OPENCL_RUNTIME, and a CPU only with "
+        "OPENCV_OPENCL_DEVICE=:CPU:.",
+        profile.platforms.empty() ? "no platform" : Join(profile.platforms, " and "));
   return Format(
       "The program opened {}, but no launch was seen. It may have fallen back to its own "
       "code, or use command buffers.",

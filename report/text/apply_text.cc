@@ -41,7 +41,8 @@ Document DescribeApplied(const AppliedGroups& applied) {
 std::string VariablesText(const AppliedGroups& applied) {
   if (applied.variables.empty()) return "";
   std::string text = Format(
-      "These variables do the same{} without malibench. Keep the two files that they name.\n",
+      "These variables do the same{} without malibench. Keep the two files that they name.\n"
+      "The caches of binaries must stay off, so OpenCV and pyopencl build at every start.\n",
       applied.board.empty() ? "" : " on " + applied.board);
   for (const auto& [name, value] : applied.variables)
     text += Format("  {}={}\n", name, ShellQuote(value));

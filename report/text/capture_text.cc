@@ -39,36 +39,57 @@ Section NotCaptured(const CaptureSummary& capture) {
   return section;
 }
 
-Section NextSteps(const CaptureSummary& capture) {
-  Section section{"Next"};
-  const CapturedRow* first = nullptr;
+Section KeptManifests(const CaptureSummary& capture, size_t most_rows) {
+  Section section{"Manifests",
+                  {"These times are observed, and not checked. An open group is one whose size the "
+                   "program leaves to the driver."},
+                  {{"manifest", "range", ">launches", ">time", "group"}}};
   for (const CapturedRow& one : capture.launches) {
-    if (!one.manifest.empty() && !one.non_finite.empty() &&
-        (first == nullptr || one.first < first->first))
-      first = &one;
+    if (!one.manifest.empty() && section.table.size() <= most_rows)
+      section.table.push_back({one.manifest, Format("{}", fmt::join(one.range, "x")),
+                               std::to_string(one.count),
+                               one.seconds > 0 ? FormatTime(one.seconds * 1e9) : "",
+                               one.is_tunable ? "open" : "given"});
   }
-  if (first != nullptr)
-    section.lines.push_back(Format("Launch {}, in {}, is the first of these that {}.", first->first,
-                                   first->manifest, first->non_finite));
-  const std::string options = Format(
-      "--manifest {}{}{}", ShellQuote(capture.folder),
-      capture.profile.board.empty() ? "" : " --on " + capture.profile.board,
-      capture.library.empty() ? ""
-                              : " --env MALIBENCH_OPENCL_LIBRARY=" + ShellQuote(capture.library));
-  section.lines.push_back(
-      Has(capture.launches, true, &CapturedRow::is_tunable)
-          ? Format("To look for better groups on {}: malibench tune {} --out tuned.json",
-                   capture.device, options)
-          : "The program gives each of these its group, so 'apply' would have nothing to change.");
-  section.lines.push_back(
-      Format("To compare another device, run this there: malibench check --manifest {}",
-             ShellQuote(capture.folder)));
+  if (capture.Kept() > most_rows)
+    section.lines.push_back(
+        Format("These are the {} costliest. The folder's README.txt lists all.", most_rows));
+  return section;
+}
+
+Section FirstNonFinite(const CaptureSummary& capture) {
+  const std::vector<CapturedRow> all = Filtered(capture.launches, [](const CapturedRow& one) {
+    return !one.manifest.empty() && !one.non_finite.empty();
+  });
+  if (all.empty()) return {};
+  const CapturedRow first = std::ranges::min(all, {}, &CapturedRow::first);
+  return {"Not finite",
+          {Format("Launch {}, in {}, is the first that {}.", first.first, first.manifest,
+                  first.non_finite)}};
+}
+
+// In a table, so that no command is broken over lines.
+Section NextSteps(const CaptureSummary& capture) {
+  Section section{"Next", {}, {{"to", "run"}}};
+  const std::string manifest = " --manifest " + ShellQuote(capture.folder);
+  std::string place = capture.profile.board.empty() ? "" : " --on " + capture.profile.board;
+  if (!capture.library.empty())
+    place += " --env MALIBENCH_OPENCL_LIBRARY=" + ShellQuote(capture.library);
+  if (capture.device) place += Format(" --device {}", *capture.device);
+  if (Has(capture.launches, true, &CapturedRow::is_tunable)) {
+    section.table.push_back(
+        {"look for better groups", Format("malibench tune{}{} --out tuned.json", manifest, place)});
+  } else {
+    section.lines.emplace_back(
+        "The program gives each of these its group, so 'apply' would have nothing to change.");
+  }
+  section.table.push_back({"compare another device, there", "malibench check" + manifest});
   return section;
 }
 
 }  // namespace
 
-Document DescribeCapture(const CaptureSummary& capture) {
+Document DescribeCapture(const CaptureSummary& capture, size_t most_rows) {
   const ProgramProfile& profile = capture.profile;
   Section summary{
       "The capture",
@@ -78,24 +99,15 @@ Document DescribeCapture(const CaptureSummary& capture) {
   if (capture.Kept() == 0) return {summary, NotCaptured(capture)};
   const auto share = ShareKept(capture);
   summary.lines.push_back(Format(
-      "{} of its {} replayed alike and are in {}.{}", capture.Kept(),
-      Counted(capture.launches.size(), "distinct launch", "distinct launches"), capture.folder,
-      share ? Format(" They stand for {} of the kernels' time.", FormatShare(*share)) : ""));
+      "{} holds {} of its {}{}. Each was replayed, and gave what the program got.", capture.folder,
+      capture.Kept(), Counted(capture.launches.size(), "distinct launch", "distinct launches"),
+      share ? Format(", and {} of the kernels' time", FormatShare(*share)) : ""));
   summary.lines.push_back(
       Format("The folder takes {}. It holds the program's sources and your data, so only you may "
              "read it. Look before you share it.",
              FormatBytes(capture.bytes)));
-  Section table{"Manifests",
-                {"These times are observed, and not checked."},
-                {{"manifest", "range", ">launches", ">time", "group"}}};
-  for (const CapturedRow& one : capture.launches) {
-    if (!one.manifest.empty())
-      table.table.push_back({one.manifest, Format("{}", fmt::join(one.range, "x")),
-                             std::to_string(one.count),
-                             one.seconds > 0 ? FormatTime(one.seconds * 1e9) : "",
-                             one.is_tunable ? "open" : "given"});
-  }
-  return {summary, table, NotCaptured(capture), NextSteps(capture)};
+  return {summary, KeptManifests(capture, most_rows), NotCaptured(capture), FirstNonFinite(capture),
+          NextSteps(capture)};
 }
 
 Json CaptureAsJson(const CaptureSummary& capture) {

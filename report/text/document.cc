@@ -74,7 +74,8 @@ std::string AsText(const Document& document) {
       }
       text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
     }
-    if (!text.empty()) parts.push_back(OneLine(section.heading) + "\n" + text);
+    if (!text.empty())
+      parts.push_back(section.heading.empty() ? text : OneLine(section.heading) + "\n" + text);
   }
   return Join(parts, "\n");
 }

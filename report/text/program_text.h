@@ -10,7 +10,7 @@ namespace malibench {
 Document DescribeProfile(const ProgramProfile& profile);
 Json ProfileAsJson(const ProgramProfile& profile);
 
-Document DescribeCapture(const CaptureSummary& capture);
+Document DescribeCapture(const CaptureSummary& capture, size_t most_rows);
 Json CaptureAsJson(const CaptureSummary& capture);
 
 // The variables come apart, since a line of them must not be broken.

@@ -134,7 +134,8 @@ Section Winner(const Run& run, const Outcome& outcome, const SearchRecord& searc
   if (const auto rate = best->OperationRate())
     figures.push_back(search.IsOfShapes() ? FormatOperationRate(*rate)
                                           : FormatFigure(*rate / 1e9) + " GFLOP/s");
-  if (best->config) section.lines = {Format("{}: {}", Coverage(search), best->ConfigText())};
+  if (best->config && !best->config->values.empty())
+    section.lines = {Format("{}: {}", Coverage(search), best->ConfigText())};
   section.lines.push_back(Format("It takes {}.", Join(figures, ", ")));
   if (search.finished) Append(section.lines, Verdicts(run, outcome, search));
   if (best->error) section.lines.push_back(ErrorLine(*best, search));

@@ -193,6 +193,7 @@ python_test(
         "//:README.md",
         "//docs",
         "//examples",
+        "//tests/programs:opens",
     ],
     tags = [
         "host",

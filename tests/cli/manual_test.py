@@ -5,7 +5,8 @@ import shlex
 import shutil
 import subprocess
 
-from product import BINARY, EXHAUSTIVE, RUNFILES, ProductTest
+from product import BINARY, EXHAUSTIVE, RUNFILES, ProductTest, write_tree
+from programs import OPENS, step
 
 # Only how much a command measures is changed, and where.
 SHORTENINGS = {
@@ -16,6 +17,10 @@ SHORTENINGS = {
     r"--count \d+": "--count 100",
     r"--rounds \d+": "--rounds 2",
     r"N=\d+": "N=65536",
+    # One folder serves for all the commands, so these take names that are not in each other's way.
+    r"--out app/": "--out new/",
+    r"tuned.json (?=-- )": "groups.json ",
+    r"\./app": "./program",
 }
 SUITE = '[{"kernel": "gather", "pattern": [0, 1, 4], "count": 100}]'
 
@@ -56,6 +61,13 @@ class Manual(ProductTest):
             shutil.copy(self.folder / "out.json", home / name)
         self.malibench(
             "tune", "--manifest", home / "total.toml", "--budget=1", "--out", home / "tuned.json"
+        )
+        write_tree(home, {"k.cl": step("twice", "2 * in[i]")})
+        write_tree(home, {"program": f"#!/bin/sh\nexec {OPENS} chain items=6 source={home}/k.cl\n"})
+        (home / "program").chmod(0o755)
+        self.malibench("capture", "--out", home / "app", "--", home / "program")
+        self.malibench(
+            "tune", "--manifest", home / "app", "--budget=1", "--out", home / "groups.json"
         )
         for suite in ["lulesh.json", "gpu-ustride.json"]:
             (home / suite).write_text(SUITE)

@@ -16,6 +16,7 @@ _TESTS = {
         "//toolchains:emulate",
     ],
     "other_boards_test": [
+        "//tests/programs:opens-arm64",
         "//release:malibench-arm64",
         "//release:malibench-armhf",
         "//toolchains:emulate",
@@ -28,6 +29,7 @@ _TESTS = {
         "//examples",
         "//release:board",
         "//release/agent:malibench-armhf",
+        "//tests/programs:opens-armhf",
         "//toolchains:emulate",
     ],
 }

@@ -2,11 +2,12 @@
 
 import json
 
-from product import BRIEF, RUNFILES, ProductTest
+from product import BRIEF, RUNFILES, write_tree
+from programs import PROGRAMS, ProgramTest, step
 from sshd import Board, LeanBoard
 
 
-class OtherBoards(ProductTest):
+class OtherBoards(ProgramTest):
     def setUp(self):
         super().setUp()
         self.board = Board(self, "xu4")
@@ -20,6 +21,12 @@ class OtherBoards(ProductTest):
         results = self.measure("copy/width:4|launch/printf", "--on", "xu4", *BRIEF)
         self.assertEqual(len(results.rows), 2)
         self.assertIn("aarch64", results.own["driver"]["opencl_version"])
+
+    def test_a_64_bit_program_is_captured(self):
+        self.board.claim("aarch64", "arm64")
+        write_tree(self.board.home, {"k.cl": step("twice", "2 * in[i]")})
+        command = [RUNFILES / "toolchains/emulate.sh", "arm64", PROGRAMS / "opens-arm64", "chain"]
+        self.assertEqual(self.capture(*command, options=["--on", "xu4"])["share_of_time"], 1)
 
     def test_a_board_with_only_busybox_and_dropbear(self):
         lean = LeanBoard(self, "lean")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from own_kernel import OwnKernelTest
 from product import BRIEF, RUNFILES, Results, processes_with, wait_until, write_tree
+from programs import FEW, PROGRAMS, ProgramTest, step
 from sshd import Board
 
 
@@ -17,7 +18,7 @@ def program_of(pid):
         return None
 
 
-class Remote(OwnKernelTest):
+class Remote(OwnKernelTest, ProgramTest):
     def setUp(self):
         super().setUp()
         self.board = Board(self, "xu4")
@@ -211,3 +212,33 @@ class Remote(OwnKernelTest):
             self.board.program("liar", script)
             self.refused("devices", "--on", "xu4", saying="cannot be read", code=3)
             self.assertNotIn("\033", self.errors)
+
+    def test_a_program_is_tuned_on_the_board(self):
+        write_tree(self.board.home, {"k.cl": step("twice", "2 * in[i]")})
+        emulated = [RUNFILES / "toolchains/emulate.sh", "armhf", PROGRAMS / "opens-armhf"]
+        command, on = [*emulated, "chain", "items=60", "repeats=3"], ["--on", "xu4"]
+        self.assertEqual(self.profile(*command, options=on)["kernels"][0]["timed"], 3)
+        self.assertEqual(self.capture(*command, options=on)["share_of_time"], 1)
+        self.tune(*on, "--budget=2", FEW)
+        self.force_a_winner()
+        printed = self.malibench("apply", *on, "tuned.json", "--", *command, "exit=3", code=3)
+        self.assertEqual(printed, "sum 3660\n")
+        self.assertIn("changed the group of 3", " ".join(self.errors.split()))
+        self.board_is_idle()
+
+    def test_a_programs_input_output_and_signals_travel(self):
+        text = "it's a line\n" * 300_000
+        script = (
+            "trap 'echo stopped >&2; exit 5' INT; cat; touch ready; while :; do sleep 0.1; done"
+        )
+        (self.folder / "input").write_text(text)
+        with (self.folder / "input").open() as source, (self.folder / "output").open("w") as sink:
+            command = ["profile", "--on", "xu4", "--", "sh", "-c", script]
+            process = self.start(*command, stdin=source, stdout=sink)
+        wait_until(lambda: (self.board.home / "ready").exists() or process.poll() is not None)
+        process.send_signal(signal.SIGINT)
+        self.finish(process, 1)
+        self.assertIn("stopped", self.errors)
+        output = (self.folder / "output").read_text()
+        self.assertTrue(output.startswith(text) and "code 5" in output, output[-500:])
+        self.board_is_idle()

@@ -1,3 +1,4 @@
+load("//tests/support:python_test.bzl", "python_test")
 load("//toolchains:rules.bzl", "binary")
 load("//toolchains:targets.bzl", "portable_binary")
 
@@ -44,4 +45,43 @@ package(default_visibility = ["//tests:__subpackages__"])
 ) for name in [
     "arm64",
     "armhf",
+]]
+
+[python_test(
+    name = name,
+    size = "large",
+    data = [
+        ":links_loader",
+        ":links_mali",
+        ":opens",
+        "//docs",
+        "//intercept:libmalibench-intercept.so",
+        "//tests/stand_in:libmali.so",
+    ],
+    tags = [
+        "host",
+        # A sanitized library cannot be loaded into a program that is not.
+        "no_sanitizers",
+    ],
+) for name in [
+    "apply_test",
+    "capture_test",
+    "profile_test",
+]]
+
+# These need large packages, so //... leaves them out.
+[python_test(
+    name = name,
+    size = "enormous",
+    data = [
+        "opencv_filters.py",
+        "pyopencl_arrays.py",
+    ],
+    tags = [
+        "host",
+        "manual",
+    ],
+) for name in [
+    "ffmpeg_test",
+    "libraries_test",
 ]]

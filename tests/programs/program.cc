@@ -214,7 +214,11 @@ void Launches() {
   }
 }
 
-// It gets no further than to look.
+// These two get no further than to look.
+void Platforms() {
+  std::array<cl_platform_id, 4> platforms{};
+  Require(CL(clGetPlatformIDs)(platforms.size(), platforms.data(), nullptr));
+}
 void Devices() { const OpenCl cl; }
 
 }  // namespace
@@ -225,7 +229,8 @@ int main(int count, char** words) {
     settings[word.substr(0, word.find('='))] = word.substr(word.find('=') + 1);
   }
   const std::map<std::string, void (*)()> scenarios = {
-      {"chain", Chain},         {"threads", Threads},   {"events", Events},  {"children", Children},
-      {"arguments", Arguments}, {"launches", Launches}, {"devices", Devices}};
+      {"chain", Chain},       {"threads", Threads},     {"events", Events},
+      {"children", Children}, {"arguments", Arguments}, {"launches", Launches},
+      {"devices", Devices},   {"platforms", Platforms}};
   scenarios.find(words[1])->second();
 }
