@@ -67,6 +67,13 @@ std::optional<std::string_view> HeaderName(std::string_view target) {
   return target.substr(1, target.find_first_of("\">", 1) - 1);
 }
 
+std::optional<std::string_view> IncludedWord(std::string_view line) {
+  const auto target = Directive(line, "include");
+  if (!target) return std::nullopt;
+  const auto name = HeaderName(*target);
+  return target->substr(0, name ? name->size() + 2 : target->find_first_of(" \t/"));
+}
+
 std::optional<std::string_view> IncludedName(std::string_view line) {
   return HeaderName(Directive(line, "include").value_or(""));
 }

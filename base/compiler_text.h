@@ -18,6 +18,8 @@ std::vector<std::string> TakeIncludeFolders(std::string& options);
 std::optional<std::string_view> Directive(std::string_view line, std::string_view word);
 // The name within "..." or <...>.
 std::optional<std::string_view> HeaderName(std::string_view target);
+// What an #include has: a name with its "..." or <...>, or a macro's.
+std::optional<std::string_view> IncludedWord(std::string_view line);
 std::optional<std::string_view> IncludedName(std::string_view line);
 
 }  // namespace malibench

@@ -18,6 +18,8 @@
 namespace malibench {
 namespace {
 
+constexpr const char* kOnOneBoard = "Run the program that is on this board, over ssh";
+
 struct ProgramOptions {
   std::vector<std::string> boards;
   DriverOptions driver;
@@ -34,7 +36,7 @@ struct ProgramOptions {
 };
 
 void AddBoardFlags(CLI::App& flags, ProgramOptions& options) {
-  AddRepeated(flags, "--on", "USER@HOST", "Run the program that is on this board, over ssh",
+  AddRepeated(flags, "--on", "USER@HOST", kOnOneBoard,
               [&](const std::string& text) { options.boards.push_back(text); });
   AddEnvFlag(flags, options.driver);
 }
@@ -82,6 +84,7 @@ ExitCode PrintCapture(const ProgramOptions& options, const std::vector<std::stri
 }
 
 ExitCode RunWithWinners(const ProgramOptions& options, const std::vector<std::string>& command) {
+  if (!options.tuned) throw InputError("name the tuning first, as in 'apply tuned.json -- ./app'.");
   const AppliedGroups applied = ApplyWinners(options.Job(command), options.tuned.value());
   Note(Trim(AsText(DescribeApplied(applied)) + "\n" + VariablesText(applied)));
   if (!WIFSIGNALED(applied.wait_status))
@@ -127,6 +130,7 @@ Command AddCapture(CLI::App& app, const std::vector<std::string>& program) {
   AddValue(flags, "--tolerance", "SHARE", "How far off a real output may be, such as 1e-5 (0)",
            [&capture](Text text) { capture.tolerance = NumberOf("--tolerance", text, 0, 0.1); });
   AddMachineFlags(flags, options->boards, options->driver);
+  flags.get_option("--on")->description(kOnOneBoard);
   AddJsonFlag(flags, options->json);
   return {&flags, [options, &program] { return PrintCapture(*options, program); }};
 }
@@ -136,8 +140,7 @@ Command AddApply(CLI::App& app, const std::vector<std::string>& program) {
   CLI::App& flags = AddSubcommand(app, "apply", "Run a program with the group sizes of a tuning",
                                   "tuned.json -- ./app");
   AddValue(flags, "tuned", "TUNED.json", "The tuning of the program's capture",
-           [&tuned = options->tuned](const std::string& text) { tuned = text; })
-      ->required();
+           [&tuned = options->tuned](const std::string& text) { tuned = text; });
   AddBoardFlags(flags, *options);
   return {&flags, [options, &program] { return RunWithWinners(*options, program); }};
 }

@@ -15,6 +15,7 @@ struct MemoryUse {
   uint64_t offset = 0;
   uint64_t end = 0;
   bool writable = false;
+  bool readable = true;
   bool has_padded_rows = false;
 };
 
@@ -77,13 +78,15 @@ std::vector<ArrayPlace> ArraysOf(std::vector<MemoryUse> uses, Snapshot& snapshot
       (shares ? sharing : uses).push_back(use);
       if (shares) end = std::max(end, use.end);
     }
-    ArrayRecord& array = snapshot.arrays.emplace_back(ArrayRecord{end - first.offset});
+    ArrayRecord& array =
+        snapshot.arrays.emplace_back(ArrayRecord{.bytes = end - first.offset, .readable = false});
     for (const MemoryUse& use : sharing) {
       if (use.has_padded_rows && sharing.size() > 1)
         throw std::runtime_error("an image with padded rows shares memory with another argument");
       snapshot.arguments[use.argument].array = static_cast<uint32_t>(places.size());
       snapshot.arguments[use.argument].offset = use.offset - first.offset;
       array.writable = array.writable || use.writable;
+      array.readable = array.readable || use.readable;
     }
     const auto& image = snapshot.arguments[first.argument].image;
     places.push_back(sharing.size() == 1 && image && image->sides.size() > 1
@@ -129,13 +132,14 @@ std::vector<ArrayPlace> DescribeArguments(const Driver& driver, cl_kernel handle
       argument.kind = ArgumentRecord::kMemory;
       MemoryUse& use = uses.emplace_back(UseOf(driver, HandleIn<cl_mem>(given), argument));
       use.argument = i;
-      use.writable = argument.image ? Ask<cl_uint>(driver.clGetKernelArgInfo, handle, i,
-                                                   CL_KERNEL_ARG_ACCESS_QUALIFIER) !=
-                                          CL_KERNEL_ARG_ACCESS_READ_ONLY
+      const auto access =
+          Ask<cl_uint>(driver.clGetKernelArgInfo, handle, i, CL_KERNEL_ARG_ACCESS_QUALIFIER);
+      const auto qualifiers =
+          Ask<cl_bitfield>(driver.clGetKernelArgInfo, handle, i, CL_KERNEL_ARG_TYPE_QUALIFIER);
+      use.readable = !argument.image || access != CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
+      use.writable = argument.image ? access != CL_KERNEL_ARG_ACCESS_READ_ONLY
                                     : space == CL_KERNEL_ARG_ADDRESS_GLOBAL &&
-                                          (Ask<cl_bitfield>(driver.clGetKernelArgInfo, handle, i,
-                                                            CL_KERNEL_ARG_TYPE_QUALIFIER) &
-                                           CL_KERNEL_ARG_TYPE_CONST) == 0;
+                                          (qualifiers & CL_KERNEL_ARG_TYPE_CONST) == 0;
     }
   }
   return ArraysOf(uses, snapshot);

@@ -14,13 +14,20 @@ namespace {
 // Of one kernel and range. A loop that counts its steps in an argument would have no end of them.
 constexpr size_t kMostVariants = 16;
 constexpr uint64_t kPieceBytes = 4 * kMiB;
-constexpr uint64_t kMostAttempts = 3;
+constexpr uint64_t kMostAttempts = 8;  // At its 1st, 2nd, 4th and so on.
 
 uint64_t VariantKey(const Snapshot& snapshot) {
   uint64_t key = 0;
   for (const ArgumentRecord& argument : snapshot.arguments) {
     key = Mixed(Mixed(Mixed(key, argument.kind), argument.bytes), argument.array);
+    key = Mixed(key, argument.offset);
     for (const uint8_t byte : argument.value) key = Mixed(key, byte);
+    if (const auto& sampler = argument.sampler)
+      key = Mixed(Mixed(Mixed(key, sampler->address), sampler->linear), sampler->normalized);
+    if (const auto& image = argument.image) {
+      key = Mixed(Mixed(key, image->order), image->channel);
+      for (const uint64_t side : image->sides) key = Mixed(key, side);
+    }
   }
   return key;
 }
@@ -53,8 +60,9 @@ LaunchCapture::LaunchCapture(const LaunchCall& call, const Kernel& kernel, const
   if (kVariants->size() >= Counters::kRows && !kVariants->contains(launch_key)) return;
   std::vector<uint64_t>& known = (*kVariants)[launch_key];
   if (known.size() < kMostVariants) AddOnce(known, variant);
-  key_ = Has(known, variant) ? variant : known[0];
-  is_first_variant_ = key_ == known[0];
+  snapshot_.stands_for_others = !Has(known, variant);
+  key_ = snapshot_.stands_for_others ? ~launch_key : variant;
+  is_first_of_its_kind_ = key_ == known[0];
 }
 
 void LaunchCapture::Describe(const Kernel& kernel) {
@@ -70,13 +78,14 @@ void LaunchCapture::Describe(const Kernel& kernel) {
   places_ = DescribeArguments(call_.driver, call_.kernel, kernel, snapshot_);
 }
 
-// A kernel's further variants leave most of the room to the kernels that are still to come.
+// A kernel's further variants and attempts leave half of the room to the kernels that are still to
+// come.
 void LaunchCapture::RequireRoom() const {
   uint64_t bytes = 0;
   for (const ArrayRecord& array : snapshot_.arrays) bytes += array.bytes * (array.writable ? 2 : 1);
   const Recorder& recorder = *Recorder::Get();
   if (Load(recorder.counters->stored_bytes) + bytes >
-      recorder.settings.most_bytes / (is_first_variant_ ? 1 : 2))
+      recorder.settings.most_bytes / (is_first_of_its_kind_ ? 1 : 2))
     throw std::runtime_error("its " + FormatBytes(bytes) +
                              " found no room. Raise --max-size, or choose with --kernel");
 }
@@ -109,7 +118,7 @@ bool LaunchCapture::AwaitEarlierCommands() const {
 }
 
 // By way of a buffer of our own, since the host may have no access to the program's.
-std::string LaunchCapture::Store(const ArrayPlace& place, uint64_t bytes) const {
+std::pair<std::string, bool> LaunchCapture::Store(const ArrayPlace& place, uint64_t bytes) const {
   const Driver& driver = call_.driver;
   std::array<size_t, 3> sides{1, 1, 1};
   if (place.image) std::ranges::copy(place.image->sides, sides.begin());
@@ -123,6 +132,7 @@ std::string LaunchCapture::Store(const ArrayPlace& place, uint64_t bytes) const 
       driver.clReleaseMemObject);
   RequireSuccess(code);
   StoredFile file;
+  bool is_zeros = true;
   for (uint64_t done = 0; done < bytes;) {
     auto size = static_cast<size_t>(std::min<uint64_t>(piece.size(), bytes - done));
     if (place.image) {
@@ -144,9 +154,10 @@ std::string LaunchCapture::Store(const ArrayPlace& place, uint64_t bytes) const 
     RequireSuccess(driver.clEnqueueReadBuffer(call_.queue, staging.get(), CL_TRUE, 0, size,
                                               piece.data(), 0, nullptr, nullptr));
     file.Append({piece.data(), size});
+    is_zeros = is_zeros && piece.find_first_not_of('\0') >= size;
     done += size;
   }
-  return file.Finish();
+  return {file.Finish(), is_zeros};
 }
 
 void LaunchCapture::AddGroupLimits() {
@@ -171,8 +182,10 @@ void LaunchCapture::Before(uint32_t row) {
   uint64_t& attempts = counters.rows[row].attempts;
   const uint64_t earlier = Load(attempts);
   if (!is_wanted_ || earlier % 2 == 1 || earlier >= 2 * kMostAttempts ||
+      (Load(counters.rows[row].tally.calls) + 1) >> (earlier / 2) == 0 ||
       !Change(attempts, earlier, earlier + 1))
     return;
+  if (earlier > 0) is_first_of_its_kind_ = false;
   snapshot_.row = row;
   snapshot_.launch = Load(counters.launches) + 1;
   if (!snapshot_.why_not.empty()) return LogFailure(snapshot_.why_not);
@@ -184,8 +197,10 @@ void LaunchCapture::Before(uint32_t row) {
                                                  : "it waits for a user event that is not yet set");
     }
     AddGroupLimits();
-    for (size_t i = 0; i < places_.size(); ++i)
-      snapshot_.arrays[i].before = Store(places_[i], snapshot_.arrays[i].bytes);
+    for (size_t i = 0; i < places_.size(); ++i) {
+      ArrayRecord& array = snapshot_.arrays[i];
+      std::tie(array.before, array.starts_as_zeros) = Store(places_[i], array.bytes);
+    }
     is_under_way_ = true;
   } catch (const std::runtime_error& error) {
     LogFailure(error.what());
@@ -194,17 +209,21 @@ void LaunchCapture::Before(uint32_t row) {
 
 void LaunchCapture::After(bool was_accepted) {
   if (!is_under_way_) return;
+  uint64_t& attempts = Recorder::Get()->counters->rows[snapshot_.row].attempts;
   if (!was_accepted) {
-    Add(Recorder::Get()->counters->rows[snapshot_.row].attempts);
+    Add(attempts);
     return;
   }
   try {
     RequireSuccess(call_.driver.clFinish(call_.queue));
     for (size_t i = 0; i < places_.size(); ++i) {
       ArrayRecord& array = snapshot_.arrays[i];
-      array.after = array.writable ? Store(places_[i], array.bytes) : array.before;
+      // A kernel may cast away a pointer's const.
+      const bool may_differ = array.writable || !places_[i].image;
+      array.after = may_differ ? Store(places_[i], array.bytes).first : array.before;
     }
     Recorder::Get()->Log({.snapshot = snapshot_});
+    if (snapshot_.MayBeWarmUp()) Add(attempts);
   } catch (const std::runtime_error& error) {
     LogFailure(error.what());
   }

@@ -32,7 +32,8 @@ class LaunchCapture {
   void RequireRoom() const;
   // Returns false if that might never end.
   bool AwaitEarlierCommands() const;
-  std::string Store(const ArrayPlace& place, uint64_t bytes) const;
+  // Returns the hash, and whether it is all zeros.
+  std::pair<std::string, bool> Store(const ArrayPlace& place, uint64_t bytes) const;
   void AddGroupLimits();
   void LogFailure(const std::string& why) const;
 
@@ -40,7 +41,7 @@ class LaunchCapture {
   const Queue& queue_;
   uint64_t key_;
   bool is_wanted_ = false;
-  bool is_first_variant_ = true;
+  bool is_first_of_its_kind_ = true;
   bool is_under_way_ = false;
   Snapshot snapshot_;
   std::vector<ArrayPlace> places_;

@@ -63,7 +63,9 @@ class Objects {
   void AddReferences(Handle handle, int count) {
     const std::scoped_lock lock(TablesMutex());
     const auto found = entries_.find(handle);
-    if (found != entries_.end() && (found->second.second += count) == 0) entries_.erase(found);
+    if (found == entries_.end()) return;
+    found->second.second += count;
+    if (found->second.second == 0) entries_.erase(found);
   }
 
   // With the mutex held, so `visit` must not call the driver.

@@ -1,5 +1,7 @@
 #include "intercept/records.h"
 
+#include <algorithm>
+
 #include "base/bytes.h"
 #include "base/json.h"
 
@@ -14,12 +16,12 @@ MALIBENCH_JSON_FIELDS(RangeRecord, dimensions, global, offset, local);
 MALIBENCH_JSON_FIELDS(RowRecord, row, first_launch, kernel, range, device);
 MALIBENCH_JSON_FIELDS(SourceFile, name, hash, includes);
 MALIBENCH_JSON_FIELDS(ImageRecord, order, channel, sides);
-MALIBENCH_JSON_FIELDS(ArrayRecord, bytes, before, after, writable);
+MALIBENCH_JSON_FIELDS(ArrayRecord, bytes, before, after, writable, readable, starts_as_zeros);
 MALIBENCH_JSON_FIELDS(SamplerRecord, address, linear, normalized);
 MALIBENCH_JSON_FIELDS(ArgumentRecord, kind, name, type, value, bytes, array, offset, image,
                       sampler);
 MALIBENCH_JSON_FIELDS(Snapshot, row, launch, why_not, program, options, files, arrays, arguments,
-                      group_limit, side_limits);
+                      group_limit, side_limits, stands_for_others);
 MALIBENCH_JSON_FIELDS(FailedCall, call, code, kernel);
 MALIBENCH_JSON_FIELDS(PlatformRecord, name, library);
 MALIBENCH_JSON_FIELDS(LogLine, platform, device, build, row, snapshot, failed);
@@ -39,6 +41,14 @@ uint64_t KeyOfText(const std::string& text) {
 // An XU4's two devices differ only in their cores. The key must fit a signed number of JSON.
 uint64_t DeviceRecord::Key() const {
   return Mixed(KeyOfText(name + "\n" + driver_version + "\n" + opencl_version), compute_units) >> 1;
+}
+
+bool Snapshot::ChangesAny() const { return std::ranges::any_of(arrays, &ArrayRecord::IsChanged); }
+
+bool Snapshot::MayBeWarmUp() const {
+  return !ChangesAny() || std::ranges::any_of(arrays, [](const ArrayRecord& array) {
+    return array.starts_as_zeros && !array.IsChanged();
+  });
 }
 
 uint64_t KernelKey(const std::string& program, const std::string& kernel) {

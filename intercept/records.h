@@ -131,6 +131,7 @@ struct RangeRecord {
   std::array<uint64_t, 3> local{};  // Zeros where the driver chooses.
 
   bool DriverChoosesGroup() const { return local[0] == 0; }
+  bool operator==(const RangeRecord&) const = default;
 };
 MALIBENCH_JSON(RangeRecord);
 
@@ -168,6 +169,10 @@ struct ArrayRecord {
   std::string before;  // The hashes of what it held.
   std::string after;
   bool writable = false;
+  bool readable = true;  // By the kernel.
+  bool starts_as_zeros = false;
+
+  bool IsChanged() const { return before != after; }
 };
 MALIBENCH_JSON(ArrayRecord);
 
@@ -205,6 +210,11 @@ struct Snapshot {
   std::vector<ArgumentRecord> arguments;
   uint64_t group_limit = 0;  // 0 if the kernel requires a size.
   std::array<uint64_t, 3> side_limits{};
+  bool stands_for_others = false;  // Whose arguments have other values.
+
+  bool ChangesAny() const;
+  // It changed nothing, or an input is all zeros, so a later launch may show more.
+  bool MayBeWarmUp() const;
 };
 MALIBENCH_JSON(Snapshot);
 

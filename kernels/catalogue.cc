@@ -110,9 +110,10 @@ std::string NearestNameOrPart(const std::string& typed) {
                ShellQuote(selection.ask)));
   }
   throw InputError(
-      Format("no case{} matches the filter '{}'.{} 'malibench list --preset full' shows them all.",
+      Format("no case{} matches the filter '{}'.{} 'malibench list {}' shows them all.",
              selection.preset.empty() ? "" : " of the " + selection.preset + " preset",
-             Excerpt(filter), NearestNameOrPart(filter)));
+             Excerpt(filter), NearestNameOrPart(filter),
+             selection.manifests.empty() ? "--preset full" : "--manifest PATH"));
 }
 
 // `what` names the POSIX extended expression in an error.

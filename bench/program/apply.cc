@@ -8,7 +8,7 @@ AppliedGroups ApplyWinners(const ProgramJob& job, const std::string& tuned) {
   const WinningGroups winners = WinningGroupsIn(tuned);
   StartProgramRequest request;
   if (!winners.table.sizes.empty()) request.groups = winners.table;
-  AppliedGroups applied{.launches_tuned = winners.launches_tuned};
+  AppliedGroups applied{.launches_tuned = winners.launches_tuned, .in_dispute = winners.in_dispute};
   RunProgram(job, request, [&](const ProgramRun& run) {
     const auto counts = run.MappedRecord<intercept::GroupCounts>(intercept::kGroupCountsFile);
     applied.board = run.board;

@@ -1,5 +1,6 @@
 #include "bench/program/capture.h"
 
+#include <fnmatch.h>
 #include <sys/stat.h>
 
 #include "base/format.h"
@@ -14,18 +15,27 @@ namespace malibench {
 namespace {
 
 // The strongest check first. An array that came out as it went in may still have been written.
-std::vector<Outputs> WaysToCheck(const intercept::Snapshot& snapshot,
+std::vector<Outputs> WaysToCheck(const intercept::Snapshot& snapshot, bool has_atomics,
                                  std::optional<double> tolerance) {
   constexpr size_t kMostWays = 4;
-  std::set<uint32_t> changed;
+  Outputs changed{.tolerance = tolerance};
   std::vector<Outputs> guesses;
   for (uint32_t i = 0; i < snapshot.arrays.size(); ++i) {
     const intercept::ArrayRecord& array = snapshot.arrays[i];
-    if (array.before != array.after) changed.insert(i);
-    if (array.writable && guesses.size() < kMostWays) guesses.push_back({{i}, true, tolerance});
+    if (array.IsChanged()) changed.arrays.insert(i);
+    if (array.writable && !array.starts_as_zeros && guesses.size() < kMostWays)
+      guesses.push_back({.arrays = {i}, .start_as_zeros = true, .tolerance = tolerance});
   }
-  if (changed.empty()) return guesses;
-  return {{changed, true, tolerance}, {changed, false, tolerance}};
+  if (changed.arrays.empty()) return guesses;
+  Outputs unordered = changed;
+  unordered.in_any_order = true;
+  return has_atomics ? std::vector{changed, unordered} : std::vector{changed};
+}
+
+// Without the cure that follows, which is for a manifest that one can edit.
+std::string FaultAlone(const std::string& detail) {
+  const std::string fault = FirstError(detail);
+  return fault.substr(0, fault.find(". "));
 }
 
 class Capturer {
@@ -49,8 +59,7 @@ class Capturer {
       if (row.range)
         entry.range.assign(row.range->global.begin(),
                            row.range->global.begin() + std::min(row.range->dimensions, 3U));
-      entry.is_selected = kept_ < options_.count && recording_.snapshots.contains(row.row);
-      if (entry.is_selected) entry.why_not = Add(row, entry);
+      entry.why_not = Add(row, entry);
     }
     summary_.bytes = folder_.Bytes();
     return summary_;
@@ -59,6 +68,13 @@ class Capturer {
  private:
   // Returns why it is not kept, or nothing.
   std::string Add(const intercept::RowRecord& row, CaptureSummary::Launch& entry) {
+    const auto matches = [&](const std::string& pattern) {
+      return fnmatch(pattern.c_str(), row.kernel.c_str(), 0) == 0;
+    };
+    if (!options_.kernels.empty() && std::ranges::none_of(options_.kernels, matches))
+      return "--kernel does not name it";
+    if (kept_ >= options_.count) return Format("it is not among the {} costliest", options_.count);
+    if (!recording_.snapshots.contains(row.row)) return "the program ended before it was recorded";
     const intercept::Snapshot& snapshot = recording_.snapshots.at(row.row);
     if (!snapshot.why_not.empty()) return snapshot.why_not;
     if (!row.range || !recording_.devices.contains(row.device))
@@ -66,25 +82,41 @@ class Capturer {
     std::string kernel = row.kernel.substr(0, 56);
     std::ranges::replace_if(kernel, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
     const CapturedLaunch launch{Format("{:03}-{}", kept_ + 1, kernel), row,
-                                recording_.TallyOf(row.row), snapshot,
-                                recording_.devices.at(row.device)};
+                                recording_.TallyOf(row.row),           snapshot,
+                                recording_.devices.at(row.device),     HasVariants(row)};
     ShowStatus("Replaying " + launch.name);
-    const std::vector<Outputs> ways = WaysToCheck(snapshot, options_.tolerance);
+    const std::vector<Outputs> ways =
+        WaysToCheck(snapshot, HasAtomics(snapshot), options_.tolerance);
     std::string why;
     for (const Outputs& outputs : ways) {
-      why = Try(launch, outputs, entry);
-      if (why.empty()) {
+      const std::string fault = Try(launch, outputs, entry);
+      if (why.empty()) why = fault;
+      if (fault.empty()) {
         folder_.Keep();
         ++kept_;
         entry.manifest = launch.name + ".toml";
         entry.is_tunable = launch.IsTunable();
+        entry.stands_for_others = snapshot.stands_for_others;
         return "";
       }
       folder_.Discard();
     }
-    if (ways.empty() || ways.back().start_as_poison)
+    if (!snapshot.ChangesAny())
       return "it left every array as it was, so a kernel that did nothing would pass";
     return why;
+  }
+
+  bool HasVariants(const intercept::RowRecord& row) const {
+    return std::ranges::any_of(recording_.rows, [&](const auto& one) {
+      const intercept::RowRecord& other = one.second;
+      return other.row != row.row && other.kernel == row.kernel && other.range == row.range;
+    });
+  }
+
+  bool HasAtomics(const intercept::Snapshot& snapshot) const {
+    return std::ranges::any_of(snapshot.files, [&](const intercept::SourceFile& file) {
+      return Contains(run_.Record(file.hash, 16 * kMiB), "atom");
+    });
   }
 
   std::string Try(const CapturedLaunch& launch, const Outputs& outputs,
@@ -111,7 +143,7 @@ class Capturer {
       if (replay.status == ProbeResult::Status::kPassed) return "";
       return Format("its replay {}: {}",
                     replay.fault == ProbeResult::Fault::kValues ? "differs" : "fails",
-                    FirstError(replay.detail));
+                    FaultAlone(replay.detail));
     } catch (const ConnectionLost&) {
       folder_.Discard();
       throw;

@@ -18,11 +18,11 @@ std::string WithIncludesRenamed(const std::string& text, const intercept::Source
                                 const std::vector<std::string>& names) {
   std::vector<std::string> lines = Split(text, '\n');
   for (std::string& line : lines) {
-    const auto name = IncludedName(line);
+    const auto name = IncludedWord(line);
     const auto included = name ? file.includes.find(std::string(*name)) : file.includes.end();
     if (included != file.includes.end())
       line.replace(static_cast<size_t>(name->data() - line.data()), name->size(),
-                   names.at(included->second));
+                   '"' + names.at(included->second) + '"');
   }
   return Join(lines, "\n");
 }
@@ -39,7 +39,7 @@ void PrepareCaptureFolder(const std::filesystem::path& folder) {
   if (fs::exists(folder, error) &&
       (!fs::is_directory(folder, error) || !fs::is_empty(folder, error)))
     throw InputError(
-        Format("{} is there already, and is no empty folder. Remove it, or name another.",
+        Format("{} is there already, and is not an empty folder. Remove it, or name another.",
                folder.string()));
   fs::create_directories(folder, error);
   if (!error) fs::permissions(folder, fs::perms::owner_all, error);

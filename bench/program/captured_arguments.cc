@@ -133,8 +133,13 @@ class ArgumentWriter {
       return Line(Format("{} = {}", key, Quoted(folder_.AddArray(hash, array.bytes, type))));
     };
     if (!outputs_.arrays.contains(place)) return file("file", array.before);
-    std::string text = (outputs_.start_as_poison ? "" : file("file", array.before)) +
-                       Line("output = true") + file("expect_file", array.after);
+    // Poison in an array that the kernel reads could be taken for a count or an index.
+    std::string text = !array.readable ? ""
+                       : outputs_.start_as_zeros || array.starts_as_zeros
+                           ? Line("fill = \"0\"")
+                           : file("file", array.before);
+    text += Line("output = true") + file("expect_file", array.after);
+    if (outputs_.in_any_order) text += Line("match = \"unordered\"", "Atomics decide the order.");
     if (outputs_.tolerance && IsReal(type))
       text += Line(Format("tolerance = {}", *outputs_.tolerance)) +
               Line(Format("scale_tolerance = {}", *outputs_.tolerance));

@@ -8,9 +8,8 @@ namespace malibench {
 // How a manifest treats the arrays, by their places in the snapshot.
 struct Outputs {
   std::set<uint32_t> arrays;
-  // The stronger check, where the launch writes all of each and reads none. Otherwise they start as
-  // they did in the program.
-  bool start_as_poison = false;
+  bool start_as_zeros = false;  // And not as they did in the program.
+  bool in_any_order = false;
   std::optional<double> tolerance;  // For reals.
 };
 

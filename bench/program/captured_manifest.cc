@@ -4,6 +4,7 @@
 #include "base/compiler_text.h"
 #include "manifest/draft/toml_text.h"
 #include "manifest/recorded.h"
+#include "manifest/source/kernel_text.h"
 
 namespace malibench {
 namespace {
@@ -51,6 +52,40 @@ GroupLines GroupLinesOf(const CapturedLaunch& launch, const std::string& texts) 
   return {.local = manifest::Line("local = " + SidesText(range.local, range.dimensions))};
 }
 
+size_t GroupWordsIn(const manifest::Tokens& tokens) {
+  return static_cast<size_t>(std::ranges::count_if(tokens, [](const std::string& token) {
+    constexpr std::array kParts = {"get_local_",  "get_group_id", "get_num_groups",
+                                   "_local_size", "barrier",      "work_group_",
+                                   "sub_group",   "__local",      "arm_get_core_id"};
+    return token == "local" ||
+           std::ranges::any_of(kParts, [&](const char* part) { return Contains(token, part); });
+  }));
+}
+
+// It errs towards yes: all of the text counts, but for other kernels that nothing calls.
+bool MayKnowItsGroup(const std::string& kernel, const std::string& texts,
+                     const std::string& options) {
+  const manifest::Tokens tokens = manifest::TokensOf(texts + "\n" + options);
+  size_t of_others = 0;
+  for (const manifest::KernelText& other : manifest::KernelsInText(texts)) {
+    if (other.name != kernel && std::ranges::count(tokens, other.name) == 1)
+      of_others += GroupWordsIn(other.body);
+  }
+  return GroupWordsIn(tokens) > of_others;
+}
+
+// `apply` cannot tell apart launches that differ only in their arguments or their data.
+std::string ProgramLine(const CapturedLaunch& launch, const Outputs& outputs,
+                        const std::string& texts) {
+  if (!launch.IsTunable()) return "";
+  if (outputs.in_any_order || ((launch.has_variants || launch.snapshot.MayBeWarmUp()) &&
+                               MayKnowItsGroup(launch.row.kernel, texts, launch.snapshot.options)))
+    return "# 'apply' leaves it alone: its output may depend on its group, in ways that this "
+           "launch does not show.\n";
+  return manifest::Line("program = " + manifest::Quoted(launch.snapshot.program),
+                        "By this, 'apply' knows its launches.");
+}
+
 }  // namespace
 
 std::string ManifestOf(const CapturedLaunch& launch, const Outputs& outputs,
@@ -76,7 +111,7 @@ std::string ManifestOf(const CapturedLaunch& launch, const Outputs& outputs,
               "Of all those, as observed.") +
          Line("device = " + Quoted(launch.device.name + ", " + launch.device.opencl_version)) +
          (headers.empty() ? "" : Line("headers = " + QuotedList(headers))) +
-         Line("program = " + Quoted(snapshot.program), "By this, 'apply' knows its launches.") +
+         ProgramLine(launch, outputs, texts) +
          Line("fingerprint = " +
                   Quoted(manifest::Fingerprint(options, Mapped(source.texts, HashOf))),
               "It shows whether the source or the options were edited.") +

@@ -11,6 +11,7 @@ struct CapturedLaunch {
   const intercept::Tally& tally;
   const intercept::Snapshot& snapshot;
   const intercept::DeviceRecord& device;
+  bool has_variants = false;  // Others of its kernel and range have other arguments.
 
   // The driver chose its group, and may be given another.
   bool IsTunable() const { return row.range->DriverChoosesGroup() && snapshot.group_limit > 1; }

@@ -13,6 +13,10 @@ double SecondsOf(const intercept::Tally& tally) {
   return static_cast<double>(tally.nanoseconds) / 1e9;
 }
 
+int Worth(const intercept::Snapshot& snapshot) {
+  return !snapshot.why_not.empty() ? 0 : snapshot.ChangesAny() ? 2 : 1;
+}
+
 std::string KernelInRow(const Recording& recording, uint32_t row) {
   return recording.rows.contains(row) ? recording.rows.at(row).kernel : "(others)";
 }
@@ -32,7 +36,10 @@ Recording::Recording(const ProgramRun& run)
     if (line.platform) platforms.push_back(*line.platform);
     if (line.device) devices[line.device->Key()] = *line.device;
     if (line.row && line.row->row < intercept::Counters::kRows) rows[line.row->row] = *line.row;
-    if (line.snapshot) snapshots[line.snapshot->row] = *line.snapshot;
+    if (line.snapshot &&
+        Worth(*line.snapshot) >=
+            Worth(snapshots.try_emplace(line.snapshot->row, *line.snapshot).first->second))
+      snapshots[line.snapshot->row] = *line.snapshot;
     if (line.build) builds.push_back(*line.build);
     if (line.failed) failures.push_back(*line.failed);
   }

@@ -15,7 +15,7 @@ struct Recording {
   std::vector<intercept::PlatformRecord> platforms;
   std::map<uint64_t, intercept::DeviceRecord> devices;  // By their keys.
   std::map<uint32_t, intercept::RowRecord> rows;
-  std::map<uint32_t, intercept::Snapshot> snapshots;  // The last attempt at each row.
+  std::map<uint32_t, intercept::Snapshot> snapshots;  // The best attempt at each row.
   std::vector<intercept::BuildRecord> builds;
   std::vector<intercept::FailedCall> failures;
 };

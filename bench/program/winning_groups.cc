@@ -37,6 +37,14 @@ bool IsNoSlowerIn(const Outcome& outcome, const Configuration& config) {
 }  // namespace
 
 WinningGroups WinningGroupsIn(const std::string& file) {
+  const auto refuse = [&] {
+    throw InputError(
+        Format("{} is not the tuning of a capture. Make one with 'malibench capture --out "
+               "app/ -- PROGRAM' and 'malibench tune --manifest app/ --out tuned.json'.",
+               file));
+  };
+  std::error_code ignored;
+  if (std::filesystem::is_directory(file, ignored) || file.ends_with(".toml")) refuse();
   const Run run = ReadResults(file);
   // The library cannot tell apart launches that differ only in their arguments.
   std::map<std::string, std::vector<const Outcome*>> alike;
@@ -51,24 +59,23 @@ WinningGroups WinningGroupsIn(const std::string& file) {
   if (!run.settings.tune || std::ranges::none_of(run.outcomes, [](const Outcome& one) {
         return one.measured() != nullptr && one.measured()->check == CheckKind::kRecorded;
       }))
-    throw InputError(
-        Format("{} is not the tuning of a capture. Make one with 'malibench capture --out app/ -- "
-               "PROGRAM' "
-               "and 'malibench tune --manifest app/ --out tuned.json'.",
-               file));
+    refuse();
   WinningGroups winners{.launches_tuned = alike.size()};
   for (const auto& [key, outcomes] : alike) {
-    for (const Outcome* outcome : outcomes) {
-      const Measurement& measured = *outcome->measured();
-      const auto gain = DecidedGain(*outcome->search);
-      if (!gain || !measured.config || GroupOf(run, measured).range.DriverChoosesGroup() ||
-          !std::ranges::all_of(outcomes, [&](const Outcome* other) {
-            return IsNoSlowerIn(*other, *measured.config);
-          }))
-        continue;
-      winners.table.sizes.push_back(GroupOf(run, measured));
-      winners.gains.push_back(*gain);
-      break;
+    const auto gaining = Filtered(outcomes, [&](const Outcome* one) {
+      return DecidedGain(*one->search) && one->measured()->config &&
+             !GroupOf(run, *one->measured()).range.DriverChoosesGroup();
+    });
+    const auto agreed = std::ranges::find_if(gaining, [&](const Outcome* one) {
+      return std::ranges::all_of(outcomes, [&](const Outcome* other) {
+        return IsNoSlowerIn(*other, *one->measured()->config);
+      });
+    });
+    if (agreed != gaining.end()) {
+      winners.table.sizes.push_back(GroupOf(run, *(*agreed)->measured()));
+      winners.gains.push_back(*DecidedGain(*(*agreed)->search));
+    } else if (!gaining.empty()) {
+      AddOnce(winners.in_dispute, gaining[0]->measured()->launch->FunctionName());
     }
   }
   return winners;

@@ -9,6 +9,7 @@ struct WinningGroups {
   intercept::GroupTable table;
   std::vector<double> gains;  // One for each of its sizes.
   size_t launches_tuned = 0;
+  std::vector<std::string> in_dispute;  // As in AppliedGroups.
 };
 
 // Throws InputError if the file is no tuning of a capture.

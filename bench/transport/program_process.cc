@@ -119,7 +119,7 @@ void ProgramProcess::Start(const StartProgramRequest& request, const Variables& 
   if (const std::string cause = ReadAvailable(failure.read_end); !cause.empty())
     throw InputError(Format("cannot run {}: {}. {}", Excerpt(request.command[0], 200), cause,
                             is_piped_ ? "It must be on the board, where paths start in your home."
-                                      : "Check its path, as in ./app."));
+                                      : "Name an executable file, as in ./app."));
   for (const Descriptor* end : {&input_.write_end, &output_.read_end, &errors_.read_end}) {
     fcntl(end->get(), F_SETFL, O_NONBLOCK);
     fcntl(end->get(), F_SETPIPE_SZ, kMiB);

@@ -18,6 +18,12 @@ double ProgramProfile::KernelSeconds() const {
   return seconds;
 }
 
+uint64_t ProgramProfile::TimedLaunches() const {
+  uint64_t timed = 0;
+  for (const Launches& range : ranges) timed += range.timed;
+  return timed;
+}
+
 double ProgramProfile::TransferSeconds() const {
   double seconds = 0;
   for (const Transfers& kind : transfers) seconds += kind.seconds;

@@ -75,6 +75,7 @@ struct ProgramProfile {
   // Nothing, if threads overlap so much that it cannot be told.
   std::optional<double> HostSeconds() const;
   double KernelSeconds() const;
+  uint64_t TimedLaunches() const;
   double TransferSeconds() const;
   // One for each name, the costliest first.
   std::vector<Launches> Kernels() const;
@@ -87,11 +88,11 @@ struct CaptureSummary {
     uint64_t count = 0;
     double seconds = 0;
     std::vector<uint64_t> range;
-    bool is_selected = false;
     std::string manifest;  // Empty if it was not kept.
     std::string why_not;
     bool is_tunable = false;
-    std::string non_finite;  // As in ProbeResult.
+    bool stands_for_others = false;  // Whose arguments have other values.
+    std::string non_finite;          // As in ProbeResult.
   };
 
   std::string folder;
@@ -118,6 +119,7 @@ struct AppliedGroups {
   std::string board;
   int wait_status = 0;
   size_t launches_tuned = 0;
+  std::vector<std::string> in_dispute;  // Kernels whose variants have no winner in common.
   uint64_t launches = 0;
   uint64_t without_source = 0;
   std::vector<Row> rows;

@@ -39,7 +39,8 @@ std::vector<std::string> CaptureVerdict::Sentences() const {
   if (!differing_.empty())
     lines.push_back(
         Format("The first whose output differs is launch {}, {}. The recording is one "
-               "driver's output, so either device may be the wrong one.",
+               "driver's output, so either device may be the wrong one, or the result may depend "
+               "on the order of work-items.",
                differing_[0].launch, differing_[0].name));
   if (!non_finite_.empty())
     lines.push_back(Format("Launch {}, {}, is the first that {}.", non_finite_[0].launch,

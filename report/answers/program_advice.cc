@@ -11,6 +11,7 @@ namespace {
 struct Saving {
   std::string advice;
   double seconds = 0;
+  bool is_of_host = false;
 };
 
 using Launches = ProgramProfile::Launches;
@@ -65,14 +66,14 @@ std::optional<Saving> OfBuilds(const ProgramProfile& profile) {
       Format("It built {} from source", Counted(profile.builds_from_source, "program"));
   if (profile.has_tuned_groups)
     return Saving{evidence + ", since tuned groups need the caches of binaries to be off.",
-                  profile.build_seconds};
+                  profile.build_seconds, /*is_of_host=*/true};
   return Saving{
       evidence + (profile.saves_binaries
                       ? ", and asked for binaries, so it may keep them for its next start. "
                         "Profile it again to see."
                       : " and asked for no binary, so it builds on every start. Keep the "
                         "binaries, for clCreateProgramWithBinary."),
-      profile.build_seconds};
+      profile.build_seconds, /*is_of_host=*/true};
 }
 
 std::optional<Saving> OfCopies(const ProgramProfile& profile) {
@@ -129,6 +130,7 @@ std::optional<Saving> OfGroups(const ProgramProfile& profile) {
 
 std::vector<std::string> FaultsOf(const ProgramProfile& profile) {
   std::vector<std::string> lines;
+  lines.reserve(profile.failed_builds.size());
   for (const ProgramProfile::FailedBuild& build : profile.failed_builds)
     lines.push_back(
         Format("A build failed{}, and the program may have gone on without that kernel. "
@@ -145,9 +147,10 @@ std::vector<std::string> FaultsOf(const ProgramProfile& profile) {
           Format("It used a CPU, {}, as {} OpenCL device. 'malibench devices' shows "
                  "whether there is a GPU.{}",
                  device.name, profile.devices.size() > 1 ? "one" : "its",
-                 profile.devices.size() > 1 ? ""
-                                            : Format(" One could save at most the kernels' {}.",
-                                                     Lasting(profile.KernelSeconds()))));
+                 profile.devices.size() > 1 || profile.TimedLaunches() < profile.launches
+                     ? ""
+                     : Format(" A GPU could save at most the kernels' {}.",
+                              Lasting(profile.KernelSeconds()))));
   }
   return lines;
 }
@@ -167,10 +170,13 @@ std::vector<std::string> ProgramAdvice(const ProgramProfile& profile) {
   std::ranges::stable_sort(savings, std::greater(), &Saving::seconds);
   for (const Saving& saving : savings) {
     const double seconds = std::min(saving.seconds, profile.wall_seconds);
+    const double share = seconds / profile.wall_seconds;
+    // Launches with no time may have taken any.
+    const bool is_bounded = saving.is_of_host || profile.TimedLaunches() >= profile.launches;
     lines.push_back(saving.advice +
-                    (seconds > 0
-                         ? Format(" That could save at most {}, or {} of the run.",
-                                  Lasting(seconds), FormatShare(seconds / profile.wall_seconds))
+                    (is_bounded && seconds > 0
+                         ? Format(" That could save at most {}, {} of the run.", Lasting(seconds),
+                                  share < 0.001 ? "under 0.1%" : "or " + FormatShare(share))
                          : ""));
   }
   return lines;

@@ -6,15 +6,20 @@ namespace malibench {
 
 Document DescribeApplied(const AppliedGroups& applied) {
   Section section{"Tuned groups"};
-  if (applied.rows.empty()) {
+  for (const std::string& kernel : applied.in_dispute)
+    section.lines.push_back(
+        Format("{} is left alone. Its winner was slower, wrong or not tried in a launch of the "
+               "same range with other arguments.",
+               kernel));
+  if (applied.launches_tuned == 0) {
     section.lines.emplace_back(
-        applied.launches_tuned == 0
-            ? "Nothing was changed, since the tuning has no unedited launch that began with the "
-              "driver's choice of group."
-            : "Nothing was changed, since no group was shown to be faster than the driver's "
-              "choice.");
-    return {section};
+        "Nothing was changed, since the tuning has no launch that apply may change: the program "
+        "gives their groups, or their manifests were edited or say that they are left alone.");
+  } else if (applied.rows.empty() && applied.in_dispute.empty()) {
+    section.lines.emplace_back(
+        "Nothing was changed, since no group was shown to be faster than the driver's choice.");
   }
+  if (applied.rows.empty()) return {section};
   section.table = {{"kernel", "range", "group", ">tuned gain", ">changed", ""}};
   uint64_t changed = 0;
   for (const AppliedGroups::Row& row : applied.rows) {
@@ -28,8 +33,8 @@ Document DescribeApplied(const AppliedGroups& applied) {
          : row.changed == 0  ? "no launch had this source, options and range"
                              : ""});
   }
-  section.lines.push_back(Format("malibench changed the group of {} of the program's {}.", changed,
-                                 Counted(applied.launches, "launch", "launches")));
+  section.lines.push_back(Format("The program made {}, and malibench changed the group of {}.",
+                                 Counted(applied.launches, "launch", "launches"), changed));
   if (applied.without_source > 0)
     section.lines.push_back(
         Format("{} came from binaries or linked programs, whose source cannot be known. Turn off "
@@ -39,7 +44,7 @@ Document DescribeApplied(const AppliedGroups& applied) {
 }
 
 std::string VariablesText(const AppliedGroups& applied) {
-  if (applied.variables.empty()) return "";
+  if (std::ranges::none_of(applied.rows, &AppliedGroups::Row::changed)) return "";
   std::string text = Format(
       "These variables do the same{} without malibench. Keep the two files that they name.\n"
       "The caches of binaries must stay off, so OpenCV and pyopencl build at every start.\n",

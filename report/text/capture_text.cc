@@ -1,6 +1,5 @@
 #include "base/format.h"
 #include "base/lists.h"
-#include "base/process.h"
 #include "base/units.h"
 #include "report/answers/program_advice.h"
 #include "report/text/program_text.h"
@@ -17,12 +16,10 @@ std::optional<double> ShareKept(const CaptureSummary& capture) {
   return all > 0 ? std::optional(kept / all) : std::nullopt;
 }
 
-Section NotCaptured(const CaptureSummary& capture) {
+Section NotCaptured(const CaptureSummary& capture, size_t most_rows) {
   Section section{"Not captured"};
   std::map<std::pair<std::string, std::string>, size_t> repeats;
-  size_t left_out = 0;
   for (const CapturedRow& one : capture.launches) {
-    left_out += one.is_selected ? 0 : 1;
     if (!one.why_not.empty()) ++repeats[{one.kernel, one.why_not}];
   }
   for (const CapturedRow& one : capture.launches) {
@@ -32,10 +29,10 @@ Section NotCaptured(const CaptureSummary& capture) {
                                      alike > 1 ? Format(" and {} more", alike - 1) : "",
                                      one.why_not, one.why_not.ends_with('.') ? "" : "."));
   }
-  if (left_out > 0)
-    section.lines.push_back(
-        Format("{} left out, by --kernel or --count or by the program's end.",
-               Counted(left_out, "distinct launch was", "distinct launches were")));
+  if (const size_t all = section.lines.size(); all > most_rows) {
+    section.lines.resize(most_rows);
+    section.lines.push_back(Format("--json lists the other {}.", all - most_rows));
+  }
   return section;
 }
 
@@ -94,20 +91,28 @@ Document DescribeCapture(const CaptureSummary& capture, size_t most_rows) {
   Section summary{
       "The capture",
       {Format("The program made {}, and {}.", Counted(profile.launches, "launch", "launches"),
-              DescribeExit(profile.wait_status))}};
+              DescribeEnd(profile.wait_status))}};
   if (profile.launches == 0) Append(summary.lines, ProgramAdvice(profile));
-  if (capture.Kept() == 0) return {summary, NotCaptured(capture)};
+  if (capture.Kept() == 0) return {summary, NotCaptured(capture, most_rows)};
   const auto share = ShareKept(capture);
-  summary.lines.push_back(Format(
-      "{} holds {} of its {}{}. Each was replayed, and gave what the program got.", capture.folder,
-      capture.Kept(), Counted(capture.launches.size(), "distinct launch", "distinct launches"),
-      share ? Format(", and {} of the kernels' time", FormatShare(*share)) : ""));
+  summary.lines.push_back(
+      Format("{} holds {} of {}{}. A launch is kept only if its replay gives what the program got.",
+             capture.folder, capture.Kept(),
+             Counted(capture.launches.size(), "distinct launch", "distinct launches"),
+             share ? Format(", and {} of the kernels' time", FormatShare(*share)) : ""));
+  for (const CapturedRow& one : capture.launches) {
+    if (one.stands_for_others && one.count > 1)
+      summary.lines.push_back(
+          Format("{} is the first of {} further launches whose arguments vary. It stands for all "
+                 "of their time, and may not be typical.",
+                 one.manifest, one.count));
+  }
   summary.lines.push_back(
       Format("The folder takes {}. It holds the program's sources and your data, so only you may "
              "read it. Look before you share it.",
              FormatBytes(capture.bytes)));
-  return {summary, KeptManifests(capture, most_rows), NotCaptured(capture), FirstNonFinite(capture),
-          NextSteps(capture)};
+  return {summary, KeptManifests(capture, most_rows), NotCaptured(capture, most_rows),
+          FirstNonFinite(capture), NextSteps(capture)};
 }
 
 Json CaptureAsJson(const CaptureSummary& capture) {
@@ -124,9 +129,10 @@ Json CaptureAsJson(const CaptureSummary& capture) {
                 {"launches", one.count},
                 {"seconds", one.seconds},
                 {"global_size", one.range}};
-    row.update(one.manifest.empty()
-                   ? Json{{"reason", one.is_selected ? one.why_not : "it was not selected"}}
-                   : Json{{"manifest", one.manifest}, {"tunable", one.is_tunable}});
+    row.update(one.manifest.empty() ? Json{{"reason", one.why_not}}
+                                    : Json{{"manifest", one.manifest},
+                                           {"tunable", one.is_tunable},
+                                           {"stands_for_others", one.stands_for_others}});
     if (!one.non_finite.empty()) row["non_finite"] = one.non_finite;
     json[one.manifest.empty() ? "not_captured" : "captured"].push_back(row);
   }

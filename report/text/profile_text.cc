@@ -1,5 +1,7 @@
 #include <sys/wait.h>
 
+#include <cstring>
+
 #include "base/format.h"
 #include "base/lists.h"
 #include "base/process.h"
@@ -29,8 +31,11 @@ Section WhereTimeWent(const ProgramProfile& profile) {
   add("waiting for the device", profile.wait_seconds);
   if (const auto host = profile.HostSeconds()) add("the host's own work", *host);
   section.table.emplace_back();
-  add("meanwhile, kernels", profile.KernelSeconds());
-  add("meanwhile, copies and maps", profile.TransferSeconds());
+  if (profile.TimedLaunches() > 0)
+    add(profile.TimedLaunches() < profile.launches ? "meanwhile, the timed kernels"
+                                                   : "meanwhile, kernels",
+        profile.KernelSeconds());
+  if (profile.TransferSeconds() > 0) add("meanwhile, copies and maps", profile.TransferSeconds());
   if (profile.threads > 1)
     section.lines.push_back(
         Format("{} threads called OpenCL, and their times are added up. {}", profile.threads,
@@ -74,13 +79,21 @@ Section TransfersTable(const ProgramProfile& profile) {
 
 }  // namespace
 
+std::string DescribeEnd(int wait_status) {
+  if (!WIFSIGNALED(wait_status) ||
+      !Has(std::array{SIGHUP, SIGINT, SIGKILL, SIGPIPE, SIGTERM}, WTERMSIG(wait_status)))
+    return DescribeExit(wait_status);
+  return Format("was ended by signal {} ({})", WTERMSIG(wait_status),
+                strsignal(WTERMSIG(wait_status)));
+}
+
 Document DescribeProfile(const ProgramProfile& profile) {
   const std::string devices = Join(Mapped(profile.devices, &ProgramProfile::Device::name), " and ");
   Document document = {
       {profile.board.empty() ? "The program" : "The program, on " + profile.board,
        {Format("It ran for {}, made {}{}, and {}.", FormatTime(profile.wall_seconds * 1e9),
                Counted(profile.launches, "launch", "launches"),
-               devices.empty() ? "" : " on " + devices, DescribeExit(profile.wait_status))}}};
+               devices.empty() ? "" : " on " + devices, DescribeEnd(profile.wait_status))}}};
   if (profile.launches > 0) {
     document[0].lines.emplace_back(kObserved);
     Append(document, {WhereTimeWent(profile), KernelsTable(profile), TransfersTable(profile)});

@@ -7,6 +7,9 @@
 
 namespace malibench {
 
+// "exited with code 0".
+std::string DescribeEnd(int wait_status);
+
 Document DescribeProfile(const ProgramProfile& profile);
 Json ProfileAsJson(const ProgramProfile& profile);
 

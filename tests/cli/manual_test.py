@@ -20,7 +20,7 @@ SHORTENINGS = {
     # One folder serves for all the commands, so these take names that are not in each other's way.
     r"--out app/": "--out new/",
     r"tuned.json (?=-- )": "groups.json ",
-    r"\./app": "./program",
+    r"\./app|python3 tests/.*": "./program",
 }
 SUITE = '[{"kernel": "gather", "pattern": [0, 1, 4], "count": 100}]'
 

@@ -5,9 +5,9 @@ import os
 import signal
 from pathlib import Path
 
-from own_kernel import OwnKernelTest
+from own_kernel import FEW, OwnKernelTest
 from product import BRIEF, RUNFILES, Results, processes_with, wait_until, write_tree
-from programs import FEW, PROGRAMS, ProgramTest, step
+from programs import PROGRAMS, ProgramTest, step
 from sshd import Board
 
 

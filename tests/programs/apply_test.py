@@ -5,7 +5,8 @@ import shlex
 import shutil
 import signal
 
-from programs import FEW, PROGRAMS, ProgramTest
+from own_kernel import FEW
+from programs import PROGRAMS, ProgramTest
 from stand_in import UNSLICED, StandInTest
 
 PROGRAM = [PROGRAMS / "links_mali", "chain", "items=9000"]
@@ -89,16 +90,37 @@ class Applying(StandInTest, ProgramTest):
         (source,) = self.folder.glob("app/sources/*/program.cl")
         source.write_text(source.read_text().replace("2 * in[i]", "in[i] + in[i]"))
         self.tune(*UNSLICED, "--set", "GROUP_X=0,100")
-        self.assert_nothing_changes("the tuning has no unedited launch")
+        self.assert_nothing_changes("the tuning has no launch that apply may change")
 
     def test_a_group_that_changes_the_output_never_wins(self):
-        self.write_steps(twice="in[i] + (get_local_size(0) == 100)")
+        self.write_steps(twice="2 * in[i] + (get_local_size(0) == 100)")
         shutil.rmtree(self.folder / "app")
         self.capture(*PROGRAM)
         self.tune(*UNSLICED, "--set", "GROUP_X=0,100,120")
         self.assertEqual(self.changed(), 1)
         self.assertRegex(self.said(), "twice 9000 120 ")
 
+    def tune_values(self, statement, *options):
+        """Returns the command."""
+        self.write_with_value(statement)
+        self.simulate("steady", costs={"*": 9, "with_value:4x1x100": 6})
+        shutil.rmtree(self.folder / "app")
+        command = [PROGRAM[0], "values", "items=9000", "values=1,2"]
+        self.capture(*command)
+        self.tune(*UNSLICED, "--set", "GROUP_X=0,100", *options)
+        return command
+
+    def test_one_variant_speaks_for_another_only_if_the_kernel_cannot_know_its_group(self):
+        command = self.tune_values("out[i] = in[i] + value;", "--filter=001")
+        self.malibench("apply", "tuned.json", "--", *command)
+        self.assertIn("changed the group of 2", self.said())
+        command = self.tune_values("out[i] = value == 2 ? get_local_id(0) : in[i] + 1;")
+        printed = self.malibench("apply", "tuned.json", "--", *command)
+        self.assertIn("no launch that apply may change", self.said())
+        self.assertEqual(printed, self.plainly(*command))
+
     def test_any_other_file_is_refused(self):
         self.malibench("run", "--manifest", "app", "--filter=^user/", "--out", "run.json", FEW)
-        self.refused("apply", "run.json", "--", "true", saying="not the tuning of a capture")
+        for other in ["run.json", "app", "app/001-twice.toml"]:
+            self.refused("apply", other, "--", "true", saying="not the tuning of a capture")
+        self.refused("apply", "--", "true", saying="name the tuning first")

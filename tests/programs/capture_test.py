@@ -3,8 +3,9 @@
 import json
 import shutil
 
+from own_kernel import FEW
 from product import Results, write_tree
-from programs import FEW, OPENS, PROGRAMS, ProgramTest
+from programs import OPENS, PROGRAMS, ProgramTest
 from stand_in import StandInTest
 
 TEN_STEPS = {f"step{n}": f"in[i] * 1.0{n}f + {n}" for n in range(1, 11)}
@@ -43,6 +44,38 @@ class Capturing(CaptureTest):
         shutil.rmtree(self.folder / "inc")
         self.assertIn("1 gave the recorded output", self.check()["verdict"][0])
 
+    def test_a_macro_may_name_a_header(self):
+        write_tree(self.folder, {"inc/f.h": "#define F 3\n", "inc/g.h": "#define G 4\n"})
+        start = '#define SECOND "g.h"\n#include FIRST\n#include SECOND // Why not.\n'
+        self.capture(
+            OPENS, *self.write_steps(start, twice="F * in[i] + G"), "options=-Iinc -DFIRST=<f.h>"
+        )
+
+    def test_an_array_that_the_kernel_reads_is_never_poisoned(self):
+        self.write_with_value(
+            "while (out[i] < 0.5f) ((volatile global float*)out)[i] -= 1; out[i] += 1;"
+        )
+        self.capture(OPENS, "values", "values=1", options=["--timeout", 3000])
+
+    def test_a_write_through_a_const_pointer(self):
+        self.write_with_value("((global float*)in)[i] = value;")
+        self.assertEqual(self.capture(OPENS, "values", "values=7")["share_of_time"], 1)
+
+    def test_a_warm_up_on_zeros_gives_way_to_a_real_launch(self):
+        self.write_with_value("out[i] = 2 * in[i];")
+        self.capture(OPENS, "values", "values=0,0,0", "warms")
+        manifest = (self.folder / "app/001-with_value.toml").read_text()
+        self.assertRegex(manifest, r"\nlaunch = 2 .*\nlaunches = 4 ")
+
+    def test_variants_past_the_limit_share_a_manifest_of_their_own(self):
+        self.write_with_value("out[i] = in[i] + value;")
+        values = ",".join(map(str, range(1, 21)))
+        rows = self.capture(OPENS, "values", f"values={values}", options=["--count", 17])[
+            "captured"
+        ]
+        further = [(row["launch"], row["launches"]) for row in rows if row["stands_for_others"]]
+        self.assertEqual((len(rows), further), (17, [(17, 4)]))
+
     def test_the_folder_is_private_and_equal_arrays_are_stored_once(self):
         chain = self.write_steps(a="in[i] + 1", b="in[i] + 2", c="in[i] - 3")
         printed = self.malibench("capture", "--out", "app", "--", OPENS, *chain)
@@ -62,6 +95,7 @@ class Capturing(CaptureTest):
         command = [OPENS, *self.write_steps(**TEN_STEPS)]
         named = self.capture(*command, options=["--kernel", "step1*", "--kernel", "step4"])
         self.assertEqual({row["kernel"] for row in named["captured"]}, {"step1", "step4", "step10"})
+        self.assertIn("--kernel does not name it", reasons(named)["step2", 2])
         few = self.capture(*command, options=["--count", 2], out="few")
         self.assertEqual((len(few["captured"]), len(few["not_captured"])), (2, 8))
         small = self.capture(*command, options=["--max-size", "40KiB"], out="small")

@@ -21,6 +21,12 @@ std::map<std::string, std::string> settings = {
 
 size_t Number(const char* key) { return std::stoul(settings[key]); }
 
+std::string Source() {
+  std::stringstream source;
+  source << std::ifstream(settings["source"]).rdbuf();
+  return source.str();
+}
+
 constexpr const char* kAddOne =
     "kernel void add_one(global float* all) { all[get_global_id(0)] += 1; }";
 
@@ -40,9 +46,7 @@ cl_program FromBinary(const OpenCl& cl, cl_program built) {
 // Each of the source's kernels reads what the last one wrote.
 void Chain() {
   const OpenCl cl;
-  std::stringstream source;
-  source << std::ifstream(settings["source"]).rdbuf();
-  cl_program program = cl.Build(source.str(), settings["options"].c_str());
+  cl_program program = cl.Build(Source(), settings["options"].c_str());
   if (settings.contains("binary")) program = FromBinary(cl, program);
   std::vector<size_t> range = {Number("items")};
   if (Number("rows") > 1) range.push_back(Number("rows"));
@@ -184,6 +188,25 @@ void Arguments() {
   cl.PrintSum(out, 1024);
 }
 
+// Launches the source's kernel `with_value(in, out, value)` with each of `values`. It may warm up
+// on zeros.
+void Values() {
+  const OpenCl cl;
+  const size_t count = Number("items");
+  cl_program program = cl.Build(Source());
+  cl_mem in = cl.Numbers(count);
+  cl_mem out = cl.Numbers(count);
+  std::vector<float> zeros(count);
+  cl_mem idle = CL(clCreateBuffer)(cl.context, CL_MEM_COPY_HOST_PTR, count * sizeof(float),
+                                   zeros.data(), nullptr);
+  if (settings.contains("warms"))
+    Launch(cl.queue, KernelWith(program, "with_value", idle, out, 0), {count});
+  std::istringstream values(settings["values"]);
+  for (std::string value; std::getline(values, value, ',');)
+    Launch(cl.queue, KernelWith(program, "with_value", in, out, std::stoi(value)), {count});
+  cl.PrintSum(out, count);
+}
+
 // What a launch costs the host. With `events`, it asks for each one's time, as a profiler must.
 void Launches() {
   const OpenCl cl;
@@ -229,8 +252,8 @@ int main(int count, char** words) {
     settings[word.substr(0, word.find('='))] = word.substr(word.find('=') + 1);
   }
   const std::map<std::string, void (*)()> scenarios = {
-      {"chain", Chain},       {"threads", Threads},     {"events", Events},
-      {"children", Children}, {"arguments", Arguments}, {"launches", Launches},
-      {"devices", Devices},   {"platforms", Platforms}};
+      {"chain", Chain},       {"values", Values},     {"threads", Threads},
+      {"events", Events},     {"children", Children}, {"arguments", Arguments},
+      {"launches", Launches}, {"devices", Devices},   {"platforms", Platforms}};
   scenarios.find(words[1])->second();
 }

@@ -4,11 +4,11 @@ import json
 import re
 import subprocess
 
+from own_kernel import FEW, kernel
 from product import RUNFILES, ProductTest, write_tree
 
 PROGRAMS = RUNFILES / "tests/programs"
 OPENS = PROGRAMS / "opens"
-FEW = "--benchmark_min_time=3x"
 
 
 def step(name, value):
@@ -31,6 +31,11 @@ class ProgramTest(ProductTest):
         source = start + "".join(step(name, value) for name, value in steps.items())
         write_tree(self.folder, {"k.cl": source})
         return ["chain", "kernels=" + ",".join(steps)]
+
+    def write_with_value(self, statement):
+        """The kernel of the program's scenario "values"."""
+        signature = "global const float* in, global float* out, int value"
+        write_tree(self.folder, {"k.cl": kernel(statement, "with_value", signature)})
 
     def plainly(self, *command, **variables):
         """What the program prints without malibench."""
