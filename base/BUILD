@@ -6,6 +6,10 @@ library(
     name = "base",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
+    hot = [
+        "bytes.cc",
+        "cholesky.cc",
+    ],
     linkopts = ["-pthread"],
     deps = [
         "//third_party:fmt",

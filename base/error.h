@@ -42,4 +42,16 @@ struct Unsupported : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// Whether the exception that is being handled is a `Kind`. A portable binary has no dynamic_cast.
+template <typename Kind>
+bool CaughtIs() {
+  try {
+    throw;
+  } catch (const Kind&) {
+    return true;
+  } catch (...) {
+    return false;
+  }
+}
+
 }  // namespace malibench

@@ -119,6 +119,11 @@ std::optional<std::string> LineReader::Pop() {
   return line;
 }
 
+std::string LineReader::PopUnfinished() {
+  searched_ = 0;
+  return std::exchange(pending_, {});
+}
+
 std::string Frame::Encoded() const {
   return bytes.empty() ? text + "\n"
                        : text + kBeforeCount + std::to_string(bytes.size()) + "\n" + bytes;

@@ -78,7 +78,9 @@ class LineReader {
 
   // The next line that has already arrived. The last one needs no line feed.
   std::optional<std::string> Pop();
-  // The same for a frame, of which all must have arrived.
+  // What has arrived of a line that is not yet whole.
+  std::string PopUnfinished();
+  // The next frame, of which all must have arrived.
   std::optional<Frame> PopFrame();
   bool closed() const { return source_.get() < 0; }
 

@@ -5,7 +5,6 @@
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
-#include <sstream>
 
 #include "base/error.h"
 #include "base/format.h"
@@ -83,9 +82,13 @@ std::string AsciiOf(std::string_view bytes) {
 }
 
 std::vector<std::string> Words(std::string_view text) {
-  std::istringstream stream{std::string(text)};
+  constexpr std::string_view kSpaces = " \t\n\v\f\r";
   std::vector<std::string> words;
-  for (std::string word; stream >> word;) words.push_back(word);
+  for (size_t start = text.find_first_not_of(kSpaces); start != std::string_view::npos;) {
+    const size_t end = text.find_first_of(kSpaces, start);
+    words.emplace_back(text.substr(start, end - start));
+    start = text.find_first_not_of(kSpaces, end);
+  }
   return words;
 }
 

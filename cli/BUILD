@@ -1,4 +1,4 @@
-load("//toolchains:rules.bzl", "SMALL_WHEN_PORTABLE", "binary", "library")
+load("//toolchains:rules.bzl", "binary", "library")
 
 package(default_visibility = ["//:__subpackages__"])
 
@@ -9,7 +9,6 @@ library(
         exclude = ["main.cc"],
     ),
     hdrs = glob(["*.h"]),
-    copts = SMALL_WHEN_PORTABLE,
     deps = [
         "//base",
         "//bench/check",

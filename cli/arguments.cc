@@ -78,9 +78,16 @@ void RefuseLeftovers(const CLI::App& command) {
   std::vector<std::string> flags;
   for (const CLI::Option* option : command.get_options()) flags.push_back(option->get_name());
   const std::string word = leftovers[0].substr(0, leftovers[0].find('='));
+  std::vector<std::string> takers;
+  if (const CLI::App* parent = command.get_parent(); parent != nullptr && word.starts_with("--")) {
+    for (const CLI::App* other : parent->get_subcommands({})) {
+      if (other->get_option_no_throw(word) != nullptr) takers.push_back(other->get_name());
+    }
+  }
   throw InputError(Format("'{0}' does not take '{1}'.{2} See 'malibench {0} --help'.",
                           command.get_name(), Excerpt(word),
-                          word.starts_with('-')             ? DidYouMean(word, flags)
+                          !takers.empty() ? Format(" It is an option of: {}.", Join(takers, ", "))
+                          : word.starts_with('-')           ? DidYouMean(word, flags)
                           : RunsProgram(command.get_name()) ? " Put -- before the program."
                                                             : ""));
 }

@@ -45,8 +45,10 @@ Command AddExport(CLI::App& app);
 
 ExitCode PrintList(const ListOptions& options);
 
-// The output of run, tune and show. `board` is where the run has just been made, or empty.
-void PrintSummary(Run run, const std::string& board, bool every_case = false);
+// The output of run, tune and show. `board` is where the run has just been made, or empty. The
+// quick suite gives only its answers, unless `every_case` is wanted or no `file` holds the rest.
+void PrintSummary(Run run, const std::string& board, const std::filesystem::path& file,
+                  bool every_case);
 void NoteIfIncomplete(const Run& run, const std::filesystem::path& file, const std::string& board);
 
 }  // namespace malibench

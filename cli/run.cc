@@ -17,6 +17,7 @@ namespace {
 struct RunOptions {
   RunJob job;
   bool json = false;
+  bool every_case = false;
 };
 
 // Google Benchmark's syntax: seconds, with or without an "s", or a number of iterations and an "x".
@@ -68,7 +69,7 @@ ExitCode RunAndPrint(const RunOptions& options) {
     run.portrait = DrawPortrait(run);
     JudgeSoaks(run);
   };
-  RunPrinter printer(options.job.targets, options.json);
+  RunPrinter printer(options.job.targets, options.json, options.every_case);
   const ExitCode code =
       CarryOut(options.job, conclude, std::bind_front(&RunPrinter::Show, &printer));
   printer.Finish();
@@ -89,8 +90,10 @@ Command MeasuringCommand(CLI::App& flags, const std::string& commit, Purpose pur
   }
   if (!tune)
     AddText(flags, "--from", "TUNED.json", "Time the winners of this tuning", options->job.from);
-  if (purpose == Purpose::kRun)
+  if (purpose == Purpose::kRun) {
     flags.add_flag("--energy", options->job.sampling.energy, "Measure power too: about 5 s a case");
+    flags.add_flag("--every-case", options->every_case, "Print the whole table, with the answers");
+  }
   if (purpose == Purpose::kSoak) {
     options->job.sampling.soak_seconds = 600;
     AddValue(flags, "--for", "TIME", "For all the cases together, which take turns (10m)",

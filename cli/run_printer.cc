@@ -14,13 +14,14 @@ void RunPrinter::Show(const FinishedRun& finished, const std::string& board) {
   const Run& run = finished.run;
   // Where --out has put the document on stdout, nothing else may go there.
   const bool printed = IsStandardOutput(finished.file);
+  const bool is_saved = !finished.file.empty() && !IsStream(finished.file);
   if (!printed) outputs_.Add(board, json_ ? ResultsText(run) : finished.file.string());
   if (json_ || printed) {
     for (const std::string& line : DescribeExpectations(run).lines) Note(line);
   } else {
-    PrintSummary(run, board);
+    PrintSummary(run, board, is_saved ? finished.file : "", every_case_);
   }
-  if (!finished.file.empty() && !IsStream(finished.file)) {
+  if (is_saved) {
     NoteIfIncomplete(run, finished.file, board);
     Note("Saved " + finished.file.string());
   } else if (!run.complete) {

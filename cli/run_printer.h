@@ -10,8 +10,11 @@ namespace malibench {
 
 class RunPrinter {
  public:
-  RunPrinter(const Targets& targets, bool json)
-      : json_(json), several_boards_(targets.boards.size() > 1), outputs_(targets.boards) {}
+  RunPrinter(const Targets& targets, bool json, bool every_case)
+      : json_(json),
+        every_case_(every_case),
+        several_boards_(targets.boards.size() > 1),
+        outputs_(targets.boards) {}
 
   // As each run ends.
   void Show(const FinishedRun& finished, const std::string& board);
@@ -20,6 +23,7 @@ class RunPrinter {
 
  private:
   bool json_;
+  bool every_case_;
   bool several_boards_;
   BoardOutputs outputs_;
 };

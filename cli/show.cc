@@ -4,6 +4,7 @@
 #include "bench/run/listing.h"
 #include "cli/commands.h"
 #include "model/results/results_file.h"
+#include "report/text/brief.h"
 #include "report/text/expectations.h"
 #include "report/text/summary.h"
 #include "report/text/tuning.h"
@@ -13,7 +14,7 @@ namespace {
 
 ExitCode ShowFiles(const std::vector<std::string>& paths, bool every_case) {
   ForEachResults(paths, [=](const std::filesystem::path& file, const Run& run) {
-    PrintSummary(run, "", every_case || run.settings.selection.preset != "portrait");
+    PrintSummary(run, "", file, every_case || run.settings.selection.preset != "portrait");
     NoteIfIncomplete(run, file, "");
     Note("From " + file.string());
   });
@@ -22,11 +23,17 @@ ExitCode ShowFiles(const std::vector<std::string>& paths, bool every_case) {
 
 }  // namespace
 
-void PrintSummary(Run run, const std::string& board, bool every_case) {
+void PrintSummary(Run run, const std::string& board, const std::filesystem::path& file,
+                  bool every_case) {
   RestoreListedOrder(run);
-  Document summary = run.settings.tune ? SummariseTuning(run) : Summarise(run, every_case);
+  Document summary;
+  if (!every_case && !file.empty() && IsPlainQuickSuite(run.settings)) {
+    summary = SummariseBriefly(run, file.string());
+  } else {
+    summary = run.settings.tune ? SummariseTuning(run) : Summarise(run, every_case);
+    summary.push_back(DescribeExpectations(run));
+  }
   if (!board.empty()) summary[0].heading = board + ": " + summary[0].heading;
-  summary.push_back(DescribeExpectations(run));
   Print(AsText(summary) + "\n");
 }
 

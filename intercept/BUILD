@@ -1,11 +1,10 @@
-load("//toolchains:rules.bzl", "SMALL_WHEN_PORTABLE", "binary", "embedded_files", "library")
+load("//toolchains:rules.bzl", "binary", "embedded_files", "library")
 
 # What the library and malibench pass to each other.
 library(
     name = "records",
     srcs = ["records.cc"],
     hdrs = ["records.h"],
-    copts = SMALL_WHEN_PORTABLE,
     visibility = [
         "//bench:__subpackages__",
         "//tests:__subpackages__",

@@ -6,6 +6,7 @@
 #include "base/lists.h"
 #include "base/units.h"
 #include "intercept/event_timer.h"
+#include "intercept/host_data.h"
 #include "intercept/stored_file.h"
 
 namespace malibench::intercept {
@@ -42,7 +43,7 @@ void RequireSuccess(cl_int code) {
 
 LaunchCapture::LaunchCapture(const LaunchCall& call, const Kernel& kernel, const Queue& queue,
                              uint64_t launch_key)
-    : call_(call), queue_(queue), key_(launch_key) {
+    : call_(call), queue_(queue), launch_key_(launch_key), key_(launch_key) {
   const std::vector<std::string>& patterns = Recorder::Get()->settings.kernels;
   is_wanted_ = patterns.empty() || std::ranges::any_of(patterns, [&](const std::string& pattern) {
                  return fnmatch(pattern.c_str(), kernel.name.c_str(), 0) == 0;
@@ -55,9 +56,10 @@ LaunchCapture::LaunchCapture(const LaunchCall& call, const Kernel& kernel, const
     return;
   }
   static auto* const kVariants = new std::map<uint64_t, std::vector<uint64_t>>;
-  const uint64_t variant = Mixed(launch_key, VariantKey(snapshot_));
   const std::scoped_lock lock(TablesMutex());
   if (kVariants->size() >= Counters::kRows && !kVariants->contains(launch_key)) return;
+  const uint64_t variant =
+      Mixed(Mixed(launch_key, VariantKey(snapshot_)), HostDataKey(launch_key, snapshot_, places_));
   std::vector<uint64_t>& known = (*kVariants)[launch_key];
   if (known.size() < kMostVariants) AddOnce(known, variant);
   snapshot_.stands_for_others = !Has(known, variant);
@@ -223,7 +225,10 @@ void LaunchCapture::After(bool was_accepted) {
       array.after = may_differ ? Store(places_[i], array.bytes).first : array.before;
     }
     Recorder::Get()->Log({.snapshot = snapshot_});
-    if (snapshot_.MayBeWarmUp()) Add(attempts);
+    if (snapshot_.MayBeWarmUp()) {
+      Add(attempts);
+      if (is_first_of_its_kind_) PassOverWarmUp(launch_key_);
+    }
   } catch (const std::runtime_error& error) {
     LogFailure(error.what());
   }

@@ -39,6 +39,7 @@ class LaunchCapture {
 
   const LaunchCall& call_;
   const Queue& queue_;
+  uint64_t launch_key_;
   uint64_t key_;
   bool is_wanted_ = false;
   bool is_first_of_its_kind_ = true;

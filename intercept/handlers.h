@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "intercept/event_timer.h"
+#include "intercept/host_data.h"
 #include "intercept/objects.h"
 
 namespace malibench::intercept {
@@ -92,6 +93,7 @@ cl_mem CreateMemory(const Driver& driver, auto real, cl_context context, cl_mem_
                     auto... rest) {
   const ActivityTimer timer(Activity::kEnqueuing);
   cl_mem memory = real(context, flags, rest...);
+  if (memory != nullptr && Recorder::Captures()) NoteCreated(memory);
   Recorder* recorder = Recorder::Get();
   if (recorder == nullptr || memory == nullptr || (flags & CL_MEM_COPY_HOST_PTR) == 0)
     return memory;

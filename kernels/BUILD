@@ -25,8 +25,24 @@ library(
         ],
         exclude = ["sources.h"],
     ),
-    # Inputs are made and outputs checked by these loops, which only -O3 vectorises.
-    copts = ["-O3"],
+    # Most of this code only declares cases, and inlining it would add 300 KB to a portable binary.
+    copts = select({
+        "//toolchains:portable": [
+            "-mllvm",
+            "-inline-threshold=15",
+            "-mllvm",
+            "-inlinehint-threshold=15",
+            "-fno-unroll-loops",
+        ],
+        "//conditions:default": [],
+    }),
+    hot = glob(
+        ["*/*.cc"],
+        exclude = [
+            "spatter/pattern.cc",
+            "spatter/suite.cc",
+        ],
+    ),
     visibility = [
         "//bench/check:__pkg__",
         "//bench/execute:__pkg__",

@@ -5,7 +5,17 @@ library(
     name = "manifest",
     srcs = glob(["**/*.cc"]),
     hdrs = glob(["**/*.h"]),
-    copts = ["-ftree-vectorize"],
+    hot = [
+        "data/contents.cc",
+        "data/data_file.cc",
+        "data/expected.cc",
+        "data/random_contents.cc",
+        "expression/column_evaluator.cc",
+        "expression/expression.cc",
+        "expression/number.cc",
+        "expression/operations.cc",
+        "formula.cc",
+    ],
     visibility = [
         "//bench/check:__pkg__",
         "//bench/oclgrind:__pkg__",

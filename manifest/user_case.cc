@@ -281,16 +281,19 @@ Case ReadCase(const CaseId& id, const Entry& manifest, const Names& names, FileS
                                          return Contains(*launch.kernel.program.source, "printf");
                                        }),
       .launch = LaunchPolicy::kExact,
-      .verification =
-          {.rigour = Verification::kThreeLaunches,
-           .reference_config = standard.With(variants->at(0).values),
-           .reference_repeats = declaration.reference.repeats,
-           .space = bench_case.space,
-           .unsigned_inputs = UnsignedInputs(widest),
-           .allowed_races = ReadAllowedRaces(manifest, declaration.own, widest),
-           .advice_if_wrong =
-               "'malibench check --manifest' tells a fault of the kernel from one of the driver",
-           .recorded = ReadRecorded(declaration.own, context)},
+      .verification = {.rigour = Verification::kThreeLaunches,
+                       .reference_config = standard.With(variants->at(0).values),
+                       .reference_repeats = declaration.reference.repeats,
+                       .space = bench_case.space,
+                       .unsigned_inputs = UnsignedInputs(widest),
+                       .allowed_races = ReadAllowedRaces(manifest, declaration.own, widest),
+                       .advice_if_wrong =
+                           manifest.Find("recorded") != nullptr
+                               ? "'malibench check --manifest' says whether that is only rounding, "
+                                 "which a capture with --tolerance allows"
+                               : "'malibench check --manifest' tells a fault of the kernel from "
+                                 "one of the driver",
+                       .recorded = ReadRecorded(declaration.own, context)},
       .sizes = SizesOf(names, widest),
       .warnings = bench_case.warnings};
   ChooseCheck(declaration);

@@ -3,7 +3,7 @@ load("//toolchains:targets.bzl", "TARGETS", "portable_binary")
 package(default_visibility = ["//:__subpackages__"])
 
 # tests/portable checks this against `malibench --version`.
-VERSION = "0.2.0"
+VERSION = "0.3.0"
 
 [portable_binary(
     name = "malibench-" + name,

@@ -49,6 +49,14 @@ constraint_value(
     toolchain_type = "@bazel_tools//tools/cpp:toolchain_type",
 ) for name, target in TARGETS.items()]
 
+cc_library(
+    name = "runtime_overrides",
+    srcs = ["runtime_overrides.cc"],
+    linkstatic = True,
+    tags = ["manual"],
+    alwayslink = True,
+)
+
 sh_binary(
     name = "emulate",
     srcs = ["emulate.sh"],

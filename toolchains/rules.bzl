@@ -13,30 +13,28 @@ _COPTS = [
     "-Wno-unknown-warning-option",
 ]
 
-# For code that only reads options or words results. A portable binary is sent to each board.
-SMALL_WHEN_PORTABLE = select({
-    "//toolchains:portable": ["-Oz"],
-    "//conditions:default": [],
-})
-
 def _one_unit(name, srcs):
-    """Declares a source file that includes all of `srcs`, and returns it in a list.
+    """Declares the source file `name`.cc that includes all of `srcs`, and returns it in a list.
 
     Most of a small file's build time goes on the same few headers. Compiling a folder at once makes
     a first build four times as fast; in return, private names must differ within a folder.
     """
+    if not srcs:
+        return []
     lines = ["'#include \"{}/{}\"'".format(native.package_name(), src) for src in srcs]
     native.genrule(
-        name = name + "_unit",
-        outs = [name + ".unit.cc"],
+        name = name,
+        outs = [name + ".cc"],
         cmd = "printf '%s\\n' {} > $@".format(" ".join(lines)),
     )
-    return [name + ".unit.cc"]
+    return [name + ".cc"]
 
-def library(name, srcs, copts = [], **kwargs):
+def library(name, srcs, hot = [], copts = [], **kwargs):
+    """Of `srcs`, those that are `hot` loop over much data, and .bazelrc builds them for speed."""
+    others = [src for src in srcs if src not in hot]
     native.cc_library(
         name = name,
-        srcs = _one_unit(name, srcs),
+        srcs = _one_unit(name + ".unit", others) + _one_unit(name + ".hot", hot),
         textual_hdrs = srcs,
         copts = _COPTS + copts,
         linkstatic = True,
@@ -45,8 +43,12 @@ def library(name, srcs, copts = [], **kwargs):
     if not kwargs.get("testonly"):
         files_alone(name = name + "_alone", srcs = srcs, library = name, tags = ["manual"])
 
-def binary(name, **kwargs):
-    native.cc_binary(name = name, copts = _COPTS, **kwargs)
+def binary(name, deps = [], **kwargs):
+    overrides = select({
+        "//toolchains:portable": ["//toolchains:runtime_overrides"],
+        "//conditions:default": [],
+    })
+    native.cc_binary(name = name, copts = _COPTS, deps = deps + overrides, **kwargs)
 
 def unit_test(name, srcs, deps, **kwargs):
     library(

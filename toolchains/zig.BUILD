@@ -27,10 +27,19 @@ filegroup(
     host_system_name = "local",
     link_flags = [
         "-s",
+        "-Os",  # For the C++ runtime, which zig builds when it links.
         "-Wl,--gc-sections",
     ],
     opt_compile_flags = [
-        "-O2",
+        # A portable binary is sent to each board.
+        "-Oz",
+        "-Xclang",
+        "-fmerge-functions",
+        "-fomit-frame-pointer",
+        "-fno-asynchronous-unwind-tables",
+        "-fno-rtti",
+        "-fvisibility-inlines-hidden",
+        "-D_LIBCPP_ABI_OPTIMIZED_FUNCTION",  # A std::function with no vtable.
         "-DNDEBUG",
         "-ffunction-sections",
         "-fdata-sections",

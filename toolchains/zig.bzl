@@ -4,6 +4,8 @@ load(":targets.bzl", "TARGETS")
 
 _TOOL = """#!/bin/sh
 export ZIG_GLOBAL_CACHE_DIR='{cache}/scratch/zig' ZIG_LOCAL_CACHE_DIR='{cache}/scratch/zig'
+# zig would turn -Oz into -Os, and a later -O3 must still win.
+case " $* " in *" -O3 "*) ;; *" -Oz "*) set -- "$@" -Xclang -Oz ;; esac
 exec '{home}/bin/zig' {arguments} "$@"
 """
 

@@ -1,4 +1,4 @@
-load("//toolchains:rules.bzl", "SMALL_WHEN_PORTABLE", "embedded_files", "library")
+load("//toolchains:rules.bzl", "embedded_files", "library")
 
 embedded_files(
     name = "setup_scripts",
@@ -15,7 +15,6 @@ library(
         ["*.h"],
         exclude = ["setup_scripts.h"],
     ),
-    copts = SMALL_WHEN_PORTABLE,
     visibility = [
         "//cli:__pkg__",
         "//tests:__subpackages__",

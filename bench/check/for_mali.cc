@@ -40,7 +40,7 @@ class MaliCheck {
     diagnosis.recorded_launch = RecordedLaunchOf(bench_case);
     diagnosis.results = ProbeOutputs(bench_case, diagnosis);
     const bool device_ran = !diagnosis.desk.empty();
-    ShowStatus("Running " + bench_case.name() + " in Oclgrind");
+    ShowOclgrindStatus(bench_case.name());
     diagnosis.oclgrind = CheckWithOclgrind(simulator_, device_ran ? Desk() : nullptr, bench_case,
                                            bench_case.space.seeds[0], OclgrindSecondsOfEach(cases));
     simulator_.Stop();
@@ -272,9 +272,12 @@ class MaliCheck {
           Volume(launch.kernel->range(launch.values).local.value_or(Extent{1, 1, 1}));
       if (listed.distance == 0 && build.group_limit && group > *build.group_limit &&
           group <= target_.profile.group_size.value)
-        AddOnce(report.doubts, Format("Mesa's build of {} allows groups of only {}, and it is "
-                                      "launched with {}. Arm's compiler may allow more or fewer",
-                                      build.kernel, *build.group_limit, group));
+        AddOnce(report.doubts,
+                Format("Mesa's build of {} allows groups of only {}, and it is "
+                       "launched with {}. That matters on a board with Mesa's driver. "
+                       "Arm's driver allows up to {}, and fewer for a kernel that needs many "
+                       "registers, so a smaller group is safer",
+                       build.kernel, *build.group_limit, group, target_.profile.group_size.value));
     }
     if (listed.distance > 0 && !own.broken_limits.empty()) {
       build.status = BuildResult::Status::kUnsupported;

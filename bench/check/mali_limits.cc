@@ -38,7 +38,7 @@ class Limits {
 
   void HoldRange(const Range& range, const std::string& options) const {
     if (!range.local) return;
-    Hold("a group's work-items number", Volume(*range.local), profile_.group_size, CountText);
+    Hold("the product of 'local' is", Volume(*range.local), profile_.group_size, CountText);
     if (!range.IsWholeGroups() && !AllowsPartialGroups(options))
       Break(
           "'local' does not divide 'global', and no option asks the driver for a part of a group");

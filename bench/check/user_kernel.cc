@@ -130,7 +130,7 @@ ExitCode CheckUserKernel(const Targets& targets, const Settings& settings,
     } else if (const bool ran = AddProbes(session, name, "", probes); !diagnosis.board.empty()) {
       diagnosis.desk = AddDeskProbes(session, name, ran, settings, probes);
     }
-    ShowStatus("Running " + name + " in Oclgrind");
+    ShowOclgrindStatus(name);
     Simulator simulator(settings);
     diagnosis.oclgrind =
         CheckWithOclgrind(simulator, &session, cases[place], cases[place].space.seeds[0],

@@ -25,10 +25,9 @@ NotMeasured CurrentFault() {
   } catch (const Unsupported& lack) {
     return {NotMeasured::kUnsupported, lack.what()};
   } catch (const ClError& error) {
-    const auto cause = dynamic_cast<const BuildError*>(&error) != nullptr ? NotMeasured::kBuild
-                       : dynamic_cast<const GroupRefused*>(&error) != nullptr
-                           ? NotMeasured::kRefused
-                           : NotMeasured::kOther;
+    const auto cause = CaughtIs<BuildError>()     ? NotMeasured::kBuild
+                       : CaughtIs<GroupRefused>() ? NotMeasured::kRefused
+                                                  : NotMeasured::kOther;
     return {NotMeasured::kFailed, error.what(), cause, /*driver_error=*/!error.blames_source()};
   } catch (const std::bad_alloc& error) {
     return {.reason = error.what(), .driver_error = true};

@@ -58,8 +58,8 @@ double SecondsToDrownFixedCost(DeviceRig& rig, const Case& bench_case, Params pa
 }  // namespace
 
 bool IsLackOfRoom(const ClError& error) {
-  return dynamic_cast<const NoRoom*>(&error) != nullptr ||
-         error.code() == CL_MEM_OBJECT_ALLOCATION_FAILURE || error.code() == CL_OUT_OF_HOST_MEMORY;
+  return CaughtIs<NoRoom>() || error.code() == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
+         error.code() == CL_OUT_OF_HOST_MEMORY;
 }
 
 std::string CureForLackOfRoom(DeviceRig& rig, const Case& bench_case) {

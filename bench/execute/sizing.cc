@@ -84,9 +84,9 @@ bool Sizing::FitsEasily(const std::vector<Array>& arrays) const {
 }
 
 // Two cases may take all that one may, so that a question can be answered. More must be modest.
-bool Sizing::HasRoomFor(const std::vector<Array>& arrays, size_t plans) const {
+bool Sizing::HasRoomFor(const std::vector<Array>& arrays, size_t plans, uint64_t held) const {
   const uint64_t needed = HostBytes(arrays);
-  const uint64_t available = AvailableHostMemoryBytes().value_or(UINT64_MAX);
+  const uint64_t available = AvailableHostMemoryBytes().value_or(UINT64_MAX / 2) + held;
   if (plans > 2) return FitsEasily(arrays) && needed <= available / 2;
   if (plans == 2) return Fits(arrays) && needed <= available / 4 * 3;
   if (needed <= available) return true;

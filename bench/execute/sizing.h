@@ -19,8 +19,8 @@ class Sizing {
   // With room to spare, as a set of many cases must.
   bool FitsEasily(const std::vector<Array>& arrays) const;
   // For the arrays of so many plans, beside what else is using the host's memory. Throws
-  // std::runtime_error if there is none for one plan alone.
-  bool HasRoomFor(const std::vector<Array>& arrays, size_t plans) const;
+  // std::runtime_error if there is none for one plan alone. They already have `held` bytes of it.
+  bool HasRoomFor(const std::vector<Array>& arrays, size_t plans, uint64_t held = 0) const;
   // What they take of the host's memory.
   uint64_t HostBytes(const std::vector<Array>& arrays) const;
 

@@ -1,11 +1,10 @@
-load("//toolchains:rules.bzl", "SMALL_WHEN_PORTABLE", "library")
+load("//toolchains:rules.bzl", "library")
 
 # A user's kernel under Oclgrind, on this machine whatever the device.
 library(
     name = "oclgrind",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
-    copts = SMALL_WHEN_PORTABLE,
     visibility = [
         "//bench/check:__pkg__",
         "//bench/tune:__pkg__",

@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include "base/terminal.h"
+
 namespace malibench {
 
 Variables RequireOclgrind() {
@@ -24,6 +26,15 @@ Variables RequireOclgrind() {
     if (std::filesystem::is_regular_file(library)) return variables;
   }
   throw ToolFailed("Oclgrind is not installed. 'malibench setup' fetches it");
+}
+
+void ShowOclgrindStatus(const std::string& what) {
+  try {
+    RequireOclgrind();
+  } catch (const ToolFailed&) {
+    return;
+  }
+  ShowStatus("Running " + what + " in Oclgrind");
 }
 
 void Simulator::Start(OclgrindChecks checks) {

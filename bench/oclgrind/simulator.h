@@ -18,6 +18,8 @@ struct OclgrindChecks {
 
 // The variables that make a process load Oclgrind. Throws ToolFailed if it is not installed.
 Variables RequireOclgrind();
+// Says that `what` is being run there, unless Oclgrind is missing.
+void ShowOclgrindStatus(const std::string& what);
 
 class Simulator {
  public:

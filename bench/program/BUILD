@@ -1,11 +1,10 @@
-load("//toolchains:rules.bzl", "SMALL_WHEN_PORTABLE", "library")
+load("//toolchains:rules.bzl", "library")
 
 # `profile`, `capture` and `apply`, which run a user's own program.
 library(
     name = "program",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
-    copts = SMALL_WHEN_PORTABLE,
     visibility = [
         "//cli:__pkg__",
         "//tests:__subpackages__",

@@ -137,6 +137,7 @@ class Capturer {
       session.Validate();
       const ProbeResult replay = session.Ask(KernelCheckRequest{session.cases().at(0).name()});
       entry.non_finite = replay.non_finite;
+      entry.non_finite_input = replay.non_finite_input;
       if (!replay.rounding.empty())
         return Format("its replay differs by rounding: {}. --tolerance allows that for reals",
                       replay.rounding);

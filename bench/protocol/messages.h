@@ -103,16 +103,24 @@ struct BuildCostRequest {
 };
 
 // The machine replaces what its cache holds with these trials' programs. It passes the request on
-// to so many `builders`, each with its `part`, and ends them afterwards unless there is
-// `more_to_come`.
+// to so many `builders`, and ends them afterwards unless there is `more_to_come`. Meanwhile the
+// worker makes the arrays of the trials that are `first`.
 struct BuildAheadRequest {
   struct Reply {};
   static constexpr const char* kName = "build-ahead";
   std::vector<Trial> trials;
   uint32_t builders = 0;
   bool more_to_come = false;
-  uint32_t part = 0;
-  MALIBENCH_MESSAGE_FIELDS(BuildAheadRequest, trials, builders, more_to_come, part);
+  std::vector<Trial> first;
+  MALIBENCH_MESSAGE_FIELDS(BuildAheadRequest, trials, builders, more_to_come, first);
+};
+
+// The next set of trials takes up those that it can use. Nothing is launched or timed.
+struct MakeArraysRequest {
+  struct Reply {};
+  static constexpr const char* kName = "make-arrays";
+  std::vector<Trial> trials;
+  MALIBENCH_MESSAGE_FIELDS(MakeArraysRequest, trials);
 };
 
 // For an agent. The reply is the file's path if the board has it whole. Otherwise it is empty, and
@@ -273,12 +281,12 @@ struct RecordRequest {
   MALIBENCH_MESSAGE_FIELDS(RecordRequest, name, offset, bytes);
 };
 
-using Request =
-    std::variant<DiscoverRequest, OpenRequest, SurveyRequest, ValidateRequest, MeasureRequest,
-                 BuildCostRequest, BuildAheadRequest, StoreRequest, KernelCheckRequest,
-                 PieceRequest, DifferenceRequest, ArraysBeforeRequest, ArraysPieceRequest,
-                 PrepareSampleRequest, RunSampleRequest, ProbeRequest, BuildRequest,
-                 SignatureRequest, StartProgramRequest, FollowProgramRequest, RecordRequest>;
+using Request = std::variant<DiscoverRequest, OpenRequest, SurveyRequest, ValidateRequest,
+                             MeasureRequest, BuildCostRequest, BuildAheadRequest, MakeArraysRequest,
+                             StoreRequest, KernelCheckRequest, PieceRequest, DifferenceRequest,
+                             ArraysBeforeRequest, ArraysPieceRequest, PrepareSampleRequest,
+                             RunSampleRequest, ProbeRequest, BuildRequest, SignatureRequest,
+                             StartProgramRequest, FollowProgramRequest, RecordRequest>;
 
 // Keeps apart the replies of two requests that share a reply type.
 template <typename Asked>

@@ -1,10 +1,9 @@
-load("//toolchains:rules.bzl", "SMALL_WHEN_PORTABLE", "library")
+load("//toolchains:rules.bzl", "library")
 
 library(
     name = "run",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
-    copts = SMALL_WHEN_PORTABLE,
     visibility = [
         "//cli:__pkg__",
         "//tests:__subpackages__",

@@ -9,6 +9,7 @@
 #include "base/terminal.h"
 #include "base/text.h"
 #include "bench/run/case_groups.h"
+#include "bench/run/last_winners.h"
 #include "bench/run/merging.h"
 #include "bench/run/progress.h"
 #include "bench/run/resuming.h"
@@ -56,6 +57,7 @@ class Rounds {
   bool RunAll() {
     std::mt19937 random(run_.settings.seed);
     std::vector<Names> groups = groups_.groups();
+    bool is_built = run_.settings.tune;
     for (round_ = 0; round_ < run_.settings.rounds; ++round_) {
       // Each round has its own order, so that no case is always the one on a hot board.
       if (run_.settings.rounds > 1) std::ranges::shuffle(groups, random);
@@ -68,16 +70,42 @@ class Rounds {
       if (std::ranges::all_of(groups, [&](const Names& group) { return Due(group).empty(); }) &&
           round_ + 1 < run_.settings.rounds)
         continue;
+      if (!std::exchange(is_built, true)) BuildAheadIfSlow(groups);
       if (!std::ranges::all_of(groups, [&](const Names& group) { return RunGroup(group); }) ||
           (run_.settings.tune && round_ == 0 && !TryAcrossSizes()))
         return false;
       FollowUp();
       session_.Renew();
     }
+    last_winners_.Save(run_);
     return true;
   }
 
  private:
+  TrialSet WithLastWinners(TrialSet set) const {
+    for (Trial& trial : set.trials) trial.last_winners = last_winners_.Of(trial.name);
+    return set;
+  }
+
+  // Each builder must first start the driver, which is not worth it if that has kept the programs.
+  // On a device that is new to this build, a suite need not ask.
+  void BuildAheadIfSlow(const std::vector<Names>& groups) {
+    constexpr double kWorthwhileSeconds = 2.5;
+    constexpr size_t kSuiteCases = 40;
+    const auto first =
+        std::ranges::find_if(groups, [&](const Names& group) { return !Due(group).empty(); });
+    if (session_.builders() == 0 || first == groups.end()) return;
+    const std::vector<Trial> trials =
+        WithLastWinners(groups_.Of(Due(Mapped(session_.cases(), &Case::name)))).trials;
+    try {
+      if ((last_winners_.empty() && trials.size() >= kSuiteCases) ||
+          session_.Ask(BuildCostRequest{trials}) >= kWorthwhileSeconds)
+        session_.BuildAhead({.trials = trials, .first = groups_.For(Due(*first)).trials});
+    } catch (const WorkerDied&) {
+      return;  // The compiler's crash or hang will be the outcome of a case.
+    }
+  }
+
   size_t TasksLeft() const {
     size_t tasks = 0;
     for (const Case& bench_case : session_.cases()) {
@@ -192,7 +220,7 @@ class Rounds {
   bool Measure(const TrialSet& set) {
     const bool was_used = session_.sets_served() > 0;
     const size_t deaths = session_.deaths();
-    const TrialResults results = session_.Measure(set);
+    const TrialResults results = session_.Measure(WithLastWinners(set));
     // A driver's process may wear out, or reach a limit on its work. So an error of the driver is a
     // case's own only once it has come in a new worker, with no other case beside it.
     if (const auto fault = results.FirstFault();
@@ -221,6 +249,7 @@ class Rounds {
   const std::function<void()>& save_;
   std::set<std::string> retried_;
   CaseGroups groups_;
+  LastWinners last_winners_{run_};
   size_t tasks_;
   Progress progress_;
   FailureLimit failure_limit_;
@@ -230,26 +259,12 @@ class Rounds {
   Stopwatch since_save_;
 };
 
-// Each builder must first start the driver, which is not worth it if that keeps its own cache.
-void BuildAheadIfSlow(Session& session) {
-  constexpr double kWorthwhileSeconds = 2.5;
-  if (session.builders() == 0) return;
-  std::vector<Trial> trials =
-      Mapped(session.cases(), [&](const Case& bench_case) { return Trial{bench_case.name()}; });
-  try {
-    if (session.Ask(BuildCostRequest{trials}) >= kWorthwhileSeconds) session.BuildAhead(trials);
-  } catch (const WorkerDied&) {
-    return;  // The compiler's crash or hang will be the outcome of a case.
-  }
-}
-
 }  // namespace
 
 void RunRounds(Session& session, Run& run, const std::function<void()>& save) {
   run.report_spec = ReportSpecFor(run.settings.selection);
   std::set<std::string> retried = ReopenFailures(run);
   save();
-  if (!run.settings.tune) BuildAheadIfSlow(session);
   run.complete = Rounds(session, run, save, std::move(retried)).RunAll();
 }
 

@@ -1,11 +1,10 @@
-load("//toolchains:rules.bzl", "SMALL_WHEN_PORTABLE", "library")
+load("//toolchains:rules.bzl", "library")
 
 # The machines and devices of one command. From here on, no code loads a driver.
 library(
     name = "session",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
-    copts = SMALL_WHEN_PORTABLE,
     visibility = [
         "//bench/check:__pkg__",
         "//bench/oclgrind:__pkg__",

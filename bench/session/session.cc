@@ -60,11 +60,11 @@ Survey Session::TakeSurvey() {
   return survey;
 }
 
-void Session::BuildAhead(const std::vector<Trial>& trials, bool more_to_come,
-                         std::optional<double> timeout_seconds) {
+void Session::BuildAhead(BuildAheadRequest request, std::optional<double> timeout_seconds) {
   if (builders_ == 0) return;
+  request.builders = request.trials.empty() ? 0 : builders_;
   try {
-    Ask(BuildAheadRequest{trials, trials.empty() ? 0 : builders_, more_to_come}, timeout_seconds);
+    Ask(request, timeout_seconds);
   } catch (const WorkerDied&) {
     return;  // A device that no longer opens will be the outcome of a trial.
   }

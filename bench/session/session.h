@@ -49,9 +49,8 @@ class Session {
   TrialResults Measure(TrialSet set, std::optional<double> timeout_seconds = {});
 
   // On the machine's other cores, if it has some. Later workers then need not build their programs.
-  // With no trials, they build from source again.
-  void BuildAhead(const std::vector<Trial>& trials, bool more_to_come = false,
-                  std::optional<double> timeout_seconds = {});
+  // With no trials, they build from source again. It sets the request's number of builders.
+  void BuildAhead(BuildAheadRequest request, std::optional<double> timeout_seconds = {});
   uint32_t builders() const { return builders_; }
 
   // The next request gets a fresh worker.

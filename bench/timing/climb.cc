@@ -92,17 +92,30 @@ std::vector<std::string> Climb::Losses(const PreparedTrial& trial) {
   return losses;
 }
 
-// The seeds, and then a climb, which ends where no neighbour is better.
+// It has run, and no other shape is clearly faster.
+bool Climb::LastWinnerStands(const PreparedTrial& trial) {
+  constexpr double kTie = 1.02;
+  if (trial.last_winners.empty()) return false;
+  const auto& wanted = tried_[trial.workload].wanted;
+  const auto winner = wanted.find(trial.last_winners[0]);
+  return winner != wanted.end() && winner->second->score <= kTie * Ranking(trial)[0]->score;
+}
+
+// The last winners, which may settle it. Then the seeds, and then a climb, which ends where no
+// neighbour is better.
 std::vector<Configuration> Climb::NextWave(const PreparedTrial& trial, Progress& progress) {
   // On a plateau, noise alone would keep the climb going.
   constexpr double kGain = 0.993;
   const Space& space = trial.space;
-  if (progress.tried == 0) {
-    auto seeds = trial.config ? std::vector{*trial.config} : space.seeds;
-    progress.tried = seeds.size();
-    return seeds;
+  if (progress.tried == 0 && (trial.config || !trial.last_winners.empty())) {
+    progress.tried = 1;
+    return trial.config ? std::vector{*trial.config} : trial.last_winners;
   }
-  if (trial.config) return {};
+  if (trial.config || (!progress.is_seeded && LastWinnerStands(trial))) return {};
+  if (!std::exchange(progress.is_seeded, true)) {
+    progress.tried = space.seeds.size();
+    return space.seeds;
+  }
   const std::vector<Candidate*> ranking = Ranking(trial);
   std::vector<Configuration> wave;
   size_t count = 7;
@@ -183,6 +196,7 @@ void Climb::RecheckLeaders(const std::vector<PreparedTrial>& trials) {
   constexpr double kTooSlowToRepeat = 5e7;
   std::vector<std::vector<Candidate*>> groups;
   for (const PreparedTrial& trial : trials) {
+    if (LastWinnerStands(trial)) continue;
     std::vector<Candidate*> group = Ranking(trial);
     const double reach = kInReach * group[0]->score;
     // The runner-up always runs, in case the leader owes its lead to a stall.

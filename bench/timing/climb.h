@@ -39,10 +39,12 @@ class Climb {
   };
   struct Progress {
     size_t tried = 0;
+    bool is_seeded = false;
     const Candidate* centre = nullptr;  // Of the climb.
   };
 
   std::vector<Configuration> NextWave(const PreparedTrial& trial, Progress& progress);
+  bool LastWinnerStands(const PreparedTrial& trial);
   void Prepare(const PreparedTrial& trial, const Configuration& wanted);
   void Score(const std::vector<std::vector<Candidate*>>& groups, const RelativeTimeLimits& limits);
   std::vector<std::vector<Candidate*>> UnscoredGroups();

@@ -73,8 +73,9 @@ struct PreparedTrial {
   std::optional<Configuration> config;  // With one, there is no search.
   double time_scale = 1;                // Makes the time of a pass the one that is reported.
   std::optional<uint64_t> bytes;        // That a pass moves.
-  bool is_checked = false;              // These two are as in Trial.
+  bool is_checked = false;              // These three are as in Trial.
   bool on_host = false;
+  std::vector<Configuration> last_winners;
 };
 
 }  // namespace malibench

@@ -8,6 +8,21 @@
 #include "base/units.h"
 
 namespace malibench {
+namespace {
+
+// Whether the turns that the spare time still allows may settle an open question, or narrow a rough
+// answer. No number of turns removes the share of the margin that comes from their spread.
+bool CanImprove(const Estimate& cost, uint32_t turns, double spare_used) {
+  constexpr double kWorthNarrowing = 1.05;
+  constexpr double kLuck = 2;
+  if (cost.Judge() != Verdict::kOpen) return cost.margin > kWorthNarrowing * cost.least_margin;
+  const double allowed =
+      std::min<double>(kLastLook, kFirstLook + (turns - kFirstLook) / std::max(spare_used, 1e-9));
+  const double wanted = turns * cost.SamplesWanted();
+  return wanted > 0 && wanted <= kLuck * allowed;
+}
+
+}  // namespace
 
 Sampler::Sampler(Launcher& launcher, const std::vector<PreparedTrial>& trials, Choices choices,
                  std::vector<TrialPair> pairs, const SamplingLimits& limits)
@@ -81,6 +96,7 @@ void Sampler::Look(uint32_t turns, double spare_used) {
   constexpr double kLeastSeconds = 0.02;
   constexpr double kSteady = 0.002;
   constexpr double kNarrow = 1.1;
+  constexpr uint32_t kTellingTurns = 24;
   for (auto& [candidate, entry] : entries_) {
     const Samples& samples = entry.samples;
     const bool steady = samples.seconds() >= kLeastSeconds / 2 && samples.Summary().noise < kSteady;
@@ -96,6 +112,7 @@ void Sampler::Look(uint32_t turns, double spare_used) {
     const Estimate cost =
         EstimateOf({subject.samples.Against(against.samples)}, limits_.comparisons)
             .Times(CostPerTime(pair));
+    if (turns >= kTellingTurns && !CanImprove(cost, turns, spare_used)) continue;
     // An open question has all the spare time, and a rough answer a third of it.
     if (cost.Judge() == Verdict::kOpen || (cost.margin > kNarrow && spare_used < 1.0 / 3))
       subject.undecided = against.undecided = true;

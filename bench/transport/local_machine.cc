@@ -34,13 +34,16 @@ class ThisMachine : public Machine {
     }
     if (!worker_) throw WorkerDied("no device is open");
     if (std::holds_alternative<SurveyRequest>(timed.request)) BuildAhead({}, 0);
-    if (const auto* ahead = std::get_if<BuildAheadRequest>(&timed.request)) {
-      BuildAhead(*ahead, timed.timeout_seconds);
-      return ReplyTo<BuildAheadRequest>{};
-    }
+    const auto* ahead = std::get_if<BuildAheadRequest>(&timed.request);
+    const TimedRequest for_worker =
+        ahead != nullptr ? TimedRequest{MakeArraysRequest{ahead->first}, timed.timeout_seconds}
+                         : timed;
     try {
-      worker_->Send(timed);
-      return worker_->Await(timed, while_waiting_);
+      worker_->Send(for_worker);
+      if (ahead != nullptr) BuildAhead(*ahead, timed.timeout_seconds);
+      AnyReply reply = worker_->Await(for_worker, while_waiting_);
+      if (ahead != nullptr) reply = ReplyTo<BuildAheadRequest>{};
+      return reply;
     } catch (...) {
       worker_.reset();
       throw;
@@ -50,16 +53,24 @@ class ThisMachine : public Machine {
  private:
   // In processes, since some compilers hold a lock against other threads. Nothing is timed
   // meanwhile.
-  void BuildAhead(BuildAheadRequest request, double timeout_seconds) {
+  void BuildAhead(const BuildAheadRequest& request, double timeout_seconds) {
     cache_.Clear();
-    std::map<uint32_t, TimedRequest> opens;
-    std::map<uint32_t, TimedRequest> builds;
-    for (request.part = 0; request.part < request.builders; ++request.part) {
-      if (builders_.try_emplace(request.part, cache_).second) opens[request.part] = open_;
-      builds[request.part] = {request, timeout_seconds};
+    const TimedRequest build{request, timeout_seconds};
+    std::vector<uint32_t> opening;
+    for (uint32_t i = 0; i < request.builders; ++i) {
+      const auto [builder, is_new] = builders_.try_emplace(i, cache_);
+      builder->second.Send(is_new ? open_ : build);
+      if (is_new) opening.push_back(i);
     }
-    AskBuilders(opens);
-    AskBuilders(builds);
+    // A driver may open them one at a time, so each starts as soon as it can.
+    const Stopwatch since_opening;
+    for (const uint32_t i : opening) {
+      if (AwaitBuilder(i, open_, since_opening)) builders_.at(i).Send(build);
+    }
+    const Stopwatch since_building;
+    for (uint32_t i = 0; i < request.builders; ++i) {
+      if (builders_.contains(i)) AwaitBuilder(i, build, since_building);
+    }
     if (request.more_to_come) return;
     // A driver may take a while over each process's end, so they all end at once.
     for (auto& builder : builders_) builder.second.Kill();
@@ -67,21 +78,16 @@ class ThisMachine : public Machine {
   }
 
   // One that crashes or hangs is dropped, and its program left for its trial to find out.
-  void AskBuilders(std::map<uint32_t, TimedRequest> requests) {
-    std::erase_if(requests,
-                  [&](const auto& request) { return !builders_.contains(request.first); });
-    for (const auto& [part, request] : requests) builders_.at(part).Send(request);
-    const Stopwatch since;
-    for (auto& [part, request] : requests) {
-      request.timeout_seconds = std::max(0.5, request.timeout_seconds - since.Seconds());
-      try {
-        builders_.at(part).Await(request, while_waiting_);
-      } catch (const Interrupted&) {
-        throw;
-      } catch (const std::runtime_error&) {
-        builders_.erase(part);
-      }
+  bool AwaitBuilder(uint32_t i, TimedRequest request, const Stopwatch& since) {
+    request.timeout_seconds = std::max(0.5, request.timeout_seconds - since.Seconds());
+    try {
+      builders_.at(i).Await(request, while_waiting_);
+    } catch (const Interrupted&) {
+      throw;
+    } catch (const std::runtime_error&) {
+      builders_.erase(i);
     }
+    return builders_.contains(i);
   }
 
   std::function<void()> while_waiting_;

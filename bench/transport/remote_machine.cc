@@ -56,7 +56,7 @@ class Board : public Machine {
       return DecodeReply(request, *frame, name_);
     } catch (const WorkerDied& death) {
       // No case is to blame for that.
-      if (is_for_agent)
+      if (is_for_agent && !std::holds_alternative<BuildAheadRequest>(request))
         throw ConnectionLost(Format("malibench failed on {}: {}.", name_, death.what()));
       throw;
     }

@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "base/format.h"
 #include "base/terminal.h"
+#include "base/text.h"
 #include "base/waiting_clock.h"
 #include "bench/worker/worker.h"
 
@@ -17,6 +18,7 @@ int ServeAsWorker(LineReader requests, const Descriptor& replies, Worker worker)
   setpgid(0, 0);                  // Ctrl-C is for the supervisor, which must save the file first.
   std::signal(SIGTTOU, SIG_IGN);  // That makes this a background process, which still writes.
   dup2(STDERR_FILENO, STDOUT_FILENO);
+  SetLinePrefix("");  // The supervisor adds it.
   while (!requests.closed()) {
     LineReader::Await({&requests}, 1);
     while (const auto frame = requests.PopFrame()) {
@@ -28,20 +30,42 @@ int ServeAsWorker(LineReader requests, const Descriptor& replies, Worker worker)
   _exit(0);  // A driver may hang or crash in its own clean-up.
 }
 
+// Clang prints "2 warnings generated." itself, though the warnings go to the build's log.
+bool IsCountOfDiagnostics(const std::string& line) {
+  const std::vector<std::string> words = Words(line);
+  return (words.size() == 3 || words.size() == 6) && ParseCount(words[0]) &&
+         words.back() == "generated.";
+}
+
 }  // namespace
 
 WorkerProcess::WorkerProcess(const ProgramCache& cache)
     : child_([&] {
         requests_.write_end.Close();
+        dup2(errors_.write_end.get(), STDERR_FILENO);
         calls_.Activate();
         return ServeAsWorker(LineReader(std::move(requests_.read_end)), replies_.write_end,
                              Worker(cache, [this](size_t trial_index) {
                                calls_.trial() = static_cast<uint32_t>(trial_index);
                              }));
       }),
-      reader_(std::move(replies_.read_end)) {
+      reader_(std::move(replies_.read_end)),
+      error_reader_(std::move(errors_.read_end)) {
+  errors_.write_end.Close();
   requests_.read_end.Close();
   replies_.write_end.Close();
+}
+
+void WorkerProcess::PassOnErrors() {
+  while (const auto line = error_reader_.Pop()) {
+    if (!IsCountOfDiagnostics(*line)) Note(*line);
+  }
+}
+
+void WorkerProcess::PassOnLastErrors() {
+  LineReader::Await({&error_reader_}, 0);
+  PassOnErrors();
+  if (const std::string rest = error_reader_.PopUnfinished(); !rest.empty()) Note(rest);
 }
 
 void WorkerProcess::Send(const TimedRequest& timed) {
@@ -58,15 +82,19 @@ AnyReply WorkerProcess::Await(const TimedRequest& timed,
   bool stopped = false;
   const auto died = [&](const CallTracker::Step& step, const std::string& how,
                         NotMeasured::Cause cause, const std::string& program = "") {
+    PassOnLastErrors();
     WorkerDied death(step.words + how, calls_.trial(), program);
     death.cause = cause;
     death.second_inputs_failed = step.excused;
     return death;
   };
   for (WaitingClock wait;;) {
-    LineReader::Await({&reader_}, reader_.closed() ? 0.01 : 0.05);
-    if (const auto frame = reader_.PopFrame())
+    LineReader::Await({&reader_, &error_reader_}, reader_.closed() ? 0.01 : 0.05);
+    PassOnErrors();
+    if (const auto frame = reader_.PopFrame()) {
+      PassOnLastErrors();
       return DecodeReply(timed.request, *frame, "a worker");
+    }
     if (const auto status = child_.Wait(0))
       throw died(calls_.AtStep(), "the driver " + DescribeExit(*status) + calls_.CallText(),
                  NotMeasured::kOther, calls_.Building());

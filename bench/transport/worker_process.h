@@ -21,11 +21,18 @@ class WorkerProcess {
   AnyReply Await(const TimedRequest& timed, const std::function<void()>& while_waiting);
 
  private:
+  // What the worker and its driver have printed.
+  void PassOnErrors();
+  // The same at the end of a request, when an unfinished line will get no more.
+  void PassOnLastErrors();
+
   CallTracker calls_;
   Pipe requests_;
   Pipe replies_;
+  Pipe errors_;
   Child child_;
   LineReader reader_;
+  LineReader error_reader_;
 };
 
 }  // namespace malibench

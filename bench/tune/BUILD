@@ -4,7 +4,7 @@ library(
     name = "tune",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
-    copts = ["-O3"],
+    hot = ["surrogate.cc"],
     visibility = [
         "//bench/run:__pkg__",
         "//tests:__subpackages__",

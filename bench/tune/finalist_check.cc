@@ -1,7 +1,6 @@
 #include "bench/tune/finalist_check.h"
 
 #include "base/format.h"
-#include "base/terminal.h"
 #include "bench/oclgrind/faults.h"
 #include "bench/oclgrind/oclgrind.h"
 
@@ -17,8 +16,7 @@ constexpr double kAllRunnersUpSeconds = 6;
 const OclgrindReport& FinalistCheck::ReportOf(Simulator& simulator, const Configuration& config,
                                               double seconds) {
   if (!reports_.contains(config)) {
-    ShowStatus("Running " + (config.values.empty() ? case_.name() : config.Text()) +
-               " in Oclgrind");
+    ShowOclgrindStatus(config.values.empty() ? case_.name() : config.Text());
     reports_[config] = CheckWithOclgrind(simulator, &device_, case_, config, seconds);
   }
   return reports_.at(config);

@@ -242,7 +242,8 @@ class Tuner {
       if (next.empty()) return;
       MakeReady();
       if (next.size() > 1)
-        session_.BuildAhead(SetOf(next, TrialSet::kNone).trials, /*more_to_come=*/true, Timeout());
+        session_.BuildAhead({.trials = SetOf(next, TrialSet::kNone).trials, .more_to_come = true},
+                            Timeout());
       do {
         const size_t count =
             std::clamp<size_t>(TrialsLeft(), 1, std::min(TrialsAtOnce(), next.size()));
@@ -376,7 +377,8 @@ class Tuner {
       std::vector<Configuration> configs = FinalistsOf(search_);
       if (configs.empty()) return;
       configs.resize(std::min(configs.size(), most));
-      ShowStatus("Timing the finalists");
+      ShowStatus(configs.size() > 1 ? "Timing the fastest configurations together"
+                                    : "Timing it in full");
       const TrialResults results = TimeInFull(configs);
       const auto fault = results.FirstFault();
       if (!fault) {

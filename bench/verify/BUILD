@@ -5,7 +5,7 @@ library(
     name = "verify",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
-    copts = ["-ftree-vectorize"],
+    hot = glob(["*.cc"]),
     visibility = [
         "//bench/execute:__pkg__",
         "//bench/worker:__pkg__",

@@ -96,12 +96,14 @@ std::string LargestError(const ArraySpec& array, const Mismatches& wrong) {
   // Where terms cancel, a share of each element would allow far more than is needed.
   const bool by_share = IsReal(array.type) && within != nullptr &&
                         wrong.needed_tolerance * within->typical < 10 * wrong.largest_error;
-  return Format(". The largest error is {:.3g}, at {}[{}]; {} would allow it", wrong.largest_error,
-                array.name, wrong.largest_at,
-                by_share ? "tolerance = " + RoundedUp(wrong.needed_tolerance)
-                         : "absolute_tolerance = " + (IsReal(array.type)
-                                                          ? RoundedUp(wrong.largest_error)
-                                                          : Format("{:.0f}", wrong.largest_error)));
+  return Format(
+      ". The largest error is {:.3g}, at {}[{}]; {} would allow it{}", wrong.largest_error,
+      array.name, wrong.largest_at,
+      by_share
+          ? "tolerance = " + RoundedUp(wrong.needed_tolerance)
+          : "absolute_tolerance = " + (IsReal(array.type) ? RoundedUp(wrong.largest_error)
+                                                          : Format("{:.0f}", wrong.largest_error)),
+      by_share && wrong.needed_tolerance > 0.1 ? ", but rounding is seldom so large" : "");
 }
 
 // Rounding makes most floats of a right output differ in their last bits, so that must be quick.
@@ -132,6 +134,25 @@ bool AreFloatsNear(const ArraySpec& array, std::span<const std::byte> found,
   return doubts == 0;
 }
 
+// ARM's memcmp tests as it goes, and in 32 bits it takes a word at a time.
+bool AreEqual(std::span<const std::byte> found, const std::byte* expected) {
+#ifdef __ARM_NEON
+  using Bytes = uint32_t __attribute__((vector_size(64)));
+  Bytes differences{};
+#pragma GCC unroll 4
+  for (; found.size() >= sizeof(Bytes); found = found.subspan(sizeof(Bytes))) {
+    Bytes own;
+    Bytes wanted;
+    std::memcpy(&own, found.data(), sizeof(own));
+    std::memcpy(&wanted, expected, sizeof(wanted));
+    differences |= own ^ wanted;
+    expected += sizeof(Bytes);
+  }
+  if (const Bytes none{}; std::memcmp(&differences, &none, sizeof(none)) != 0) return false;
+#endif
+  return std::memcmp(found.data(), expected, found.size()) == 0;
+}
+
 Mismatches CompareBlock(const ArraySpec& array, uint32_t first, std::span<const std::byte> found,
                         const Poisoning& poison) {
   const uint32_t size = BytesOf(array.type);
@@ -142,8 +163,7 @@ Mismatches CompareBlock(const ArraySpec& array, uint32_t first, std::span<const 
     if (array.left_alone(first + at / size)) std::memcpy(&expected[at], &unwritten, size);
   }
   Mismatches mismatches;
-  if (std::memcmp(expected.data(), found.data(), found.size()) == 0 ||
-      AreFloatsNear(array, found, expected.data(), poison.now))
+  if (AreEqual(found, expected.data()) || AreFloatsNear(array, found, expected.data(), poison.now))
     return mismatches;
   for (uint32_t at = 0; at < found.size(); at += size) {
     Mismatches one{1, first + at / size};

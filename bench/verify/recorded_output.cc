@@ -62,6 +62,14 @@ Within RoundingOf(const ArraySpec& array, bool uses_reals) {
   return {share, 0, share, 0, magnitudes.typical};
 }
 
+// An update in place may pass on what the element started with, but a NaN gives no infinity.
+bool IsMadeAnew(const ArraySpec& output, uint64_t i, double non_finite) {
+  if (!output.initial) return true;
+  const double start =
+      NumberIn(output.type, BitsAt(output.initial, output.type, static_cast<uint32_t>(i)));
+  return std::isfinite(start) || (std::isnan(start) && std::isinf(non_finite));
+}
+
 }  // namespace
 
 RecordedDifference DifferenceFromRecording(const ArraySpec& output, Memory& memory,
@@ -71,12 +79,11 @@ RecordedDifference DifferenceFromRecording(const ArraySpec& output, Memory& memo
   const uint32_t size = BytesOf(array.type);
   RecordedDifference result;
   uint64_t differing = 0;
+  uint64_t non_finite = 0;
   double largest = 0;
   const auto compare = [&](uint64_t i, uint64_t found, uint64_t expected) {
     const double own = NumberIn(array.type, found);
-    if (!std::isfinite(own) && result.non_finite.empty() &&
-        (!array.initial || std::isfinite(NumberIn(array.type, BitsAt(array.initial, array.type,
-                                                                     static_cast<uint32_t>(i))))))
+    if (!std::isfinite(own) && IsMadeAnew(array, i, own) && non_finite++ == 0)
       result.non_finite = Format("{}[{}] is {}", array.name, i, own);
     if (found == expected || IsNear(array, found, expected)) return;
     ++differing;
@@ -109,6 +116,10 @@ RecordedDifference DifferenceFromRecording(const ArraySpec& output, Memory& memo
   });
   // Rounding to an integer goes the other way only now and then.
   if (!IsReal(array.type) && differing > array.count / 3) result.is_fault = true;
+  if (non_finite > 0)
+    result.non_finite +=
+        Format(" ({} of {} elements{})", non_finite, array.count,
+               array.type == Element::kHalf ? "; a half overflows past 65504" : "");
   if (differing > 0)
     result.rounding += Format(" ({} of {} elements differ, none by more)", differing, array.count);
   return result;

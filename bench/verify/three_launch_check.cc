@@ -263,7 +263,7 @@ void ThreeLaunchCheck::CheckSecondInputs(const Pass& pass, double usual_seconds,
     RequireRight(excused ? Pass() : pass);
   } catch (const std::runtime_error& error) {
     if (excused) throw SecondInputsFailed(words + error.what());
-    if (dynamic_cast<const WrongResult*>(&error) == nullptr) throw;
+    if (!CaughtIs<WrongResult>()) throw;
     CheckLowPoison(pass);
     if (!AddsSigns()) throw WrongResult(words + error.what());
     throw WrongWithSigns(Format("{}{}. If only inputs {} are meant, give them that 'range'", words,

@@ -202,7 +202,7 @@ class Matching {
     std::vector<std::string> lanes(summary_.lanes);
     for (uint32_t lane = 0; lane < summary_.lanes; ++lane)
       lanes[lane] = ElementText(summary_, Lane(bytes, element, lane));
-    return lanes.size() == 1 ? lanes[0] : "(" + Join(lanes, ", ") + ")";
+    return lanes.size() == 1 ? lanes[0] : Format("({})", Join(lanes, ", "));
   }
 
   const ArraySpec& summary_;

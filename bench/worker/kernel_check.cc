@@ -37,14 +37,13 @@ bool CompareWithRecording(const Executor& executor, const Configuration& config,
         return Contains(text, "float") || Contains(text, "half") || Contains(text, "_imagef");
       });
   bool is_fault = false;
-  bool inputs_are_finite = true;
   RecordedDifference all;
   for (const Array& array : executor.arrays()) {
     Memory& memory = executor.MemoryOf(array);
     if (!array->IsOutput()) {
       is_fault = is_fault || (!array->scratch && !WhyChanged(*array, memory).empty());
-      inputs_are_finite =
-          inputs_are_finite && !(array->initial && HasNonFinite(*array, uses_reals));
+      if (result.non_finite_input.empty() && array->initial && HasNonFinite(*array, uses_reals))
+        result.non_finite_input = array->name;
       continue;
     }
     if (array->match != Match::kInOrder || array->left_alone) return false;
@@ -53,7 +52,7 @@ bool CompareWithRecording(const Executor& executor, const Configuration& config,
     if (all.rounding.empty()) all.rounding = one.rounding;
     if (all.non_finite.empty()) all.non_finite = one.non_finite;
   }
-  if (inputs_are_finite && !all.non_finite.empty())
+  if (result.non_finite_input.empty() && !all.non_finite.empty())
     result.non_finite = "makes a NaN or an infinity from finite inputs: " + all.non_finite;
   if (!is_fault) result.rounding = all.rounding;
   return !result.rounding.empty();
@@ -119,8 +118,8 @@ ProbeResult KernelCheck::Run(Device& device, const Case& bench_case, const Check
     result.status = ProbeResult::Status::kPassed;
     result.fault = Fault::kNone;
   } catch (const std::runtime_error& error) {
-    if (dynamic_cast<const WrongResult*>(&error) != nullptr) result.fault = Fault::kValues;
-    if (request.flushes_denormals && dynamic_cast<const Unsupported*>(&error) != nullptr)
+    if (CaughtIs<WrongResult>()) result.fault = Fault::kValues;
+    if (request.flushes_denormals && CaughtIs<Unsupported>())
       result.status = ProbeResult::Status::kUnsupported;
     result.detail = error.what();
   }

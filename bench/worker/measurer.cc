@@ -40,6 +40,26 @@ TrialResults Measurer::Measure(const TrialSet& set) {
   return results;
 }
 
+void Measurer::MakeArrays(const std::vector<Trial>& trials) {
+  constexpr size_t kManyPlans = 3;  // Which leaves room for the builders.
+  try {
+    std::vector<Plan> plans;
+    for (const Trial& trial : trials) {
+      const Case& bench_case = CaseOf(trial);
+      if (bench_case.fit) return;  // Its size comes from timed launches.
+      const Plan& plan = plans.emplace_back(bench_case.plan(rig_.sizing.ParamsFor(bench_case)));
+      const std::vector<Array> all = DistinctArrays(plans);
+      if (SharedNames(plan).size() < plan.Arrays().size() ||
+          !rig_.sizing.HasRoomFor(all, kManyPlans, made_ahead_.value_or(0)))
+        return;
+      const DeviceArrays into_pool(rig_.device, plan, pool_);
+      made_ahead_ = rig_.sizing.HostBytes(all);
+    }
+  } catch (const std::runtime_error&) {
+    Release();  // Its trial will meet the same error, and record it.
+  }
+}
+
 const Case& Measurer::CaseOf(const Trial& trial) const {
   return cases_.at(IndexOf(cases_, trial.name, &Case::name));
 }
@@ -48,6 +68,7 @@ void Measurer::Release() {
   soaker_.reset();
   workloads_.clear();
   pool_.clear();
+  made_ahead_.reset();
 }
 
 Params Measurer::ParamsFor(const Trial& trial) {
@@ -62,7 +83,8 @@ Params Measurer::ParamsFor(const Trial& trial) {
 
 std::vector<PreparedTrial> Measurer::Allocate(const TrialSet& set, TrialResults& results) {
   const auto plan_name = [&](const Trial& trial) { return CaseOf(trial).PlanName(); };
-  if (!workloads_.contains(plan_name(set.trials.at(0)))) Release();
+  const std::optional<uint64_t> held = std::exchange(made_ahead_, {});
+  if (!held && !workloads_.contains(plan_name(set.trials.at(0)))) Release();
   // All are sized before any takes memory.
   std::map<std::string, Params> sized;
   std::vector<Plan> plans;
@@ -74,7 +96,7 @@ std::vector<PreparedTrial> Measurer::Allocate(const TrialSet& set, TrialResults&
     try {
       const Params params = ParamsFor(trial);
       plans.push_back(CaseOf(trial).plan(params));
-      is_full = !rig_.sizing.HasRoomFor(DistinctArrays(plans), plans.size());
+      is_full = !rig_.sizing.HasRoomFor(DistinctArrays(plans), plans.size(), held.value_or(0));
       if (is_full) break;
       sized[plan_name(trial)] = params;
       workloads_[plan_name(trial)] = nullptr;
@@ -110,6 +132,7 @@ PreparedTrial Measurer::Prepared(const TrialSet& set, uint32_t trial_index,
                       workload.executor().plan().useful_bytes,
                       asked.is_checked,
                       asked.on_host};
+  trial.last_winners = trial.space.Among(asked.last_winners);
   // With no rival it cannot win by doing nothing, and is checked in full like any winner.
   if (!trial.config &&
       (bench_case.space.moves.empty() ||

@@ -23,6 +23,10 @@ class Measurer {
   // A fault becomes an outcome. Only SecondInputsFailed is thrown.
   TrialResults Measure(const TrialSet& set);
 
+  // Makes the arrays that these trials share, as far as there is room, for the next set to take up.
+  // It launches nothing, so other processes may be busy meanwhile.
+  void MakeArrays(const std::vector<Trial>& trials);
+
  private:
   Params ParamsFor(const Trial& trial);
   std::vector<PreparedTrial> Allocate(const TrialSet& set, TrialResults& results);
@@ -39,6 +43,7 @@ class Measurer {
   ThrottleMonitor throttle_{launcher_, rig_.settings.cool_down};
   std::map<std::string, uint64_t> fitted_work_;
   ArrayPool pool_;
+  std::optional<uint64_t> made_ahead_;  // What MakeArrays has taken of the host's memory.
   std::map<std::string, std::unique_ptr<DeviceWorkload>> workloads_;  // By Case::PlanName.
   std::optional<Soaker> soaker_;
 };

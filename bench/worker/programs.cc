@@ -19,9 +19,12 @@ namespace {
 constexpr const char* kEmptyKernel = "kernel void empty(global int* unused) {}";
 
 // All of a small space, and of a large one the start of the climb.
-std::vector<Configuration> LikelyShapes(const Profile& profile, const Case& bench_case) {
+std::vector<Configuration> LikelyShapes(const Profile& profile, const Case& bench_case,
+                                        const Trial& trial) {
+  if (trial.config) return {*trial.config};
   if (bench_case.space.moves.empty()) return {};
   const Space space = SpaceFor(profile, bench_case);
+  if (auto shapes = space.Among(trial.last_winners); !shapes.empty()) return shapes;
   if (space.All().size() <= profile.behaviour.shapes_to_search) return space.All();
   std::vector<Configuration> shapes = space.seeds;
   for (const Configuration& seed : space.seeds) Append(shapes, space.Neighbours(seed));
@@ -51,8 +54,7 @@ std::vector<ProgramBuild> ProgramsOf(const DeviceRig& rig, const Measurer& measu
       const Plan plan = bench_case.plan(rig.sizing.ParamsFor(bench_case));
       const std::string more = OptionsFor(profile, plan);
       const std::vector<Kernel> kernels = KernelsIn(plan.AllSteps());
-      for (const Configuration& config :
-           trial.config ? std::vector{*trial.config} : LikelyShapes(profile, bench_case)) {
+      for (const Configuration& config : LikelyShapes(profile, bench_case, trial)) {
         for (const Kernel& kernel : kernels) {
           if (!config.Includes(kernel.variant)) continue;
           const std::string options = kernel.program.options(config) + more;

@@ -33,11 +33,13 @@ std::unique_ptr<Device> OpenDevice(const OpenRequest& request, const ProgramCach
 }  // namespace
 
 struct Worker::Handlers {
-  Handlers(const OpenRequest& request, const ProgramCache& cache, const TrialListener& on_focus)
-      : device(OpenDevice(request, cache)),
+  Handlers(const OpenRequest& request, const ProgramCache& shared, const TrialListener& on_focus)
+      : cache(shared),
+        device(OpenDevice(request, cache)),
         rig(*device, request.settings, request.check_states, on_focus),
         measurer(rig, SelectWithLimits(request.settings.selection)) {}
 
+  const ProgramCache& cache;
   std::unique_ptr<Device> device;
   DeviceRig rig;
   Measurer measurer;
@@ -75,8 +77,14 @@ struct Worker::Handlers {
   }
   BuildAheadRequest::Reply Answer(const BuildAheadRequest& request) const {
     const std::vector<ProgramBuild> programs = ProgramsOf(rig, measurer, request.trials);
-    for (size_t i = request.part; i < programs.size(); i += request.builders)
-      device->BuildAhead(*programs[i].kernel.program.source, programs[i].options);
+    for (uint64_t i = cache.TakeNumber(); i < programs.size(); i = cache.TakeNumber()) {
+      const ProgramBuild& program = programs[static_cast<size_t>(i)];
+      device->BuildAhead(*program.kernel.program.source, program.options);
+    }
+    return {};
+  }
+  MakeArraysRequest::Reply Answer(const MakeArraysRequest& request) {
+    measurer.MakeArrays(request.trials);
     return {};
   }
   ProbeResult Answer(const KernelCheckRequest& request) {

@@ -6,7 +6,13 @@ library(
     name = "plan",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
-    copts = ["-O3"],
+    hot = [
+        "check.cc",
+        "element.cc",
+        "permutation.cc",
+        "solver.cc",
+        "space.cc",
+    ],
     visibility = [
         "//bench/check:__pkg__",
         "//bench/execute:__pkg__",

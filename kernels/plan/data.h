@@ -10,6 +10,7 @@
 #include <string>
 #include <type_traits>
 
+#include "base/vectorised.h"
 #include "kernels/plan/element.h"
 
 namespace malibench {
@@ -21,33 +22,45 @@ template <typename T>
 inline constexpr T kPoison = static_cast<T>(0x0101010101010101ULL * kPoisonByte);
 
 // A bijection in which every output bit depends on every input bit.
-constexpr uint32_t Mix(uint32_t x) {
+[[gnu::always_inline]] constexpr uint32_t Mix(uint32_t x) {
   x = (x ^ (x >> 16)) * 0x85ebca6bU;
   x = (x ^ (x >> 13)) * 0xc2b2ae35U;
   return x ^ (x >> 16);
 }
 
-// The random value at position i. It is never the poison, so an unwritten element always shows.
+// The random value at position i. It is never the poison, so an unwritten element always shows, and
+// no two 32-bit integers are equal, so a wrong index does too.
 template <typename T = uint32_t>
 struct Noise {
   uint32_t salt = 0;  // Tells one array from another.
 
   std::string Key() const { return "noise " + std::to_string(salt); }
 
-  // The halves of its 64 bits. A loop that needs only one of them vectorises.
-  constexpr uint32_t Low(uint32_t i) const { return Mix(i + (salt + 1) * 0x9e3779b9U); }
-  constexpr uint32_t High(uint32_t i) const { return Mix(~Low(i)); }
-
-  constexpr T operator()(uint32_t i) const {
-    const uint32_t bits = Low(i);
+  [[gnu::always_inline]] constexpr T operator()(uint32_t i) const {
+    // Counting from here, no index below 2^31 comes round to the poison's place.
+    const uint32_t place = i + (kPoisonPlace + 1 + (salt * 0x9e3779b9U >> 1));
     if constexpr (std::is_floating_point_v<T>) {
       // Whole numbers this small add exactly in any order, so results can be compared bit for bit.
-      return static_cast<T>(static_cast<int32_t>(bits >> 12) + 1);
-    } else {
-      const auto value = static_cast<T>(uint64_t{High(i)} << 32 | bits);
+      return static_cast<T>(static_cast<int32_t>(MixHighBits(place) >> 12) + 1);
+    } else if constexpr (sizeof(T) < 4) {
+      const auto value = static_cast<T>(Bits(place));
       return value == kPoison<T> ? T{1} : value;
+    } else {
+      return static_cast<T>(uint64_t{Mix(~Bits(place))} << 32 | Bits(place));
     }
   }
+
+ private:
+  // Mix without its first step. In a loop over i, the first product then costs one addition.
+  [[gnu::always_inline]] static constexpr uint32_t MixHighBits(uint32_t x) {
+    x *= 0x85ebca6bU;
+    return (x ^ (x >> 13)) * 0xc2b2ae35U;
+  }
+  [[gnu::always_inline]] static constexpr uint32_t Bits(uint32_t x) {
+    return MixHighBits(x) ^ (MixHighBits(x) >> 16);
+  }
+
+  static constexpr uint32_t kPoisonPlace = 0xf4dba96b;
 };
 
 // Writes the elements from `first` on into `bytes`. It is called from several threads at once.
@@ -59,16 +72,22 @@ inline uint64_t BitsAt(const Contents& contents, Element type, uint32_t i) {
   return bits;
 }
 
-// Writes value(first), value(first + 1)... into `bytes`. The stores cannot alias a copy of `value`,
-// so the loop vectorises.
+// Writes value(first), value(first + 1)... into `bytes`.
 template <typename Function>
-// NOLINTNEXTLINE(performance-unnecessary-value-param)
-void WriteValues(Function value, uint32_t first, std::span<std::byte> bytes) {
-  const size_t count = bytes.size() / sizeof(value(0));
-  for (size_t i = 0; i < count; ++i) {
-    const auto element = value(first + static_cast<uint32_t>(i));
-    std::memcpy(bytes.data() + i * sizeof(element), &element, sizeof(element));
-  }
+void WriteValues(const Function& value, uint32_t first, std::span<std::byte> bytes) {
+  Vectorised([value, first, to = bytes.data(), count = bytes.size() / sizeof(value(0))] {
+#ifdef __clang__
+#pragma clang loop interleave_count(4)
+#endif
+    for (size_t i = 0; i < count; ++i) {
+      decltype(value(0)) element{};
+#ifdef __clang__
+      [[clang::always_inline]]
+#endif
+      element = value(first + static_cast<uint32_t>(i));
+      std::memcpy(to + i * sizeof(element), &element, sizeof(element));
+    }
+  });
 }
 
 // The contents whose element i is value(i). A function that is quicker a run at a time overloads

@@ -1,7 +1,6 @@
 #include "kernels/plan/permutation.h"
 
 #include <bit>
-#include <utility>
 
 namespace malibench {
 namespace {
@@ -107,10 +106,11 @@ uint32_t Permutation::Inverse(uint32_t index) const {
 }
 
 void Permutation::ListRandom(uint32_t first, std::span<uint32_t> places, bool backwards) const {
-  const Permutation own = *this;  // The stores cannot alias a copy, so the first loop vectorises.
-  for (uint32_t& place : places) {
-    place = backwards ? own.Unscramble(first) : own.Scramble(first);
-    ++first;
+  const auto bytes = std::as_writable_bytes(places);
+  if (backwards) {
+    WriteValues([*this](uint32_t i) { return Unscramble(i); }, first, bytes);
+  } else {
+    WriteValues([*this](uint32_t i) { return Scramble(i); }, first, bytes);
   }
   if (whole_ == mask_ + 1) return;
   for (uint32_t& place : places) {
@@ -134,11 +134,12 @@ void Permutation::List(uint32_t first, std::span<uint32_t> places, bool backward
                         : pattern_.kind == Pattern::kReversed ? -1U
                                                               : 1;
   while (!places.empty()) {
-    uint32_t at = backwards ? Inverse(first) : (*this)(first);
+    const uint32_t at = backwards ? Inverse(first) : (*this)(first);
     size_t run = places.size();
     if (pattern_.kind == Pattern::kStride) run = std::min<size_t>(run, (count_ - 1 - at) / n + 1);
     if (pattern_.kind == Pattern::kBlocks) run = std::min<size_t>(run, n - first % n);
-    for (uint32_t& place : places.first(run)) place = std::exchange(at, at + step);
+    WriteValues([=](uint32_t i) { return at + i * step; }, 0,
+                std::as_writable_bytes(places.first(run)));
     first += static_cast<uint32_t>(run);
     places = places.subspan(run);
   }

@@ -34,6 +34,7 @@ class Permutation {
   uint32_t Inverse(uint32_t index) const;
   // The same for first, first + 1..., at a fraction of the cost.
   void List(uint32_t first, std::span<uint32_t> places, bool backwards) const;
+  bool IsIdentity() const { return pattern_.kind == Pattern::kIdentity; }
   std::string Key() const { return pattern_.Name() + " of " + std::to_string(count_); }
 
  private:
@@ -63,6 +64,7 @@ struct Permuted {
 
 template <typename Function>
 Contents Tabulate(const Permuted<Function>& moved) {
+  if (moved.order.IsIdentity()) return Tabulate(moved.value);
   return [moved](uint32_t first, std::span<std::byte> bytes) {
     constexpr size_t kSize = sizeof(moved(0));
     std::array<uint32_t, 1024> places{};

@@ -54,6 +54,16 @@ std::vector<Configuration> Space::AllWithExtras() const {
   return all;
 }
 
+std::vector<Configuration> Space::Among(const std::vector<Configuration>& configs) const {
+  if (configs.empty() || moves.empty()) return {};
+  const std::vector<Configuration> all = All();
+  std::vector<Configuration> held;
+  for (const Configuration& config : configs) {
+    if (const auto own = std::ranges::find(all, config); own != all.end()) AddOnce(held, *own);
+  }
+  return held;
+}
+
 double Space::Combinations() const {
   double product = 1;
   for (const Axis& axis : axes) product *= static_cast<double>(axis.values.size());

@@ -41,6 +41,9 @@ struct Space {
   // Lists the space, the last axis turning fastest, so it must be small.
   std::vector<Configuration> All() const;
   std::vector<Configuration> AllWithExtras() const;
+  // Those of `configs` that it holds, in their order. None if it has no moves, since it may be
+  // large.
+  std::vector<Configuration> Among(const std::vector<Configuration>& configs) const;
   // The product of the axes, whatever the constraints say.
   double Combinations() const;
   // In the order of All(). Nothing if there are more, or if it would take over a second to tell.

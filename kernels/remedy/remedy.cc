@@ -134,14 +134,17 @@ Family Declare() {
             .subject = remedies,
             .against = {{"a plain scatter", plain}},
             .says = "No remedy that was tried beats {against}.",
-            .if_faster = "{subject} is {than} {against}."},
+            .if_faster = "{subject} is {than} {against}.",
+            .if_slower = "No remedy that was tried helps: the fastest is {than} {against}."},
            {.asks = "What helps a scatter whose index is seen for the first time?",
             .subject = at_first_sight,
             .against = {{"a plain scatter", plain}},
             .says = "For an index that is used only once, nothing that was tried beats {against}.",
             .if_faster =
                 "{subject} is the best that was tried for an index that is used only once: {than} "
-                "{against}, with every pass timed."},
+                "{against}, with every pass timed.",
+            .if_slower = "For an index that is used only once, the fastest remedy that was tried "
+                         "is still {than} {against}."},
            {.asks = "What does contention cost an atomic scatter?",
             .subject = {{"Atomic scatter onto 16 counters", high}},
             .against = {{"onto separate ones", low}},

@@ -62,7 +62,7 @@ class Field {
       return Updated(i, left, above);
     }
 
-    float Updated(uint32_t i, float left, float above) const {
+    [[gnu::always_inline]] float Updated(uint32_t i, float left, float above) const {
       return kAcc(i) + updates * ((kGx(i) - left) + (kGy(i) - above));
     }
 

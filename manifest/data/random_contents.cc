@@ -13,6 +13,15 @@
 namespace malibench::manifest {
 namespace {
 
+// 64 bits for each index. A loop that needs only one half of them vectorises.
+struct RandomBits {
+  uint32_t salt = 0;  // Tells one array from another.
+
+  uint32_t Low(uint32_t i) const { return Mix(i + (salt + 1) * 0x9e3779b9U); }
+  uint32_t High(uint32_t i) const { return Mix(~Low(i)); }
+  uint64_t operator()(uint32_t i) const { return uint64_t{High(i)} << 32 | Low(i); }
+};
+
 // The high end itself is never drawn.
 bool Holds(Element type, Number low, Number high) {
   const auto stored = [&](Number number) { return NumberIn(type, BitsOf(number, type)); };
@@ -72,7 +81,7 @@ struct Distribution {
   std::function<uint64_t(bool high, double share, uint32_t rank)> near_end;
 };
 
-Distribution OfIntegers(Integers integers, Noise<uint64_t> noise, Element type) {
+Distribution OfIntegers(Integers integers, RandomBits noise, Element type) {
   const uint64_t start = integers.start;
   const uint64_t count = integers.count;
   return {std::has_single_bit(count)
@@ -87,7 +96,7 @@ Distribution OfIntegers(Integers integers, Noise<uint64_t> noise, Element type) 
 // Odd multiples of a step: never the low end, which is most often a zero that would hide a fault or
 // be divided by. A double has one bit more than a float holds, and a few products still add
 // exactly.
-Distribution OfReals(double low, double high, Noise<uint64_t> noise, Element type) {
+Distribution OfReals(double low, double high, RandomBits noise, Element type) {
   const int bits = type == Element::kHalf ? 11 : type == Element::kFloat ? 24 : 25;
   const double step = std::ldexp(high - low, -bits);
   const auto value = [=](uint32_t i) {
@@ -104,8 +113,8 @@ Distribution OfReals(double low, double high, Noise<uint64_t> noise, Element typ
           }};
 }
 
-Distribution DistributionOf(const Entry* range, const Names& names, Noise<uint64_t> noise,
-                            Element type, bool both_signs) {
+Distribution DistributionOf(const Entry* range, const Names& names, RandomBits noise, Element type,
+                            bool both_signs) {
   if (range == nullptr && !IsReal(type))
     return OfIntegers(AnyIntegers(type, both_signs), noise, type);
   const auto [low, high] = EndsOf(range, names, type, both_signs);
@@ -124,7 +133,7 @@ Contents RandomContents(const Entry* range, const Names& names, uint32_t place,
   constexpr uint32_t kPastEveryPlace = 1000;
   constexpr uint32_t kFewestVectors = 16;
   const bool second = set != InputSet::kTimed;
-  const Noise<uint64_t> noise{place + (second ? kPastEveryPlace : 0)};
+  const RandomBits noise{place + (second ? kPastEveryPlace : 0)};
   Distribution distribution =
       DistributionOf(range, names, noise, array.type, set == InputSet::kSecond);
   const uint32_t lanes = array.stored_lanes();

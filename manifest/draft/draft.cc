@@ -101,7 +101,7 @@ std::string RoleLines(const SharedArgument& shared) {
             Line("scale_tolerance = 3e-5", "A share of a typical one, for sums that cancel.");
   }
   return text + Line("# expect = \"...\"",
-                     Format("{}[i], from i and the inputs. Or expect_file.", one.name));
+                     Format("TODO: {}[i], from i and the inputs. Or expect_file.", one.name));
 }
 
 std::string OptionsLine(const KernelDraft& kernel) {
@@ -146,7 +146,7 @@ std::string ManifestText(const std::string& file, const std::vector<KernelDraft>
   }
   std::string text =
       Format(
-          "# Save this as {0}.toml, mend each TODO, and try: malibench run --manifest {0}.toml\n",
+          "# Save this as {0}.toml, mend each TODO, and try: malibench check --manifest {0}.toml\n",
           name) +
       Line("name = " + Quoted(name), "The case is user/" + name + ".") +
       Line("source = " + Quoted(file), "Relative to this file.") +

@@ -9,12 +9,14 @@ MALIBENCH_JSON_FIELDS(TrialSet, trials, pairs, comparisons, sampling, soak, cras
 MALIBENCH_JSON_FIELDS(TrialResults, outcomes, pairs, soak);
 
 void to_json(Json& json, const Trial& self) {
-  NLOHMANN_JSON_PASTE(MALIBENCH_WRITE_FIELD, name, work, wants_energy, on_host, is_checked)
+  NLOHMANN_JSON_PASTE(MALIBENCH_WRITE_FIELD, name, work, wants_energy, on_host, is_checked,
+                      last_winners)
   WriteConfiguration(json, self.config);
 }
 
 void from_json(const Json& json, Trial& self) {
-  NLOHMANN_JSON_PASTE(MALIBENCH_READ_FIELD, name, work, wants_energy, on_host, is_checked)
+  NLOHMANN_JSON_PASTE(MALIBENCH_READ_FIELD, name, work, wants_energy, on_host, is_checked,
+                      last_winners)
   self.config = ReadConfiguration(json);
 }
 

@@ -20,6 +20,7 @@ struct Trial {
   bool wants_energy = false;
   bool on_host = false;     // The clock that timed it before, which a soak keeps to.
   bool is_checked = false;  // It passed before, and is here only for another to be timed beside.
+  std::vector<Configuration> last_winners;  // Of an earlier run's climb, the faster first.
 };
 MALIBENCH_JSON(Trial);
 

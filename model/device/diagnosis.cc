@@ -7,7 +7,7 @@
 
 namespace malibench {
 MALIBENCH_JSON_FIELDS(ProbeResult, name, status, fault, detail, printed, warnings, rounding,
-                      non_finite);
+                      non_finite, non_finite_input);
 MALIBENCH_JSON_FIELDS(MaliStatistics, instructions, registers, occupancy, spills, fills, bound_by);
 MALIBENCH_JSON_FIELDS(BuildResult, file, kernel, options, seed, status, reason, group_limit,
                       private_bytes, build_seconds, empty_private_bytes, local_bytes, mali, name,

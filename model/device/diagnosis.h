@@ -28,6 +28,7 @@ struct ProbeResult {
   // These two are for a captured launch.
   std::string rounding;    // How it differs from its recording, if rounding explains that.
   std::string non_finite;  // "makes a NaN or an infinity from finite inputs: ...", if it does.
+  std::string non_finite_input;  // The name of an input that holds one already.
 };
 MALIBENCH_JSON(ProbeResult);
 MALIBENCH_ENUM_NAMES(ProbeResult::Status, "passed", "failed", "unsupported");

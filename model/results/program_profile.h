@@ -93,6 +93,7 @@ struct CaptureSummary {
     bool is_tunable = false;
     bool stands_for_others = false;  // Whose arguments have other values.
     std::string non_finite;          // As in ProbeResult.
+    std::string non_finite_input;
   };
 
   std::string folder;

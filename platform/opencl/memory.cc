@@ -27,6 +27,10 @@ std::byte ByteOf(uint64_t pattern, uint64_t offset) {
 
 // It never reads the piece, which may be mapped without a cache.
 void FillWith(uint64_t pattern, uint64_t offset, std::span<std::byte> piece) {
+  if (pattern == std::rotl(pattern, 8)) {
+    std::memset(piece.data(), static_cast<uint8_t>(pattern), piece.size());
+    return;
+  }
   std::array<std::byte, 4096> block{};
   for (std::byte& byte : block) byte = ByteOf(pattern, offset++);
   for (size_t at = 0; at < piece.size(); at += block.size())

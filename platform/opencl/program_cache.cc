@@ -10,9 +10,19 @@
 
 namespace malibench {
 
-ProgramCache::ProgramCache() : file_(NamelessFile()) { fcntl(file_.get(), F_SETFL, O_APPEND); }
+ProgramCache::ProgramCache() : file_(NamelessFile()), counter_(NamelessFile()) {
+  fcntl(file_.get(), F_SETFL, O_APPEND);
+}
 
-void ProgramCache::Clear() const { std::ignore = ftruncate(file_.get(), 0); }
+void ProgramCache::Clear() const {
+  std::ignore = ftruncate(file_.get(), 0);
+  lseek(counter_.get(), 0, SEEK_SET);
+}
+
+// After a failure it is beyond any list.
+uint64_t ProgramCache::TakeNumber() const {
+  return static_cast<uint64_t>(lseek(counter_.get(), 1, SEEK_CUR) - 1);
+}
 
 // Each record is three fields of 16 characters, and then the binary.
 void ProgramCache::Add(const std::string& key, const std::string& binary) const {

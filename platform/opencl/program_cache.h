@@ -17,9 +17,12 @@ class ProgramCache {
   // Several processes may add at once. A key is a hash, as HashOf gives it.
   void Add(const std::string& key, const std::string& binary) const;
   std::string Find(const std::string& key) const;
+  // 0, 1, 2... since it was cleared, each to one process, so that builders share out their work.
+  uint64_t TakeNumber() const;
 
  private:
   Descriptor file_;
+  Descriptor counter_;  // An empty file, whose position the processes share.
 };
 
 }  // namespace malibench

@@ -126,7 +126,7 @@ class Answerer {
       return std::nullopt;
     const Answer answer = Against(question_.subject[0].name, uniform);
     const auto width = LockStepWidth(uniform);
-    const std::string ratio = FormatRatio(answer.cost.ratio);
+    const std::string ratio = FormatRatio(answer.cost.ratio) + IntervalText(answer);
     std::string text =
         "Divergence is free: a branch that splits neighbours costs no more than a uniform one";
     if (width > 1U) {

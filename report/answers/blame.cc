@@ -9,26 +9,34 @@
 namespace malibench {
 namespace {
 
+constexpr const char* kWeakestCheck =
+    "That is the weakest check, which a kernel that is always wrong would pass. Add 'expect' or a "
+    "[reference] to show that it is right.";
+
+std::vector<std::string> LimitsVerdict(const TargetReport& target) {
+  if (!target.broken_limits.empty())
+    return {Format("It breaks a limit of a {}, and will not run there.", target.model)};
+  if (!target.doubts.empty())
+    return {Format("It may break a limit of a {}: see what is in doubt.", target.model)};
+  return {};
+}
+
 // Under --for, where the outputs are checked once or twice on the desk.
 std::vector<std::string> TargetVerdict(const Diagnosis& diagnosis,
                                        const std::vector<ProbeResult>& probes) {
-  const TargetReport& target = diagnosis.target.value();
   const char* against = CheckedAgainst(diagnosis.check);
-  std::vector<std::string> lines;
-  if (!target.broken_limits.empty())
-    lines.push_back(Format("It breaks a limit of a {}, and will not run there.", target.model));
-  if (target.broken_limits.empty() && !target.doubts.empty())
-    lines.push_back(Format("It may break a limit of a {}, as the result says.", target.model));
+  std::vector<std::string> lines = LimitsVerdict(diagnosis.target.value());
   if (probes.empty()) {
     lines.emplace_back("Its outputs were not checked.");
     return lines;
   }
   if (probes.back().status != ProbeResult::Status::kPassed) {
-    lines.push_back(Format("It fails on this machine too, so suspect the kernel, or {}.", against));
+    lines.push_back(Format("It fails on this machine, so suspect the kernel, or {}.", against));
   } else if (probes.size() == 1) {
     lines.push_back(Format("On this machine it matches {}{}{}.", against,
                            probes[0].rounding.empty() ? "" : " but for rounding",
                            probes[0].name == kFlushedProbe ? ", even with denormals flushed" : ""));
+    if (diagnosis.check == CheckKind::kConsistent) lines.emplace_back(kWeakestCheck);
   } else {
     lines.emplace_back(
         "It is right only while denormals are kept, unless it has a race. Mesa's driver always "
@@ -73,8 +81,7 @@ std::vector<std::string> OutputsVerdict(const Diagnosis& diagnosis,
     }
     std::vector<std::string> lines = {
         diagnosis.check == CheckKind::kConsistent
-            ? "The kernel gives the same with and without optimisation. That is the weakest check: "
-              "add 'expect' or a [reference] to show that it is right."
+            ? Format("The kernel gives the same with and without optimisation. {}", kWeakestCheck)
             : Format("The kernel matches {}, with and without optimisation.", against)};
     if (!diagnosis.second_inputs_fault.empty())
       lines.push_back(Format("But {}.", diagnosis.second_inputs_fault));
@@ -124,7 +131,7 @@ std::vector<std::string> KernelVerdict(const Diagnosis& diagnosis,
   if (report.HasFault()) {
     const bool is_right = !Has(probes, ProbeResult::Status::kFailed, &ProbeResult::status);
     // With a fault in the kernel, nothing can be said against the driver.
-    if (!is_right && !diagnosis.target) lines.clear();
+    if (!is_right) lines = LimitsVerdict(diagnosis.target.value_or(TargetReport()));
     lines.emplace_back(is_right && !probes.empty()
                            ? "But Oclgrind finds a fault in it, so it may go wrong on another "
                              "device, or in another run."

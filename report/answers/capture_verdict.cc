@@ -13,6 +13,22 @@ const ProbeResult* ReplayOf(const Diagnosis& diagnosis) {
   });
 }
 
+void NonFiniteTrace::Add(uint64_t launch, const std::string& name, const std::string& made,
+                         const std::string& input) {
+  if (first_maker_) return;
+  if (!made.empty()) {
+    first_maker_ = name;
+    sentences_.push_back(
+        Format("Launch {}, {}, is the first of those captured that {}.", launch, name, made));
+  } else if (!input.empty() && sentences_.empty()) {
+    sentences_.push_back(
+        Format("Launch {}, {}, is given a NaN or an infinity in {}. It came from the host, from "
+               "memory that was never set, or from a launch that was not captured, such as a "
+               "repeat of an earlier one.",
+               launch, name, input));
+  }
+}
+
 void CaptureVerdict::Add(const Diagnosis& diagnosis) {
   if (!diagnosis.recorded_launch) return;
   ++launches_;
@@ -26,7 +42,8 @@ void CaptureVerdict::Add(const Diagnosis& diagnosis) {
   if (replay->status != ProbeResult::Status::kPassed)
     (replay->fault == ProbeResult::Fault::kValues ? differing_ : not_run_)
         .push_back(named(replay->detail));
-  if (!replay->non_finite.empty()) non_finite_.push_back(named(replay->non_finite));
+  non_finite_.Add(*diagnosis.recorded_launch, diagnosis.user_case, replay->non_finite,
+                  replay->non_finite_input);
   rounded_ += replay->rounding.empty() ? 0 : 1;
 }
 
@@ -42,9 +59,7 @@ std::vector<std::string> CaptureVerdict::Sentences() const {
                "driver's output, so either device may be the wrong one, or the result may depend "
                "on the order of work-items.",
                differing_[0].launch, differing_[0].name));
-  if (!non_finite_.empty())
-    lines.push_back(Format("Launch {}, {}, is the first that {}.", non_finite_[0].launch,
-                           non_finite_[0].name, non_finite_[0].detail));
+  Append(lines, non_finite_.Sentences());
   if (!not_run_.empty())
     lines.push_back(Format("The first that could not be run is launch {}, {}.", not_run_[0].launch,
                            not_run_[0].name));
@@ -56,11 +71,9 @@ std::vector<std::string> CaptureVerdict::Sentences() const {
 }
 
 Json CaptureVerdict::AsJson() const {
-  const auto first = [](const std::vector<Named>& all) {
-    return all.empty() ? Json() : Json(all[0].name);
-  };
-  return {{"first_to_differ", first(differing_)},
-          {"first_non_finite", first(non_finite_)},
+  const auto& maker = non_finite_.first_maker();
+  return {{"first_to_differ", differing_.empty() ? Json() : Json(differing_[0].name)},
+          {"first_non_finite", maker ? Json(*maker) : Json()},
           {"verdict", Sentences()}};
 }
 

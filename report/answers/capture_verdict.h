@@ -1,4 +1,4 @@
-// Where a capture's launches first part from their recording, on one device.
+// Where a capture's launches first differ from their recording, on one device.
 #pragma once
 
 #include "base/json.h"
@@ -8,6 +8,20 @@ namespace malibench {
 
 // The optimised run of a captured launch, or null if it had none.
 const ProbeResult* ReplayOf(const Diagnosis& diagnosis);
+
+// For launches in the program's order. It names the first to make a NaN or an infinity, and one
+// that is given such a value before that.
+class NonFiniteTrace {
+ public:
+  void Add(uint64_t launch, const std::string& name, const std::string& made,
+           const std::string& input);
+  const std::vector<std::string>& Sentences() const { return sentences_; }
+  const std::optional<std::string>& first_maker() const { return first_maker_; }
+
+ private:
+  std::vector<std::string> sentences_;
+  std::optional<std::string> first_maker_;
+};
 
 class CaptureVerdict {
  public:
@@ -31,7 +45,7 @@ class CaptureVerdict {
   size_t past_limits_ = 0;
   std::vector<Named> differing_;
   std::vector<Named> not_run_;
-  std::vector<Named> non_finite_;
+  NonFiniteTrace non_finite_;
 };
 
 }  // namespace malibench

@@ -13,15 +13,6 @@ namespace {
 
 constexpr double kWide = 1.05;
 
-std::string IntervalCaveat(const Answer& answer) {
-  if (answer.cost.margin <= kWide) return "";
-  // In the direction in which the sentence gives it.
-  const double ratio =
-      answer.verdict == Verdict::kFaster ? 1 / answer.cost.ratio : answer.cost.ratio;
-  return Format(" The true ratio is between {} and {}.", FormatRatio(ratio / answer.cost.margin),
-                FormatRatio(ratio * answer.cost.margin));
-}
-
 std::string Cure(const Run& run, const Answer& answer) {
   constexpr double kMostRounds = 100;
   const auto contrast = run.SideBySide(answer.subject, answer.against);
@@ -60,6 +51,15 @@ std::optional<std::string> UnrankedRival(const Run& run, const Answer& answer) {
 
 }  // namespace
 
+std::string IntervalText(const Answer& answer) {
+  // In the direction in which the sentence gives it.
+  const double ratio =
+      answer.verdict == Verdict::kFaster ? 1 / answer.cost.ratio : answer.cost.ratio;
+  const std::string low = FormatRatio(ratio / answer.cost.margin);
+  const std::string high = FormatRatio(ratio * answer.cost.margin);
+  return answer.cost.margin > kWide && low != high ? Format(" (likely {} to {})", low, high) : "";
+}
+
 std::vector<std::string> FigureRemarks(const Measurement& measured) {
   std::vector<std::string> remarks;
   if (measured.throttled) remarks.emplace_back("throttled");
@@ -88,11 +88,8 @@ std::string Caveats(const Run& run, const Question& question, const Answer& answ
   const Measurement& subject = *run.Measured(answer.subject);
   const Measurement* against = run.Measured(answer.against);
   std::string text;
-  if (against != nullptr) {
-    text = IntervalCaveat(answer);
-  } else if (subject.Spread() > kWide - 1) {
+  if (against == nullptr && subject.Spread() > kWide - 1)
     text = Format(" Its times vary by {}.", FormatShare(subject.Spread()));
-  }
   const bool both_cached = subject.work.in_cache && (against == nullptr || against->work.in_cache);
   if (question.kind != Question::kCacheEdge) {
     if (both_cached) {

@@ -8,8 +8,11 @@
 
 namespace malibench {
 
-// Sentences to follow a decided answer or a figure, each after a space: a wide interval, the
-// cache, the launch floor and throttling.
+// " (likely 14× to 20×)", to follow a decided ratio whose interval is wide, or else nothing.
+std::string IntervalText(const Answer& answer);
+
+// Sentences to follow a decided answer or a figure, each after a space: its noise, the cache, the
+// launch floor and throttling.
 std::string Caveats(const Run& run, const Question& question, const Answer& answer);
 
 // The same in a few words each, for a figure that stands without a sentence.

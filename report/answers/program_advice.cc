@@ -65,8 +65,10 @@ std::optional<Saving> OfBuilds(const ProgramProfile& profile) {
   const std::string evidence =
       Format("It built {} from source", Counted(profile.builds_from_source, "program"));
   if (profile.has_tuned_groups)
-    return Saving{evidence + ", since tuned groups need the caches of binaries to be off.",
-                  profile.build_seconds, /*is_of_host=*/true};
+    return Saving{
+        Format("{} in {}, since tuned groups need the caches of binaries to be off. "
+               "They are worth it only if they save more than that.",
+               evidence, Lasting(profile.build_seconds))};
   return Saving{
       evidence + (profile.saves_binaries
                       ? ", and asked for binaries, so it may keep them for its next start. "
@@ -82,14 +84,20 @@ std::optional<Saving> OfCopies(const ProgramProfile& profile) {
     if (one.kind != "create" && one.kind != "write" && one.kind != "read") continue;
     all = {"", all.calls + one.calls, 0, all.bytes + one.bytes, all.seconds + one.seconds};
   }
-  if (all.bytes < kMiB ||
-      !std::ranges::all_of(profile.devices, &ProgramProfile::Device::shares_host_memory))
+  if (all.bytes < kMiB) return std::nullopt;
+  const std::string evidence = Format("It copies {} between the host and the device, in {}",
+                                      FormatBytes(all.bytes), Counted(all.calls, "call"));
+  if (std::ranges::all_of(profile.devices, &ProgramProfile::Device::shares_host_memory))
+    return Saving{evidence +
+                      ", though their memory is shared. Allocate with CL_MEM_ALLOC_HOST_PTR, and "
+                      "map instead. In OpenCV, each change between Mat and UMat is such a copy.",
+                  all.seconds};
+  if (all.seconds <= profile.KernelSeconds() || profile.TimedLaunches() < profile.launches)
     return std::nullopt;
-  return Saving{
-      Format("It copies {} between the host and the device, in {}, though their memory is "
-             "shared. Allocate with CL_MEM_ALLOC_HOST_PTR, and map instead.",
-             FormatBytes(all.bytes), Counted(all.calls, "call")),
-      all.seconds};
+  return Saving{evidence +
+                    ", which takes longer than its kernels. Keep the data on the device from "
+                    "launch to launch.",
+                all.seconds};
 }
 
 std::optional<Saving> OfWaits(const ProgramProfile& profile) {
@@ -97,7 +105,7 @@ std::optional<Saving> OfWaits(const ProgramProfile& profile) {
     return std::nullopt;
   const double idle = profile.wall_seconds - profile.KernelSeconds();
   return Saving{Format("It waits after {} of its {} launches, so the host and the device take "
-                       "turns. Queue several launches before each wait.",
+                       "turns. Queue several launches before each wait or read.",
                        profile.launches_awaited, profile.launches),
                 std::max(0.0, std::min(profile.wait_seconds, idle))};
 }
@@ -122,8 +130,7 @@ std::optional<Saving> OfGroups(const ProgramProfile& profile) {
   if (count == 0 || profile.launches_changed > 0) return std::nullopt;
   return Saving{
       Format("The driver chooses the group size in {} of {} ({}). 'malibench capture', "
-             "'tune' and 'apply' look for better ones, with no change to the program. "
-             "Expect only a part of those kernels' time.",
+             "'tune' and 'apply' look for better ones, with no change to the program.",
              count, Counted(profile.launches, "launch", "launches"), NamesOfCostliest(open)),
       seconds};
 }
@@ -163,6 +170,12 @@ std::vector<std::string> ProgramAdvice(const ProgramProfile& profile) {
     lines.insert(lines.begin(), WhyNoLaunch(profile));
     return lines;
   }
+  if (const double host = profile.HostSeconds().value_or(0); host > profile.wall_seconds / 2)
+    lines.push_back(
+        Format("Most of the run, {}, is the host's own work, with the program's start-up. No "
+               "faster kernel can save that. If a step has no row under Kernels, a library may "
+               "have run it on the CPU.",
+               Lasting(host)));
   std::vector<Saving> savings;
   for (const auto& advise : {OfBuilds, OfCopies, OfWaits, OfSmallLaunches, OfGroups}) {
     if (const auto saving = advise(profile)) savings.push_back(*saving);

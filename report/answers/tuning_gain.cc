@@ -4,6 +4,7 @@
 
 #include "base/format.h"
 #include "base/units.h"
+#include "report/answers/caveats.h"
 
 namespace malibench {
 
@@ -34,8 +35,8 @@ std::optional<Answer> TuningGain(const Run& run, const Question& question) {
   const std::string interval =
       Format("between {} and {}", FormatRatio(1 / cost.High()), FormatRatio(1 / cost.Low()));
   if (answer.verdict == Verdict::kFaster) {
-    answer.text = Format("For {}, {} is {} faster than the default, {}. The true ratio is {}.",
-                         name, winner, FormatRatio(1 / cost.ratio), standard, interval);
+    answer.text = Format("For {}, {} is {} faster than the default, {}{}.", name, winner,
+                         FormatRatio(1 / cost.ratio), standard, IntervalText(answer));
   } else if (answer.verdict == Verdict::kSame) {
     answer.text = Format("For {}, the default, {}, is about as fast as the best that was tried.",
                          name, standard);

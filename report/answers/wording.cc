@@ -4,6 +4,7 @@
 
 #include "base/format.h"
 #include "base/lists.h"
+#include "report/answers/caveats.h"
 
 namespace malibench {
 
@@ -69,6 +70,18 @@ std::string Filled(std::string_view pattern, const Facts& facts) {
   return text;
 }
 
+// The interval belongs to a ratio, and follows what that is against.
+std::string WithPlaceForInterval(std::string pattern) {
+  constexpr std::string_view kAgainst = "{against}";
+  const size_t ratio = std::min(pattern.find("{than}"), pattern.find("{faster}"));
+  if (ratio == std::string::npos) return pattern;
+  const size_t against = pattern.find(kAgainst, ratio);
+  return pattern.insert(against != std::string::npos
+                            ? against + kAgainst.size()
+                            : pattern.size() - (pattern.ends_with('.') ? 1 : 0),
+                        "{interval}");
+}
+
 std::string WordsFor(const Question& question, const std::string& name) {
   for (const LabelledCases* side : {&question.subject, &question.against}) {
     if (const LabelledCase* found = FindBy(*side, name, &LabelledCase::name)) return found->words;
@@ -102,7 +115,8 @@ std::string Sentence(const Run& run, const Question& question, const Answer& ans
   if (pattern.empty()) pattern = "{subject} is {than} {against}.";
   facts["subject"] = Filled(WordsFor(question, answer.subject), facts);
   facts["against"] = Filled(WordsFor(question, answer.against), facts);
-  return Filled(pattern, facts);
+  facts["interval"] = IntervalText(answer);
+  return Filled(WithPlaceForInterval(pattern), facts);
 }
 
 }  // namespace malibench

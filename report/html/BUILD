@@ -1,4 +1,4 @@
-load("//toolchains:rules.bzl", "SMALL_WHEN_PORTABLE", "embedded_files", "library")
+load("//toolchains:rules.bzl", "embedded_files", "library")
 
 embedded_files(
     name = "page_files",
@@ -17,7 +17,6 @@ library(
         ["*.h"],
         exclude = ["page_files.h"],
     ),
-    copts = SMALL_WHEN_PORTABLE,
     visibility = [
         "//cli:__pkg__",
         "//tests:__subpackages__",

@@ -1,4 +1,4 @@
-// Did each case get slower between two runs on one device? docs/results.md gives the rules.
+// Did each case get slower between two runs on one device? docs/comparing-runs.md gives the rules.
 #pragma once
 
 #include <cstdint>

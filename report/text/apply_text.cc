@@ -13,8 +13,9 @@ Document DescribeApplied(const AppliedGroups& applied) {
                kernel));
   if (applied.launches_tuned == 0) {
     section.lines.emplace_back(
-        "Nothing was changed, since the tuning has no launch that apply may change: the program "
-        "gives their groups, or their manifests were edited or say that they are left alone.");
+        "Nothing was changed, since the tuning has no launch that apply may change. Either the "
+        "program sets each one's group size, or its manifest was edited or says why it is left "
+        "alone.");
   } else if (applied.rows.empty() && applied.in_dispute.empty()) {
     section.lines.emplace_back(
         "Nothing was changed, since no group was shown to be faster than the driver's choice.");
@@ -47,7 +48,8 @@ std::string VariablesText(const AppliedGroups& applied) {
   if (std::ranges::none_of(applied.rows, &AppliedGroups::Row::changed)) return "";
   std::string text = Format(
       "These variables do the same{} without malibench. Keep the two files that they name.\n"
-      "The caches of binaries must stay off, so OpenCV and pyopencl build at every start.\n",
+      "The caches of binaries must stay off, so OpenCV and pyopencl build at every start.\n"
+      "That may cost a short run more than it gains, which 'malibench profile --from' shows.\n",
       applied.board.empty() ? "" : " on " + applied.board);
   for (const auto& [name, value] : applied.variables)
     text += Format("  {}={}\n", name, ShellQuote(value));

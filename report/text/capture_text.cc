@@ -1,6 +1,7 @@
 #include "base/format.h"
 #include "base/lists.h"
 #include "base/units.h"
+#include "report/answers/capture_verdict.h"
 #include "report/answers/program_advice.h"
 #include "report/text/program_text.h"
 
@@ -38,15 +39,14 @@ Section NotCaptured(const CaptureSummary& capture, size_t most_rows) {
 
 Section KeptManifests(const CaptureSummary& capture, size_t most_rows) {
   Section section{"Manifests",
-                  {"These times are observed, and not checked. An open group is one whose size the "
-                   "program leaves to the driver."},
-                  {{"manifest", "range", ">launches", ">time", "group"}}};
+                  {"These times are observed, and not checked. A launch is tunable if the driver "
+                   "chooses its group size."},
+                  {{"manifest", "range", ">launches", ">time", "tunable"}}};
   for (const CapturedRow& one : capture.launches) {
     if (!one.manifest.empty() && section.table.size() <= most_rows)
-      section.table.push_back({one.manifest, Format("{}", fmt::join(one.range, "x")),
-                               std::to_string(one.count),
-                               one.seconds > 0 ? FormatTime(one.seconds * 1e9) : "",
-                               one.is_tunable ? "open" : "given"});
+      section.table.push_back(
+          {one.manifest, Format("{}", fmt::join(one.range, "x")), std::to_string(one.count),
+           one.seconds > 0 ? FormatTime(one.seconds * 1e9) : "", one.is_tunable ? "yes" : "no"});
   }
   if (capture.Kept() > most_rows)
     section.lines.push_back(
@@ -55,14 +55,14 @@ Section KeptManifests(const CaptureSummary& capture, size_t most_rows) {
 }
 
 Section FirstNonFinite(const CaptureSummary& capture) {
-  const std::vector<CapturedRow> all = Filtered(capture.launches, [](const CapturedRow& one) {
-    return !one.manifest.empty() && !one.non_finite.empty();
-  });
-  if (all.empty()) return {};
-  const CapturedRow first = std::ranges::min(all, {}, &CapturedRow::first);
-  return {"Not finite",
-          {Format("Launch {}, in {}, is the first that {}.", first.first, first.manifest,
-                  first.non_finite)}};
+  std::vector<CapturedRow> launches = capture.launches;
+  std::ranges::sort(launches, {}, &CapturedRow::first);
+  NonFiniteTrace trace;
+  for (const CapturedRow& one : launches) {
+    if (!one.manifest.empty())
+      trace.Add(one.first, one.manifest, one.non_finite, one.non_finite_input);
+  }
+  return {"Not finite", trace.Sentences()};
 }
 
 // In a table, so that no command is broken over lines.
@@ -80,7 +80,8 @@ Section NextSteps(const CaptureSummary& capture) {
     section.lines.emplace_back(
         "The program gives each of these its group, so 'apply' would have nothing to change.");
   }
-  section.table.push_back({"compare another device, there", "malibench check" + manifest});
+  section.table.push_back({"check another device's output", "malibench check" + manifest});
+  section.table.push_back({"time them, for compare", "malibench run" + manifest + " --rounds 10"});
   return section;
 }
 

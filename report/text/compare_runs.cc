@@ -171,8 +171,13 @@ Comparison CompareRuns(const Run& before, const Run& after, double threshold,
     json["changes"].push_back({{"what", row[0]}, {"old", row[1]}, {"new", row[2]}});
   }
   if (changes.table.size() == 1) changes.lines = {"Nothing that was recorded."};
-  Section cases{.heading = "Cases",
-                .table = {{"case", ">old", ">new", ">new/old", ">interval", "verdict", "why"}}};
+  Section cases{
+      .heading = "Cases",
+      .lines = before.settings.rounds > 1 || after.settings.rounds > 1
+                   ? std::vector<std::string>{"A ratio is the median over all pairs of rounds, so "
+                                              "it may differ from that of the two times."}
+                   : std::vector<std::string>(),
+      .table = {{"case", ">old", ">new", ">new/old", ">interval", "verdict", "why"}}};
   const std::vector<CaseVerdict>& rows = result.verdicts = Judge(before, after, threshold, known);
   for (const CaseVerdict& row : rows) {
     cases.table.push_back(VerdictRow(row));

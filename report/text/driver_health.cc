@@ -129,6 +129,8 @@ Document KernelDocument(const std::string& heading, const Diagnosis& diagnosis) 
         probe.status == ProbeResult::Status::kPassed ? "passed" : "FAILED: " + probe.detail;
     if (!probe.rounding.empty()) result += Format(", but for rounding: {}", probe.rounding);
     if (!probe.non_finite.empty()) result += Format("\nIt {}.", probe.non_finite);
+    if (!probe.non_finite_input.empty())
+      result += Format("\nIts input {} holds a NaN or an infinity.", probe.non_finite_input);
     for (const std::string& line : Split(Format("{}: {}", probe.name, Trim(result)), '\n'))
       document[0].lines.push_back(line);
     if (probe.printed.empty()) continue;

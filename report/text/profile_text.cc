@@ -40,12 +40,13 @@ Section WhereTimeWent(const ProgramProfile& profile) {
     section.lines.push_back(
         Format("{} threads called OpenCL, and their times are added up. {}", profile.threads,
                profile.HostSeconds() ? "The host's own work is therefore at least what is shown."
-                                     : "The host's own work cannot be told."));
+                                     : "The time of the host's own work is not known."));
   return section;
 }
 
 Section KernelsTable(const ProgramProfile& profile) {
-  Section section{"Kernels", {}, {{"kernel", ">launches", ">time", ">each", ">share", "group"}}};
+  Section section{
+      "Kernels", {}, {{"kernel", ">launches", ">time", ">each", ">share", "group size from"}}};
   uint64_t untimed = 0;
   for (const ProgramProfile::Launches& one : profile.Kernels()) {
     untimed += one.count - std::min(one.count, one.timed);
@@ -53,10 +54,10 @@ Section KernelsTable(const ProgramProfile& profile) {
         {Excerpt(one.kernel), std::to_string(one.count), TimeIfAny(one.seconds, one.timed),
          TimeIfAny(one.seconds / static_cast<double>(one.timed), one.timed),
          one.seconds > 0 ? FormatShare(one.seconds / profile.KernelSeconds()) : "",
-         one.driver_chooses_group ? "open" : "given"});
+         !one.driver_chooses_group      ? "the program"
+         : profile.launches_changed > 0 ? "the tuning or the driver"
+                                        : "the driver"});
   }
-  if (Has(profile.ranges, true, &ProgramProfile::Launches::driver_chooses_group))
-    section.lines.emplace_back("An open group is one whose size the program leaves to the driver.");
   if (profile.launches_changed > 0 || profile.has_tuned_groups)
     section.lines.push_back(Format("{} of the {} launches had a tuned group.",
                                    profile.launches_changed, profile.launches));

@@ -160,21 +160,18 @@ std::vector<std::string> NotOnCard(std::vector<std::string> lines, const Card& c
   return lines;
 }
 
-// A section for each topic, in the order in which the run first raises them.
-Document FindingsByTopic(const Run& run, const Card& card) {
+}  // namespace
+
+Document FindingsByTopic(const Run& run) {
   Document sections;
   for (const Statement& statement : StatementsOf(run)) {
-    if (statement.kind != Statement::kFinding ||
-        std::ranges::count(card.answers, statement.text) > 0)
-      continue;
+    if (statement.kind != Statement::kFinding) continue;
     auto section = std::ranges::find(sections, statement.topic, &Section::heading);
     if (section == sections.end()) section = sections.insert(section, {statement.topic});
     section->lines.push_back(statement.text);
   }
   return sections;
 }
-
-}  // namespace
 
 Section Heading(const Run& run) {
   Section section{run.label.empty() ? run.Title() : run.label + ": " + run.device.Title(),
@@ -265,7 +262,8 @@ Document Summarise(const Run& run, bool every_case) {
                       {"Problems", Problems(run)},
                       {"Open questions", NotOnCard(OpenQuestions(run), card)}};
   for (const Outcome& outcome : run.outcomes) summary.push_back(LaunchShares(outcome));
-  std::ranges::move(FindingsByTopic(run, card), std::back_inserter(summary));
+  for (const Section& topic : FindingsByTopic(run))
+    summary.push_back({topic.heading, NotOnCard(topic.lines, card)});
   summary.insert(summary.end(), {CardSection(card),
                                  {"For a port", card.answers},
                                  {"On the roofline", PlacementLines(run)},

@@ -9,9 +9,11 @@
 namespace malibench {
 
 // The device, a table by family, whatever went wrong, the findings, and the portrait last. Unless
-// every case is wanted, the quick suite and the portrait leave the points of curves out of the
-// table.
+// every case is wanted, the portrait leaves the points of its curves out of the table.
 Document Summarise(const Run& run, bool every_case = false);
+
+// A section for each topic, in the order in which the run first raises them.
+Document FindingsByTopic(const Run& run);
 
 // The device, its driver, the board and the run's warnings.
 Section Heading(const Run& run);

@@ -89,9 +89,7 @@ std::vector<std::string> Verdicts(const Run& run, const Outcome& outcome,
     ties.push_back(VariedText(search, search.ties[i]));
   if (search.ties.size() > kTiesShown)
     ties.push_back(Format("and {} more", search.ties.size() - kTiesShown));
-  lines.push_back(Format("{}: {}",
-                         search.finalists > 0 ? "Finalists not shown to be slower" : "Tied with it",
-                         ties.empty() ? "none" : Join(ties, "; ")));
+  if (!ties.empty()) lines.push_back("These may be as fast: " + Join(ties, "; "));
   lines.push_back(WhatMattered(search));
   return lines;
 }

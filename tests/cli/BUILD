@@ -169,6 +169,13 @@ python_test(
 )
 
 python_test(
+    name = "later_run_test",
+    size = "large",
+    data = _STAND_IN,
+    tags = ["host"],
+)
+
+python_test(
     name = "mali_models_test",
     data = _STAND_IN,
     tags = [

@@ -36,7 +36,7 @@ class Limits(OwnKernelTest):
 
     def test_the_group(self):
         self.kernel(local=[512])
-        self.assert_breaks("xu4", "number 512, and a T628 allows 256", spared="rk3588")
+        self.assert_breaks("xu4", "'local' is 512, and a T628 allows 256", spared="rk3588")
         self.assert_breaks("Mali-G52", "allows 384")
         self.kernel(local=[100])
         self.assert_breaks("xu4", "does not divide")
@@ -98,7 +98,7 @@ class Limits(OwnKernelTest):
         self.assertIn("even with denormals flushed", self.result["verdict"][0])
         self.kernel(COPY.replace("= in", "= 2 * in"))
         self.on("xu4", code=1, command="check")
-        self.assertIn("fails on this machine too", self.result["verdict"][0])
+        self.assertIn("fails on this machine", self.result["verdict"][0])
 
     def test_it_needs_no_device_and_no_tool_and_says_what_it_then_leaves_out(self):
         self.kernel(local=[512])

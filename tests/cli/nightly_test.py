@@ -171,7 +171,7 @@ class NightlyJob(OnBoards):
 
     def night(self, code, nanoseconds=1000):
         self.env["NANOSECONDS"] = str(nanoseconds)
-        manual = (RUNFILES / "docs/results.md").read_text()
+        manual = (RUNFILES / "docs/dashboards.md").read_text()
         (script,) = re.findall(r"```sh\n(#!/bin/sh\n.*?)```", manual, re.DOTALL)
         done = subprocess.run(
             ["sh", "-c", script], cwd=self.folder, env=self.env, capture_output=True, text=True

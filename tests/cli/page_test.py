@@ -236,7 +236,7 @@ class Choices(PageTest):
         self.assertEqual({line["run"] for line in tuning["lines"]}, {0})
         self.assertRegex(
             " ".join(line["text"] for line in tuning["lines"]),
-            "It takes .*Finalists not shown to be slower.*parameters.*Build .*checked against",
+            "It takes .*the default.*may be as fast.*parameters.*Build .*checked against",
         )
         self.assertRegex(parts[-1]["heading"], r"WRONG RESULTS: 1 of \d+ configurations")
         self.assertIn(parts[-1]["heading"], self.device["problems"][0]["text"])
@@ -351,7 +351,7 @@ class Choices(PageTest):
             (self.folder / "a.json").write_text(json.dumps(run))
             xml = ElementTree.fromstring(self.malibench("export", "a.json", "--format", "junit"))
             tests = {one.get("name"): one for one in xml.iter("testcase")}
-            self.assertIn("Finalists", tests["user/scale"].find("system-out").text)
+            self.assertIn("These may be as fast", tests["user/scale"].find("system-out").text)
             result = tests["user/scale (every configuration)"].find(tag)
             self.assertRegex(result.get("message"), r"WRONG RESULTS: 1 of \d+ .*ITEMS=3")
 

@@ -186,6 +186,23 @@ TEST(Grid, IsNotSquare) {
   }
 }
 
+TEST(Noise, MeetsThePoisonOnlyBeyondEveryArrayAndRepeatsNoValue) {
+  for (const uint32_t salt : {0U, 1U, 2U, 3U, 4U, 99U}) {
+    const uint32_t at = ~(salt * 0x9e3779b9U >> 1);
+    EXPECT_EQ(Noise{salt}(at), kPoison<uint32_t>);
+    EXPECT_GE(at, kMaxElements);
+  }
+  std::vector<uint32_t> values(1 << 18);
+  Tabulate(Noise{})(0, std::as_writable_bytes(std::span(values)));
+  for (uint32_t bit = 0; bit < 32; ++bit) {
+    size_t changes = 0;
+    for (size_t i = 1; i < values.size(); ++i) changes += (values[i] ^ values[i - 1]) >> bit & 1;
+    EXPECT_NEAR(static_cast<double>(changes) / values.size(), 0.5, 0.02) << bit;
+  }
+  std::ranges::sort(values);
+  EXPECT_EQ(std::ranges::adjacent_find(values), values.end());
+}
+
 TEST(Permutation, EveryPatternCanBeUndoneAtAnyCount) {
   for (uint32_t trial = 0; trial < 200; ++trial) {
     const uint32_t count = 1 + Noise{1}(trial) % (trial < 100 ? 20 : 3000);

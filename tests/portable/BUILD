@@ -5,6 +5,7 @@ _TESTS = {
     "archive_test": [
         "//release:dist",
         "//release:binaries",
+        "//tests/programs:opens",
     ],
     "half_test": [
         "//release:malibench-arm64",

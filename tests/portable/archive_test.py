@@ -5,6 +5,7 @@ import shutil
 import subprocess
 
 from product import BRIEF, RUNFILES, ProductTest
+from programs import OPENS, ProgramTest
 
 GLIBC = {"libc.so.6", "libm.so.6", "libdl.so.2", "libpthread.so.0", "librt.so.1"}
 
@@ -28,8 +29,17 @@ class Binaries(ProductTest):
             )
             self.assertEqual("hard-float ABI" in elf, name == "armhf")
 
+    def test_each_copies_and_compares_with_glibc_and_leaves_the_driver_to_do_the_same(self):
+        for name in ["armhf", "arm64", "x86_64"]:
+            binary = RUNFILES / f"release/malibench-{name}"
+            symbols = subprocess.check_output(["readelf", "-W", "--dyn-syms", binary], text=True)
+            found = re.findall(r"(\w+) (bcmp|mem(?:cmp|cpy|move|set))\b", symbols)
+            self.assertEqual(
+                sorted(found), [("UND", "memcmp"), ("UND", "memmove"), ("UND", "memset")], name
+            )
 
-class Archive(ProductTest):
+
+class Archive(ProgramTest):
     def unpack(self):
         (archive,) = RUNFILES.glob("release/malibench-*.tar.gz")
         subprocess.check_call(["tar", "xzf", archive], cwd=self.folder)
@@ -41,12 +51,18 @@ class Archive(ProductTest):
         shutil.rmtree(tree)
         self.command = [prefix / "bin/malibench"]
         self.assertIn(tree.name.replace("-", " ") + " (", self.malibench("--version"))
-        self.assertIn("copy/width:4", self.measure("copy/width:4", *BRIEF).rows)
-        example = prefix / "share/doc/malibench/examples/smooth.toml"
+        self.assertIn("cases checked and timed", self.malibench("--out", "out.json", *BRIEF))
+        self.assertGreater(len(self.saved_cases()), 60)
+        program = [shutil.copy(OPENS, self.folder), *self.write_steps(twice="2 * in[i]")]
+        self.assertEqual([row["name"] for row in self.profile(*program)["kernels"]], ["twice"])
+        self.assertEqual(len(self.capture(*program)["captured"]), 1)
+        example = prefix / "share/doc/malibench/examples/total.toml"
         self.malibench(
             "run", "--manifest", example, "--exclude", "^(copy|compute)/", "--out", "own.json"
         )
-        self.assertEqual(list(self.saved_cases("own.json")), ["user/smooth"])
+        self.assertEqual(
+            list(self.saved_cases("own.json")), ["user/total/N:65536", "user/total/N:1048576"]
+        )
         self.malibench("report", "out.json", "own.json")
         self.assertIn("Permission is hereby granted", (self.folder / "report.html").read_text())
         self.assertTrue((prefix / "share/doc/malibench/kernels/stencil.cl").exists())

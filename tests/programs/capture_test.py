@@ -171,6 +171,28 @@ class OnAnotherDevice(StandInTest, CaptureTest):
         self.rewrite_kernels("1e30f", "NAN")
         self.assertRegex(self.check(code=1)["first_non_finite"], r"-a$")
 
+    def capture_layers(self, *words):
+        """The third layer overflows."""
+        self.write_steps(layer="(out[i] + in[i] + 1) * 1e15f", next="isinf(in[i]) ? -1 : in[i]")
+        return " ".join(
+            self.malibench(
+                "capture", "--out=app", "--", PROGRAMS / "links_mali", "layers", *words
+            ).split()
+        )
+
+    def test_layers_that_differ_only_in_their_weights_are_each_examined(self):
+        self.assertRegex(
+            self.capture_layers(), r"Launch 3, \S+, is the first .* \(1000 of 1000 elements\)"
+        )
+        self.assertRegex(self.check()["verdict"][1], "^Launch 3, ")
+
+    def test_an_infinity_from_a_launch_that_was_not_captured_is_not_passed_over(self):
+        said = self.capture_layers("late")
+        self.assertIn("holds 2 of 2 distinct launches", said)
+        given = r"Launch 4, \S+, is given a NaN or an infinity in in\."
+        self.assertRegex(said, given)
+        self.assertRegex(self.check()["verdict"][1], given)
+
 
 class ForAMali(CaptureTest):
     def test_a_group_that_the_xu4_lacks(self):

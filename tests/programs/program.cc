@@ -68,6 +68,21 @@ void Chain() {
   if (settings.contains("exit")) std::exit(static_cast<int>(Number("exit")));
 }
 
+// One kernel with other weights each time. With "late", each set is made just before its launch.
+void Layers() {
+  const OpenCl cl;
+  cl_program program = cl.Build(Source());
+  cl_mem all = cl.Numbers(1000);
+  std::vector<cl_mem> weights;
+  for (size_t i = 0; i < 3; ++i) {
+    while (weights.size() < (settings.contains("late") ? i + 1 : 3))
+      weights.push_back(cl.Numbers(1000));
+    Launch(cl.queue, KernelWith(program, "layer", weights[i], all), {1000});
+  }
+  Launch(cl.queue, KernelWith(program, "next", all, weights[0]), {1000});
+  cl.PrintSum(weights[0], 1000);
+}
+
 void Threads() {
   const OpenCl cl;
   cl_program program = cl.Build(kAddOne);
@@ -252,8 +267,8 @@ int main(int count, char** words) {
     settings[word.substr(0, word.find('='))] = word.substr(word.find('=') + 1);
   }
   const std::map<std::string, void (*)()> scenarios = {
-      {"chain", Chain},       {"values", Values},     {"threads", Threads},
-      {"events", Events},     {"children", Children}, {"arguments", Arguments},
-      {"launches", Launches}, {"devices", Devices},   {"platforms", Platforms}};
+      {"chain", Chain},       {"values", Values},       {"threads", Threads},   {"events", Events},
+      {"children", Children}, {"arguments", Arguments}, {"launches", Launches}, {"layers", Layers},
+      {"devices", Devices},   {"platforms", Platforms}};
   scenarios.find(words[1])->second();
 }

@@ -56,6 +56,12 @@ def shape_text(row):
     return " ".join(f"{name}={value}" for name, value in row.get("config", {}).items())
 
 
+def in_todays_words(finding):
+    """Release 0.2 gave an interval as a sentence of its own, even after one that had no ratio."""
+    interval = "." if "nothing that was tried" in finding else r" (likely \1 to \2)."
+    return re.sub(r"\. The true ratio is between (\S+) and (\S+×)\.", interval, finding)
+
+
 class OldFiles(ReleaseTest):
     def shown(self, file):
         return " ".join(self.malibench("show", file, "--every-case").split())
@@ -96,7 +102,7 @@ class OldFiles(ReleaseTest):
                     self.assertIn(name, words)
                 if not stored.own["settings"]["tune"]:
                     for finding in stored.own["findings"]:
-                        self.assertIn(finding, " ".join(words))
+                        self.assertIn(in_todays_words(finding), " ".join(words))
                 self.assertEqual("--resume" in self.errors, file in INTERRUPTED)
 
     def test_release_0_1_gains_no_finding_on_divergence_that_it_withheld(self):
@@ -150,7 +156,7 @@ class OldFiles(ReleaseTest):
                     )
                 else:
                     self.assertEqual(
-                        [said.count(one) for one in stored.own["findings"]],
+                        [said.count(in_todays_words(one)) for one in stored.own["findings"]],
                         [1] * len(stored.own["findings"]),
                     )
                 self.assertEqual(

@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "kernels/catalogue.h"
 #include "model/case/case_id.h"
+#include "report/answers/caveats.h"
 #include "tests/support/support.h"
 
 namespace malibench {
@@ -62,7 +63,8 @@ TEST(Findings, NameTheBestScatterForANewIndexAndItsScratchMemory) {
       ElementsAre(HasSubstr("Gathering through the inverse"),
                   testing::ContainsRegex(
                       "^Binning a permutation twice, in 4 GiB of scratch memory,.*4.0× faster")));
-  EXPECT_THAT(with_binning(200), testing::Contains(HasSubstr("used only once, nothing")));
+  EXPECT_THAT(with_binning(200),
+              testing::Contains(HasSubstr("is still 2.0× slower than a plain scatter.")));
 }
 
 TEST(Findings, OutliveARevisionOfTheirCases) {
@@ -80,8 +82,18 @@ TEST(Answers, ThatNoiseLeavesOpenAreNamedWithTheirCure) {
   EXPECT_THAT(Answers(scatter(13, 0.1)).at(0).text,
               testing::ContainsRegex("What does a random scatter.*between.*--rounds [2-9]"));
   EXPECT_THAT(OpenQuestions(scatter(10, 0.2)), testing::Contains(HasSubstr("steadier machine")));
-  EXPECT_THAT(Findings(scatter(280, 0.1)), ElementsAre(HasSubstr("The true ratio is between")));
+  EXPECT_THAT(
+      Findings(scatter(280, 0.1)),
+      ElementsAre(testing::ContainsRegex("than [a-z ]+ \\(likely [0-9.]+× to [0-9.]+×\\)\\.$")));
   EXPECT_THAT(Findings(Branches(32, 0.5)), IsEmpty());
+}
+
+TEST(Answers, GiveNoIntervalWhoseEndsReadAlike) {
+  const auto interval = [](double ratio, double margin) {
+    return IntervalText({.verdict = Verdict::kFaster, .cost = {1 / ratio, margin}});
+  };
+  EXPECT_EQ(interval(2, 1.25), " (likely 1.60× to 2.5×)");
+  EXPECT_EQ(interval(17, 1.02), "");
 }
 
 TEST(Answers, NeedTheirCasesTimedSideBySide) {

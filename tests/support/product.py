@@ -58,6 +58,8 @@ class ProductTest(unittest.TestCase):
         self.command = [*os.environ.get("MALIBENCH_RUN_UNDER", "").split(), BINARY]
         self.env = {"POCL_CACHE_DIR": str(CACHE / "scratch/pocl"), **os.environ}
         self.env.update(OCL_ICD_VENDORS=POCL, HOME=str(self.folder))
+        # Nothing can be kept there, so one command's winners do not steer the next.
+        self.env["MALIBENCH_WINNERS"] = "/dev/null/winners"
 
     def start(self, *arguments, **options):
         command = [*self.command, *map(str, arguments)]

@@ -69,6 +69,33 @@ TEST(Method, FindsTheBestShapeThoughEachBuildDropsTheClock) {
   EXPECT_NEAR(bench.Error(timed), 1, 0.02);
 }
 
+TEST(Method, StopsAtALastWinnerThatStandsAndClimbsOnFromOneThatDoesNot) {
+  const auto from = [](const std::vector<Configuration>& last_winners) {
+    OneKernel bench({.governor = true});
+    const TrialTiming timed =
+        bench.timer
+            .Time({{.workload = &bench.kernel, .space = AnyShape(), .last_winners = last_winners}})
+            .trials[0];
+    EXPECT_EQ(timed.config, Shape(8, 2, 128));
+    EXPECT_EQ(bench.kernel.checks, 1);
+    return timed.ranking.size();
+  };
+  EXPECT_EQ(from({Shape(8, 2, 128), Shape(8, 2, 256)}), 2U);
+  EXPECT_GT(from({Shape(1, 8, 32), Shape(2, 8, 32)}), 6U);
+}
+
+TEST(Method, SpendsNoSpareTimeOnAQuestionThatSamplesCannotSettle) {
+  simulation::SimulatedRig rig({});
+  std::mt19937 random(1);
+  const auto cost = [&](const Configuration&) { return 1e-2 * (1 + random() % 100 / 100.0); };
+  simulation::Kernel one(rig, cost);
+  simulation::Kernel other(rig, cost);
+  const SetTimings timings = simulation::Timer(rig, 0).Time(
+      {{0, &one, Shapes()}, {1, &other, Shapes()}}, {{0, 1, /*asked=*/true}});
+  EXPECT_EQ(EstimateOf({timings.pairs[0].turns}, 1).Judge(), Verdict::kOpen);
+  EXPECT_LE(timings.trials[0].timing.launches, 48U);
+}
+
 TEST(Method, FindsABestShapeBeyondAPlateauInASmallSpace) {
   OneKernel bench({}, [](const Configuration& shape) {
     return shape.Integer(kGroup, 1) == 32 ? 2e-3 : 2.2e-3;
