@@ -10,6 +10,7 @@ namespace malibench {
 bool HasAvx2();
 
 template <typename Loop>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): no store can alias a copy.
 [[gnu::target("avx2"), gnu::flatten]] auto WithAvx2(Loop loop) {
   return loop();
 }

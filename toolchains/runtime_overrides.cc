@@ -30,6 +30,7 @@ void* memmove(void* to, const void* from, size_t size) { return Glibc_memmove(to
 void* memset(void* to, int byte, size_t size) { return Glibc_memset(to, byte, size); }
 
 // Only the message of std::terminate would use it, and it takes 90 KB.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
 char* __cxa_demangle(const char* /*name*/, char* /*to*/, size_t* /*size*/, int* status) {
   if (status != nullptr) *status = -1;
   return nullptr;

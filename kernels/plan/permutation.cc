@@ -1,6 +1,7 @@
 #include "kernels/plan/permutation.h"
 
 #include <bit>
+#include <numeric>
 
 namespace malibench {
 namespace {
@@ -118,10 +119,24 @@ void Permutation::ListRandom(uint32_t first, std::span<uint32_t> places, bool ba
   }
 }
 
+void Permutation::ListBlocks(uint32_t first, std::span<uint32_t> places, bool backwards) const {
+  const uint32_t n = pattern_.n;
+  for (uint32_t block = first / n, skipped = first % n; !places.empty(); ++block, skipped = 0) {
+    const uint32_t moved = block >= whole_ ? block : backwards ? Unshuffle(block) : Shuffle(block);
+    const auto run = places.first(std::min<size_t>(places.size(), n - skipped));
+    std::iota(run.begin(), run.end(), moved * n + skipped);
+    places = places.subspan(run.size());
+  }
+}
+
 void Permutation::List(uint32_t first, std::span<uint32_t> places, bool backwards) const {
   const uint32_t n = pattern_.n;
   if (pattern_.kind == Pattern::kRandom) {
     ListRandom(first, places, backwards);
+    return;
+  }
+  if (pattern_.kind == Pattern::kBlocks) {
+    ListBlocks(first, places, backwards);
     return;
   }
   if (pattern_.kind == Pattern::kStride && backwards) {
@@ -137,7 +152,6 @@ void Permutation::List(uint32_t first, std::span<uint32_t> places, bool backward
     const uint32_t at = backwards ? Inverse(first) : (*this)(first);
     size_t run = places.size();
     if (pattern_.kind == Pattern::kStride) run = std::min<size_t>(run, (count_ - 1 - at) / n + 1);
-    if (pattern_.kind == Pattern::kBlocks) run = std::min<size_t>(run, n - first % n);
     WriteValues([=](uint32_t i) { return at + i * step; }, 0,
                 std::as_writable_bytes(places.first(run)));
     first += static_cast<uint32_t>(run);

@@ -43,6 +43,7 @@ class Permutation {
   uint32_t Shuffle(uint32_t block) const;
   uint32_t Unshuffle(uint32_t block) const;
   void ListRandom(uint32_t first, std::span<uint32_t> places, bool backwards) const;
+  void ListBlocks(uint32_t first, std::span<uint32_t> places, bool backwards) const;
 
   Pattern pattern_;
   uint32_t count_;

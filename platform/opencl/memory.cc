@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/format.h"
+#include "base/parallel.h"
 #include "platform/opencl/image.h"
 
 namespace malibench {
@@ -206,7 +207,8 @@ void Memory::VisitStaged(bool writing, size_t offset, size_t size, const Visitor
   const auto piece = [&](size_t i) {
     return staging.subspan(i % 2 * step, std::min(step, size - i * step));
   };
-  const auto visit = [&](size_t i) { visitor(i * step, piece(i)); };
+  KeptThreads threads;
+  const auto visit = [&](size_t i) { threads.LendTo([&] { visitor(i * step, piece(i)); }); };
   if (writing) visit(0);
   for (size_t i = 0; i < pieces; ++i) {
     std::future<void> host;
