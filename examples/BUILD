@@ -2,6 +2,7 @@ filegroup(
     name = "examples",
     srcs = glob([
         "*.cl",
+        "*.py",
         "*.toml",
     ]),
     visibility = ["//:__subpackages__"],

@@ -20,17 +20,16 @@ SHORTENINGS = {
     # One folder serves for all the commands, so these take names that are not in each other's way.
     r"--out app/": "--out new/",
     r"tuned.json (?=-- )": "groups.json ",
-    r"\./app|python3 tests/.*": "./program",
+    r"\./app|python3 .*": "./program",
 }
 SUITE = '[{"kernel": "gather", "pattern": [0, 1, 4], "count": 100}]'
 
 
 def commands_in(page):
     blocks = re.findall(r"```sh\n(?!#!)(.*?)```", page, re.DOTALL)
-    in_tables = re.findall(r"`(malibench [^`]+)`(?=.* \|$)", page, re.MULTILINE)
     found = re.findall(r"(?:^|; |\()(malibench [^;#\n]+)", "\n".join(blocks), re.MULTILINE)
     if page.startswith("# malibench"):
-        found += in_tables
+        found += re.findall(r"`(malibench [^`]+)`", page)
     return [re.sub(r"\) >.*", "", command).strip() for command in found]
 
 
@@ -90,4 +89,8 @@ class Manual(ProductTest):
                 if "--gate" in command:
                     self.assertIn("--rounds", done.stdout, "one round cannot decide a gate")
                 expected = 2 if "--gate" in command else 0
+                if "LX=512" in command:
+                    tutorial = (RUNFILES / "docs/tutorial.md").read_text()
+                    self.assertIn(re.search("FAULT: .*", tutorial)[0], done.stdout)
+                    expected = 1
                 self.assertEqual(done.returncode, expected, done.stdout + done.stderr)

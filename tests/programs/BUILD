@@ -76,6 +76,8 @@ package(default_visibility = ["//tests:__subpackages__"])
     data = [
         "opencv_filters.py",
         "pyopencl_arrays.py",
+        "//docs",
+        "//examples",
     ],
     tags = [
         "host",
