@@ -18,7 +18,7 @@ template <typename Loop>
 
 // `loop` should hold copies of what it reads, so that its stores cannot alias them.
 template <typename Loop>
-auto Vectorised(Loop loop) {
+[[gnu::always_inline, gnu::flatten]] inline auto Vectorised(Loop loop) {
 #ifdef __x86_64__
   if (HasAvx2()) return WithAvx2(std::move(loop));
 #endif

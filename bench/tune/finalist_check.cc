@@ -15,7 +15,9 @@ constexpr double kAllRunnersUpSeconds = 6;
 
 const OclgrindReport& FinalistCheck::ReportOf(Simulator& simulator, const Configuration& config,
                                               double seconds) {
-  if (!reports_.contains(config)) {
+  // A runner-up that has become the winner gets the winner's time.
+  if (!reports_.contains(config) || (seconds_[config] < seconds && !reports_[config].HasFault())) {
+    seconds_[config] = seconds;
     ShowOclgrindStatus(config.values.empty() ? case_.name() : config.Text());
     reports_[config] = CheckWithOclgrind(simulator, &device_, case_, config, seconds);
   }

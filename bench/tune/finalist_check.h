@@ -28,6 +28,7 @@ class FinalistCheck {
   const Settings& settings_;
   const Case& case_;
   std::map<Configuration, OclgrindReport> reports_;
+  std::map<Configuration, double> seconds_;  // That each report was given.
 };
 
 }  // namespace malibench

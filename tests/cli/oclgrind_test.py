@@ -215,7 +215,8 @@ class Coverage(Checked):
 
 
 class Tuning(Checked):
-    BODY = "if (STRAY) { const float unused = in[i + 1]; } float sum = 0; for (volatile int k = 0; k < WORK; ++k) sum += 0; out[i] = 2 * in[i] + sum;"
+    # The first work-item strays, so a busy host finds that within a runner-up's time too.
+    BODY = "if (STRAY) { const float unused = in[256]; } float sum = 0; for (volatile int k = 0; k < WORK; ++k) sum += 0; out[i] = 2 * in[i] + sum;"
 
     def tune(self, strays):
         self.write(

@@ -1,4 +1,23 @@
 load("//tests/support:python_test.bzl", "python_test")
+load("//toolchains:rules.bzl", "binary")
+load("//toolchains:targets.bzl", "portable_binary")
+
+binary(
+    name = "makes_data",
+    srcs = ["makes_data.cc"],
+    tags = ["manual"],
+    deps = ["//kernels"],
+)
+
+[portable_binary(
+    name = "makes_data-" + name,
+    architecture = name,
+    binary = ":makes_data",
+    tags = ["manual"],
+) for name in [
+    "arm64",
+    "armhf",
+]]
 
 # These use the cross-compiled binaries, so //... leaves them out: ./bazelw test //tests/portable
 _TESTS = {
@@ -31,6 +50,11 @@ _TESTS = {
         "//release:board",
         "//release/agent:malibench-armhf",
         "//tests/programs:opens-armhf",
+        "//toolchains:emulate",
+    ],
+    "vectorised_test": [
+        ":makes_data-arm64",
+        ":makes_data-armhf",
         "//toolchains:emulate",
     ],
 }

@@ -53,7 +53,9 @@ class Routes(ProgramTest):
 class Guest(ProgramTest):
     def test_it_exports_only_opencl_and_the_way_to_it(self):
         library = RUNFILES / "intercept/libmalibench-intercept.so"
-        names = self.plainly("nm", "-D", "--defined-only", "--format=just-symbols", library).split()
+        names = self.plainly(
+            "nm", "-D", "--defined-only", "--extern-only", "--format=just-symbols", library
+        ).split()
         self.assertEqual([name for name in names if not re.match("cl[A-Z]", name)], ["dlsym"])
         self.assertIn("clEnqueueNDRangeKernel", names)
 

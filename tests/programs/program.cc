@@ -139,12 +139,13 @@ void Children() {
   cl_kernel kernel = KernelWith(cl.Build(kAddOne), "add_one", buffer);
   for (const bool executes : {false, true}) {
     Launch(cl.queue, kernel, {1000});
-    if (fork() == 0) {
+    const pid_t child = fork();
+    if (child == 0) {
       if (executes) execl("/proc/self/exe", "program", "chain", "repeats=3", nullptr);
       _exit(0);
     }
     int status = -1;
-    wait(&status);
+    waitpid(child, &status, 0);  // The driver may have a linker running too.
     Require(status);
   }
   cl.PrintSum(buffer, 1000);
