@@ -29,8 +29,8 @@ def _one_unit(name, srcs):
     )
     return [name + ".cc"]
 
+# Of `srcs`, those that are `hot` loop over much data, and .bazelrc builds them for speed.
 def library(name, srcs, hot = [], copts = [], **kwargs):
-    """Of `srcs`, those that are `hot` loop over much data, and .bazelrc builds them for speed."""
     others = [src for src in srcs if src not in hot]
     native.cc_library(
         name = name,

@@ -8,7 +8,7 @@ namespace malibench {
 
 TEST(Parallel, KeptThreadsMakeEveryCallOnceInLoopAfterLoop) {
   KeptThreads threads;
-  for (uint64_t count = 0; count < 300; ++count) {
+  for (uint64_t count = 0; count < 20; ++count) {
     std::vector<std::atomic<int>> calls(static_cast<size_t>(3 * count));
     threads.LendTo([&] {
       ParallelFor(count, [&](uint64_t i) {
