@@ -9,9 +9,10 @@ namespace malibench {
 #ifdef __x86_64__
 bool HasAvx2();
 
+// Clang would inline it into a flattened caller, and so lose its target.
 template <typename Loop>
 // NOLINTNEXTLINE(performance-unnecessary-value-param): no store can alias a copy.
-[[gnu::target("avx2"), gnu::flatten]] auto WithAvx2(Loop loop) {
+[[gnu::target("avx2"), gnu::flatten, gnu::noinline]] auto WithAvx2(Loop loop) {
   return loop();
 }
 #endif

@@ -1,6 +1,7 @@
 // The tuned sizes of groups, for launches that leave theirs to the driver.
 #pragma once
 
+#include <functional>
 #include <unordered_map>
 
 #include "intercept/objects.h"

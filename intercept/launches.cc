@@ -1,4 +1,6 @@
 // A launch: captured, given its tuned group, counted and timed, as far as each is asked for.
+#include <algorithm>
+
 #include "intercept/capture.h"
 #include "intercept/group_sizes.h"
 #include "intercept/handlers.h"

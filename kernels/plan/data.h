@@ -76,7 +76,7 @@ inline uint64_t BitsAt(const Contents& contents, Element type, uint32_t i) {
 template <typename Function>
 void WriteValues(const Function& value, uint32_t first, std::span<std::byte> bytes) {
   Vectorised([value, first, to = bytes.data(), count = bytes.size() / sizeof(value(0))] {
-#ifdef __clang__
+#if defined(__clang__) && defined(__ARM_NEON)
 #pragma clang loop interleave_count(4)
 #endif
     for (size_t i = 0; i < count; ++i) {

@@ -55,6 +55,7 @@ _TESTS = {
     "vectorised_test": [
         ":makes_data-arm64",
         ":makes_data-armhf",
+        "//release:malibench-x86_64",
         "//toolchains:emulate",
     ],
 }

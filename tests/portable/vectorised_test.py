@@ -1,4 +1,4 @@
-"""A board's binary makes its data with NEON, which a change of inlining can silently undo."""
+"""A portable binary makes its data with NEON or AVX2, which a change of inlining can silently undo."""
 
 import subprocess
 
@@ -25,3 +25,8 @@ class Instructions(ProductTest):
             each = more / (2 * elements)
             print(f"{system}: {each:.1f} instructions for each element")
             self.assertTrue(1 < each < 5, f"{system}: {each}")
+
+    def test_the_desktop_binary_multiplies_eight_integers_at_once(self):
+        binary = RUNFILES / "release/malibench-x86_64"
+        code = subprocess.check_output(["objdump", "--disassemble", binary], text=True)
+        self.assertTrue(any("vpmulld" in line and "ymm" in line for line in code.splitlines()))
