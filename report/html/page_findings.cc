@@ -109,7 +109,7 @@ void AddFindings(const ShownDevice& device, Json& json) {
     if (std::find(on_card.begin(), on_card.end(), line) != on_card.end()) continue;
     if (statement.kind != Statement::kFinding) {
       open.push_back(line);
-    } else if (source->run->Measured(statement.cases.at(0))->HasNamedParameters()) {
+    } else if (source->run->Find(statement.cases.at(0))->id.family() == kUserFamily) {
       AddUnder(own, "Your kernels, without tuning", line);
     } else {
       const std::string size = SizeSettingText(source->stamp.size);

@@ -289,6 +289,12 @@ class Choices(PageTest):
         (heading,) = (one["heading"] for one in self.device["findings"] if one["lines"][0]["run"])
         self.assertIn("--size 1 MiB", heading)
 
+    def test_only_a_manifest_is_called_the_readers_kernel(self):
+        self.report([load(PORTRAIT), untuned(load(TUNING))])
+        under = {one["heading"]: str(one["lines"]) for one in self.device["findings"]}
+        self.assertIn("native_divide", under["How fast is arithmetic?"])
+        self.assertIn("user/", under["Your kernels, without tuning"])
+
     def test_a_narrow_run_hides_a_fuller_answer_only_at_a_new_commit(self):
         narrow = load(QUICK, lambda name: name.endswith(("remedy:none", "remedy:passes-4")))
         self.report([load(QUICK), narrow], "same")
