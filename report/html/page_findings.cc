@@ -89,10 +89,14 @@ Json TuningJson(const ShownDevice& device, const ChosenOutcome& tuning) {
   document[0].lines.insert(document[0].lines.begin(), warnings.begin(), warnings.end());
   const std::string wrong = WrongConfigurations(outcome).heading;
   for (const Section& section : document) {
-    if (section.lines.empty()) continue;
+    const ShownTable table = TableOf(section);
+    if (section.lines.empty() && table.rows.empty()) continue;
     sections.push_back({{"heading", section.heading},
                         {"part", !sections.empty()},
-                        {"fault", section.heading == wrong}});
+                        {"fault", section.heading == wrong},
+                        {"lines", Json::array()}});
+    if (!table.rows.empty())
+      sections.back()["table"] = {{"alignedRight", table.aligned_right}, {"rows", table.rows}};
     for (const std::string& line : section.lines)
       sections.back()["lines"].push_back(SourcedText(line, *tuning.source));
   }

@@ -56,6 +56,18 @@ std::string Escaped(const std::string& text) {
 
 }  // namespace
 
+ShownTable TableOf(const Section& section) {
+  const std::vector<Column> columns = Columns(section);
+  ShownTable table;
+  for (const Column& column : columns) table.aligned_right.push_back(column.right);
+  for (const Row& row : section.table) {
+    if (columns.empty() || row.empty()) continue;
+    Row& cells = table.rows.emplace_back();
+    for (const Column& column : columns) cells.push_back(column.Cell(section, row));
+  }
+  return table;
+}
+
 std::string AsText(const Document& document) {
   std::vector<std::string> parts;
   for (const Section& section : document) {
@@ -85,14 +97,13 @@ std::string AsMarkdown(const Document& document) {
   for (const Section& section : document) {
     std::string text;
     for (const std::string& line : section.lines) text += "- " + Escaped(line) + "\n";
-    const std::vector<Column> columns = Columns(section);
-    if (!text.empty() && !columns.empty()) text += "\n";
-    for (const Row& row : section.table) {
-      if (columns.empty() || row.empty()) continue;
-      for (const Column& column : columns) text += "| " + Escaped(column.Cell(section, row)) + " ";
+    const ShownTable table = TableOf(section);
+    if (!text.empty() && !table.rows.empty()) text += "\n";
+    for (const Row& row : table.rows) {
+      for (const std::string& cell : row) text += "| " + Escaped(cell) + " ";
       text += "|\n";
-      if (&row != section.table.data()) continue;
-      for (const Column& column : columns) text += column.right ? "|--:" : "|---";
+      if (&row != table.rows.data()) continue;
+      for (const bool right : table.aligned_right) text += right ? "|--:" : "|---";
       text += "|\n";
     }
     if (!text.empty()) parts.push_back("### " + Escaped(section.heading) + "\n\n" + text);

@@ -16,6 +16,14 @@ struct Section {
   std::vector<Row> table;
 };
 
+// A section's table without its empty columns, its gaps and its marks of alignment.
+struct ShownTable {
+  std::vector<bool> aligned_right;
+  std::vector<Row> rows;
+};
+
+ShownTable TableOf(const Section& section);
+
 using Document = std::vector<Section>;
 
 // Both leave out a section that has only a heading.

@@ -289,6 +289,13 @@ class Choices(PageTest):
         (heading,) = (one["heading"] for one in self.device["findings"] if one["lines"][0]["run"])
         self.assertIn("--size 1 MiB", heading)
 
+    def test_a_tuning_keeps_its_table_of_configurations(self):
+        self.report([load(TUNING)])
+        (table,) = (one["table"] for one in self.device["findings"] if "table" in one)
+        self.assertEqual(table["alignedRight"], [False, True, True, False])
+        self.assertEqual(table["rows"][0], ["configuration", "time", "slowdown", ""])
+        self.assertEqual(table["rows"][3], ["ITEMS=4", "5.08 us", "1.21×", ""])
+
     def test_only_a_manifest_is_called_the_readers_kernel(self):
         self.report([load(PORTRAIT), untuned(load(TUNING))])
         under = {one["heading"]: str(one["lines"]) for one in self.device["findings"]}

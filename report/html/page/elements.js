@@ -19,6 +19,20 @@ function bullets(lines) {
   return element('ul', '', ...lines.map((line) => element('li', '', line)));
 }
 
+/** @param {TextTable} table */
+function textTable({ alignedRight, rows }) {
+  /** @type {(row: string[], at: number) => HTMLElement} */
+  const draw = (row, at) =>
+    element(
+      'tr',
+      '',
+      ...row.map((text, column) =>
+        element(at === 0 ? 'th' : 'td', alignedRight[column] ? 'number' : '', text),
+      ),
+    );
+  return element('div', 'scroll', element('table', '', ...rows.map(draw)));
+}
+
 /**
  * @param {string} title
  * @param {string} caption

@@ -47,18 +47,19 @@ function sourcedText(device, { text, run }, tagged) {
  */
 function sectionList(device, sections, tagged, place) {
   /** @type {(section: Section, at: number) => HTMLElement[]} */
-  const draw = ({ heading, part, fault, lines }, at) => {
+  const draw = ({ heading, part, fault, lines, table }, at) => {
     const shared = runsOf(lines).length === 1;
     const list = bullets(lines.map((line) => sourcedText(device, line, tagged && !shared)));
+    const body = table ? element('div', '', list, textTable(table)) : list;
     if (part) {
-      const made = fold(`${heading} ${place} ${at} ${device.title}`, heading, list);
+      const made = fold(`${heading} ${place} ${at} ${device.title}`, heading, body);
       made.classList.add('part');
       made.children[0].classList.toggle('fault', fault);
       return [made];
     }
     const title = element('h4', '', heading, ' ');
     if (tagged && shared) title.append(runTag(device, lines[0].run));
-    return [title, list];
+    return [title, body];
   };
   return sections.flatMap(draw);
 }

@@ -4,12 +4,15 @@
 
 /** @typedef {{text: string, run: number}} SourcedText Runs are numbered by date, from 0. */
 
+/** @typedef {{alignedRight: boolean[], rows: string[][]}} TextTable Its first row names the columns. */
+
 /**
  * @typedef {object} Section
  * @property {string} heading
  * @property {boolean} [part] Whether it belongs to the section before.
  * @property {boolean} [fault]
  * @property {SourcedText[]} lines
+ * @property {TextTable} [table]
  */
 
 /**
