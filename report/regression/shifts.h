@@ -11,13 +11,13 @@ namespace malibench {
 // All places are indices of the times.
 struct Shift {
   enum Kind : uint8_t {
-    kStep,
-    kNew,    // A step in the last two runs, which is too soon to be sure of.
-    kSpike,  // One run, with the same level before and after it.
-    kCreep,  // A change between `from` and `at` that no one run makes.
+    kConfirmed,  // A step that later runs bear out.
+    kNew,        // A step in the last two runs, which is too soon to be sure of.
+    kSpike,      // One run, with the same level before and after it.
+    kCreep,      // A change between `from` and `at` that no one run makes.
   };
 
-  Kind kind = kStep;
+  Kind kind = kConfirmed;
   size_t from = 0;  // The last point at the level before.
   size_t at = 0;
   double ratio = 1;              // Against the level before.
