@@ -96,6 +96,7 @@ uint64_t FittedWork(DeviceRig& rig, const Case& bench_case, ArrayPool& shared) {
       profile.behaviour.longest_launch_seconds.value_or(std::max(0.1, 16 * floor));
   const double drowns_floor = std::min(40 * floor, longest / 2);
   double seconds = std::max(fit.launch_seconds, fit.per_step ? drowns_floor : 0);
+  double quickest = INFINITY;  // No less than what a launch costs whatever its steps.
   // The last amount is tried too, unless it needs no more memory than the one before.
   for (uint64_t allocated = 0; params.work < most || !fit.per_step;) {
     // More steps need no other arrays.
@@ -116,10 +117,18 @@ uint64_t FittedWork(DeviceRig& rig, const Case& bench_case, ArrayPool& shared) {
     next.work = std::min(most, next.work * std::bit_floor(static_cast<uint64_t>(growth)));
     while (next.work > params.work && !rig.sizing.Fits(bench_case.plan(next).Arrays()))
       next.work /= 2;
-    if (next.work <= params.work) break;
-    // Steps alone made this time, so it foretells that of more.
-    if (fit.per_step && growth < kLargestGrowth && time > 16 * rig.timer().floor().host)
-      return next.work;
+    quickest = std::min(quickest, time);
+    const bool steps_show = time > 4 * quickest && time > 16 * rig.timer().floor().host;
+    // Steps made this time, so it foretells that of more.
+    if (fit.per_step && steps_show && growth < kLargestGrowth) return next.work;
+    if (next.work <= params.work) {
+      // A stall or the kernel's own set-up may have made it. Four times the steps will tell.
+      next.work = 4 * params.work;
+      if (!fit.per_step || next.work > most || 8 * time > longest * 1e9 ||
+          !rig.sizing.Fits(bench_case.plan(next).Arrays()) ||
+          QuickestLaunch(rig, bench_case, next, shared) > 3.4 * time)
+        break;
+    }
     params = next;
   }
   return params.work;

@@ -52,6 +52,12 @@ class Steps(stand_in.StandInTest):
         results = self.measure("latency/local", *stand_in.UNSLICED, code=1)
         self.assertIn("twice the steps took", results.missing["latency/local"]["reason"])
 
+    def test_steps_are_added_until_they_outweigh_a_kernels_set_up(self):
+        # The set-up takes 3 ms, which looks like enough steps, and a load 1,250 ns.
+        self.simulate("steady", costs={"chase": 192, "chase/step": 0.01})
+        (row,) = self.measure("latency/line/distance:64$", *stand_in.UNSLICED).rows.values()
+        self.assertAlmostEqual(row["real_time"] / 1250, 1, delta=0.25)
+
     def test_a_small_gpu_is_spared_chains_that_overflow_its_registers(self):
         (row,) = self.measure("mad/type:int/width:16$", *SMALL).rows.values()
         self.assertEqual({one["shape"]["items"] for one in [row, *row["shapes"]]}, {2})

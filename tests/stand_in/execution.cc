@@ -29,7 +29,7 @@ std::map<cl_program, Program> programs;
 std::map<cl_kernel, std::pair<std::string, Program>> kernels;
 std::map<cl_event, std::string> launches;
 std::map<cl_event, Stamps> board_stamps;
-cl_uint spin_steps = 0;
+cl_uint steps = 0;
 std::set<cl_event> failed;
 std::multiset<cl_event> retained;
 bool queue_is_dead = false;
@@ -206,8 +206,9 @@ cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* error) {
 }
 
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
-  if (kernels[kernel].first == "spin" && index == 2 && size == sizeof(spin_steps))
-    std::memcpy(&spin_steps, value, size);
+  const std::string& name = kernels[kernel].first;
+  if (((name == "spin" && index == 2) || (name == "chase" && index == 4)) && size == sizeof(steps))
+    std::memcpy(&steps, value, size);
   return REAL(clSetKernelArg)(kernel, index, size, value);
 }
 
@@ -262,9 +263,9 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   if (kernels[kernel].second.prints) {
     WithPrintf(queue, launch);
   } else if (HasBoard()) {
-    const double cost = Cost({name, kernels[kernel].second.options, items,
-                              local != nullptr ? group : 0, spin_steps}) /
-                        (shirks ? 40 : 1);
+    const double cost =
+        Cost({name, kernels[kernel].second.options, items, local != nullptr ? group : 0, steps}) /
+        (shirks ? 40 : 1);
     const Stamps stamps = RunOnBoard(cost, [&] {
       launch();
       REAL(clFinish)(queue);

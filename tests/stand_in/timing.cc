@@ -141,7 +141,7 @@ void StartBoard() { TheBoard(); }
 
 double Cost(const KernelLaunch& launch) {
   const std::string& kernel = launch.kernel;
-  if (kernel == "spin") return launch.spin_steps * 1e-6;
+  if (kernel == "spin") return launch.steps * 1e-6;
   if (kernel == "mark" || kernel == "touch") return 0;
   const std::optional<double> built_width = NumberAfter(launch.build_options, "-DWIDTH=");
   const int width = static_cast<int>(built_width.value_or(4));
@@ -154,7 +154,8 @@ double Cost(const KernelLaunch& launch) {
   for (const std::string& key : {std::string("*"), kernel, at_width, at_shape})
     milliseconds = NumberAfter(costs, "," + key + "=").value_or(milliseconds);
   const double elements = static_cast<double>(launch.work_items) * built_width.value_or(1) * items;
-  return milliseconds / 1e3 * elements / (1 << 14);
+  const double per_step = NumberAfter(costs, "," + kernel + "/step=").value_or(0);
+  return (milliseconds * elements / (1 << 14) + per_step * launch.steps) / 1e3;
 }
 
 Stamps RunOnBoard(double cost, const std::function<void()>& work) {

@@ -6,6 +6,7 @@
 //   STAND_IN_COSTS  milliseconds at the top clock, such as "*=3,copy=5,copy:16=2,copy:4x1x64=1":
 //                   every kernel, one kernel, and one at a width or a shape. The most exact wins.
 //                   A kernel with no shape is 4x1xGROUP, and the driver's choice of group is 0.
+//                   "chase/step=0.01" adds that much for each of a chase's steps.
 //
 // A cost is for 2^14 elements, as under --size 64KiB, and a launch pays for as many as its range
 // covers. The launch floor comes on top. By default a cost is 8, 6, 4, 3 and 2 ms at widths 1, 2,
@@ -34,7 +35,7 @@ struct KernelLaunch {
   std::string build_options;
   size_t work_items;
   size_t group;
-  cl_uint spin_steps;
+  cl_uint steps;
 };
 
 // In seconds.
