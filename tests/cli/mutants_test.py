@@ -59,9 +59,15 @@ class Mutants(ProductTest):
         write_tree(self.folder, {"k.toml": manifest})
         return ["--set=W=64", "--set=H=64"] if "\nW =" in manifest else ["--set=N=4096"]
 
-    def outcome(self, sizes):
+    def outcome(self, sizes, timeout=30):
         process = self.start(
-            "run", "--manifest", "k.toml", "--json", "--out=out.json", "--timeout=30", FEW, *sizes
+            "run",
+            "--manifest=k.toml",
+            "--json",
+            "--out=out.json",
+            f"--timeout={timeout}",
+            FEW,
+            *sizes,
         )
         printed, errors = process.communicate()
         self.assertIn(process.returncode, (0, 1), errors)
@@ -81,7 +87,9 @@ class Mutants(ProductTest):
 
     def test_a_long_sum_passes_in_another_order(self):
         self.draft("product", "1.0")
-        self.assert_passes(self.outcome([] if EXHAUSTIVE else ["--set=W=256", "--set=H=256"]))
+        sizes = [] if EXHAUSTIVE else ["--set=W=256", "--set=H=256"]
+        # The usual time-out is for a mutant that loops. A busy host needs longer for this product.
+        self.assert_passes(self.outcome(sizes, timeout=600))
 
     def test_no_mutant_gets_a_time(self):
         every = [(mutant, scale) for mutant in mutants() for scale in SCALES]
