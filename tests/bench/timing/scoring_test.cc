@@ -89,6 +89,11 @@ class Scoring : public testing::TestWithParam<std::pair<const char*, Scenario>> 
 
 }  // namespace
 
+TEST(SimulatedRun, RepeatsExactlyFromItsSeed) {
+  const Scenario scenario{.governor = true, .wander = true};
+  EXPECT_EQ(ScoreOneRun(scenario).seconds, ScoreOneRun(scenario).seconds);
+}
+
 // A run counts against the method if any one of its six answers or eight shapes does.
 TEST_P(Scoring, AnswersAndShapesAreRight) {
   const char* chosen = std::getenv("MALIBENCH_FIRST_SEED");
